@@ -1,0 +1,1 @@
+"""One module a command: read options, call the pipeline, pick a report."""

@@ -1,0 +1,1 @@
+"""Functions before and after a change, turned into findings."""

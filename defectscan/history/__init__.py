@@ -1,0 +1,1 @@
+"""Commits, turned into signals for each file."""

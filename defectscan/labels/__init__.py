@@ -1,0 +1,1 @@
+"""The label file, mining and suggestions."""

@@ -1,0 +1,1 @@
+"""Source text, turned into functions with their counts."""

@@ -1,0 +1,1 @@
+"""Scoring and the stored format, with numpy alone."""

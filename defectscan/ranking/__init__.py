@@ -1,0 +1,1 @@
+"""Scored functions and history, turned into ranked files with reasons."""

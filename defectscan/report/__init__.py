@@ -1,0 +1,1 @@
+"""One module a format. Each takes records, and computes nothing."""
