@@ -1,0 +1,73 @@
+"""From a file to a dataset, counting whatever is left out on the way."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from defectscan.datasets.columns import find_label, read_defects, read_features, why_no_feature
+from defectscan.datasets.dataset import Dataset, counted
+from defectscan.datasets.grid import Grid, read_grid
+from defectscan.datasets.nasa import nasa_name, recognise_export
+from defectscan.errors import UserError
+
+
+def read_dataset(path: Path) -> Dataset:
+    """Read an ARFF or CSV table of numeric features and a label, or raise UserError."""
+    grid = read_grid(path)
+    if not grid.rows:
+        raise UserError(f"{path} is empty: it has a header and no rows. Use another table.")
+    label = find_label(grid)
+    defects = read_defects(grid, label)
+    labelled = ~np.isnan(defects)
+    if not labelled.any():
+        raise UserError(
+            f"{path}: column {grid.names[label]!r} holds no label. Write 'yes' or 'no' in it."
+        )
+    columns, column_notes = _feature_columns(grid, label)
+    features = read_features(grid, columns)
+    measured = ~np.isnan(features).all(axis=1)
+    kept = labelled & measured
+    if not kept.any():
+        raise UserError(f"{path}: no row has both a label and a value. Fill the cells in.")
+
+    notes = [*grid.notes, *column_notes]
+    for rows, lack in ((~labelled, "label"), (labelled & ~measured, "values")):
+        if rows.any():
+            first = grid.rows[rows.argmax()].line
+            notes.append(
+                f"Left out {counted(rows.sum(), 'row')} with no {lack}, the first on line {first}."
+            )
+    if (defects > 1).any():
+        notes.append(f"Column {grid.names[label]!r} counts defects: one or more is defective.")
+    dataset = Dataset(
+        name=path.stem,
+        path=str(path),
+        feature_names=tuple(grid.names[column] for column in columns),
+        features=features[kept],
+        labels=(defects[kept] > 0).astype(np.int64),
+        notes=tuple(notes),
+    )
+    return recognise_export(dataset)
+
+
+def _feature_columns(grid: Grid, label: int) -> tuple[list[int], list[str]]:
+    features: dict[str, int] = {}
+    left_out = defaultdict(list)
+    for column, name in enumerate(grid.names):
+        if column == label:
+            continue
+        if reason := why_no_feature(grid, column):
+            left_out[reason].append(repr(name) if name else f"column {column + 1}")
+        elif (first := features.setdefault(nasa_name(name) or name, column)) != column:
+            raise UserError(
+                f"{grid.path}: columns {first + 1} and {column + 1} are both {name!r}. "
+                "Rename or remove one."
+            )
+    if not features:
+        raise UserError(f"{grid.path} has no column of numbers beside its label. Add a feature.")
+    notes = [
+        f"Left out {counted(len(names), 'column')} with {reason}: {', '.join(names)}."
+        for reason, names in left_out.items()
+    ]
+    return list(features.values()), notes
