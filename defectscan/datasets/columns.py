@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from defectscan.datasets.grid import Grid
-from defectscan.datasets.nasa import nasa_name
+from defectscan.datasets.nasa import has_nasa_names, nasa_name
 from defectscan.datasets.numbers import Mark, is_missing, looks_numeric, read_number
 from defectscan.errors import UserError
 from defectscan.features import Floats
@@ -34,6 +34,12 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
+def nasa_feature(grid: Grid, column: int) -> str | None:
+    """Which of the 21 features the column is. Outside NASA's company, `b` or `t` is none."""
+    name = grid.names[column]
+    return nasa_name(name) if len(name) > 1 or has_nasa_names(grid.names) else None
+
+
 def _mostly(cells: Sequence[str], test: Callable[[str], bool]) -> bool:
     votes = Counter(cells).items()
     return sum(n if test(cell) else -n for cell, n in votes if not is_missing(cell)) > 0
@@ -52,7 +58,7 @@ def find_label(grid: Grid) -> int:
         return named[0]
     vague = [index for index, key in enumerate(keys) if key in _VAGUE_LABEL_NAMES]
     for index in [*vague, len(keys) - 1]:
-        is_feature = nasa_name(grid.names[index]) is not None
+        is_feature = nasa_feature(grid, index) is not None
         if not is_feature and _mostly(grid.column(index), lambda c: read_label(c) is not None):
             return index
     raise UserError(
@@ -87,7 +93,7 @@ def why_no_feature(grid: Grid, column: int) -> str | None:
         return "no values"
     if _key(grid.names[column]) in _IDENTIFIERS:
         return "identifiers"
-    if column in grid.declared_numeric or nasa_name(grid.names[column]):
+    if column in grid.declared_numeric or nasa_feature(grid, column):
         return None
     return None if _mostly(cells, looks_numeric) else "text"
 
@@ -121,7 +127,7 @@ def _decimal_mark(grid: Grid, columns: Sequence[int]) -> Mark:
 
 def _read_feature(grid: Grid, column: int, mark: Mark) -> Floats:
     cells = grid.column(column)
-    least = 0 if nasa_name(grid.names[column]) else -_LARGEST
+    least = 0 if nasa_feature(grid, column) else -_LARGEST
     values = {}
     for cell in dict.fromkeys(cells):
         value = math.nan if is_missing(cell) else read_number(cell, mark)

@@ -32,10 +32,15 @@ def nasa_name(column: str) -> str | None:
     return _SPELLINGS.get(_key(column))
 
 
+def has_nasa_names(columns: Sequence[str]) -> bool:
+    """Whether most of the 21 features are among the columns."""
+    return sum(nasa_name(column) is not None for column in columns) > len(FEATURE_NAMES) // 2
+
+
 def recognise_export(dataset: Dataset) -> Dataset:
     """Say which export the dataset is, if either, and drop PROMISE's two dummy rows."""
     names, features = dataset.feature_names, dataset.features
-    if sum(nasa_name(name) is not None for name in names) <= len(FEATURE_NAMES) // 2:
+    if not has_nasa_names(names):
         return dataset
     if sum(_key(name) in _MDP_SPELLINGS for name in names) > len(FEATURE_NAMES) // 2:
         return dataset._replace(export="MDP")

@@ -5,10 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from defectscan.datasets.columns import find_label, read_defects, read_features, why_no_feature
+from defectscan.datasets.columns import (
+    find_label,
+    nasa_feature,
+    read_defects,
+    read_features,
+    why_no_feature,
+)
 from defectscan.datasets.dataset import Dataset, counted
 from defectscan.datasets.grid import Grid, read_grid
-from defectscan.datasets.nasa import nasa_name, recognise_export
+from defectscan.datasets.nasa import recognise_export
 from defectscan.errors import UserError
 
 
@@ -59,7 +65,7 @@ def _feature_columns(grid: Grid, label: int) -> tuple[list[int], list[str]]:
             continue
         if reason := why_no_feature(grid, column):
             left_out[reason].append(repr(name) if name else f"column {column + 1}")
-        elif (first := features.setdefault(nasa_name(name) or name, column)) != column:
+        elif (first := features.setdefault(nasa_feature(grid, column) or name, column)) != column:
             raise UserError(
                 f"{grid.path}: columns {first + 1} and {column + 1} are both {name!r}. "
                 "Rename or remove one."
