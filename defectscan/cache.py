@@ -1,0 +1,71 @@
+"""Results that are dear to compute. A damaged or read-only cache costs time and nothing else."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import platformdirs
+
+_BUSY_SECONDS = 3
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Cache:
+    """Bytes by key. A key names all that its value depends on, so nothing is ever stale."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+
+    def get(self, key: str) -> bytes | None:
+        with self._tolerating_failure():
+            if connection := self._connect():
+                query = "SELECT value, checksum FROM entries WHERE key = ?"
+                for value, checksum in connection.execute(query, (key,)).fetchall():
+                    # SQLite notices a broken page, but not a changed byte within a value.
+                    if isinstance(value, bytes) and checksum == zlib.crc32(value):
+                        return value
+        return None
+
+    def put(self, entries: Mapping[str, bytes]) -> None:
+        with self._tolerating_failure():
+            if entries and (connection := self._connect()):
+                rows = ((key, value, zlib.crc32(value)) for key, value in entries.items())
+                with connection:
+                    connection.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+    def _connect(self) -> sqlite3.Connection | None:
+        if self._connection is None and self._path:
+            # Paths and names from private repositories are nobody else's to read.
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS)
+            self._connection.execute("PRAGMA synchronous = OFF")
+            self._connection.execute(
+                "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value, checksum)"
+            )
+        return self._connection
+
+    @contextmanager
+    def _tolerating_failure(self) -> Iterator[None]:
+        """After a failure this run does without the cache, and the next replaces a damaged one."""
+        try:
+            yield
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            self.close()
+            if self._path and getattr(error, "sqlite_errorcode", None) in _DAMAGE:
+                with suppress(OSError):
+                    self._path.unlink()
+            self._path = None
+
+
+def open_cache(enabled: bool = True) -> Cache:
+    folder = os.environ.get("DEFECTSCAN_CACHE_DIR") or platformdirs.user_cache_dir("defectscan")
+    return Cache(Path(folder) / "cache.sqlite3" if enabled else None)

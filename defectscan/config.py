@@ -1,0 +1,97 @@
+"""The project's configuration, from `.defectscan/config.toml` and `pyproject.toml`."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+import webencodings
+from pathspec import GitIgnoreSpec
+
+from defectscan.errors import UserError
+
+CONFIG_FILE = ".defectscan/config.toml"
+PYPROJECT_FILE = "pyproject.toml"
+FORMAT_VERSION = 1
+
+
+class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
+    """The `gate` table."""
+
+
+class Config(msgspec.Struct, frozen=True, rename="kebab"):
+    version: int = FORMAT_VERSION
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    include_tests: bool = False
+    fix_pattern: str | None = None
+    gate: GateLimits = GateLimits()
+
+
+def load_config(read: Callable[[str], bytes | None]) -> Config:
+    """`read` gives a project file's bytes. A key in config.toml wins over pyproject.toml's."""
+    settings: dict[str, Any] = {}
+    for name in (PYPROJECT_FILE, CONFIG_FILE):
+        table = _read_table(name, read(name) or b"")
+        _validate(name, table)
+        settings |= table | {"gate": settings.get("gate", {}) | table.get("gate", {})}
+    return msgspec.convert(settings, Config)
+
+
+def compile_patterns(patterns: Iterable[str], place: str) -> GitIgnoreSpec:
+    try:
+        return GitIgnoreSpec.from_lines(patterns)
+    except (ValueError, re.error) as error:
+        raise UserError(f"{place}: {error}. Write patterns as in .gitignore.") from error
+
+
+def _read_table(name: str, data: bytes) -> Any:
+    text, _ = webencodings.decode(data, "utf-8")
+    # Another tool's broken pyproject.toml is no reason to refuse a scan.
+    if name == PYPROJECT_FILE and "defectscan" not in text:
+        return {}
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UserError(f"{name} is not valid TOML: {error}.") from error
+    if name == CONFIG_FILE:
+        return table
+    tools = table.get("tool")
+    return tools.get("defectscan", {}) if isinstance(tools, dict) else {}
+
+
+def _validate(name: str, table: Any) -> None:
+    version = table.get("version") if isinstance(table, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise UserError(
+            f"{name} has format version {version}, and this defectscan reads up to "
+            f"{FORMAT_VERSION}. Upgrade defectscan."
+        )
+    try:
+        config = msgspec.convert(table, Config)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = str(error).replace("`$.", "`").replace("`", "'")
+        raise UserError(f"{name}: {cause}.") from error
+    _refuse_unknown_keys(name, table, Config, "")
+    _refuse_unknown_keys(name, table.get("gate", {}), GateLimits, "gate.")
+    compile_patterns(config.exclude, f"{name}, 'exclude'")
+    compile_patterns(config.include, f"{name}, 'include'")
+    if config.fix_pattern == "":
+        raise UserError(f"{name}: an empty 'fix-pattern' would call every commit a fix. Remove it.")
+    try:
+        re.compile(config.fix_pattern or "")
+    except (re.error, OverflowError) as error:
+        raise UserError(f"{name}: 'fix-pattern' is not a regular expression: {error}.") from error
+
+
+def _refuse_unknown_keys(
+    name: str, table: dict[str, Any], kind: type[msgspec.Struct], prefix: str
+) -> None:
+    known = [field.encode_name for field in msgspec.structs.fields(kind)]
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, n=1)
+            advice = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(known)}."
+            raise UserError(f"{name}: '{prefix}{key}' is not a setting. {advice}")

@@ -1,0 +1,110 @@
+"""Commits, and the files that each one changed."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from defectscan.git.objects import SUBMODULE_MODE
+from defectscan.git.repository import GitError, Repository
+
+_FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s")
+# Pinned, since plumbing obeys diff.renameLimit too.
+_SIMILAR_RENAMES = ("-M", "-l1000")
+# Finding a rename with no edit compares ids, and needs no content.
+_EXACT_RENAMES = ("-M100%",)
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    time: int
+    author: str
+    subject: str
+
+
+class Change(NamedTuple):
+    """One file in a diff. The status is git's letter: A, D, M, R, T or U."""
+
+    status: str
+    path: str
+    old_path: str
+    old_blob: str
+    new_blob: str
+
+
+def read_commits(repository: Repository, revision: str, *options: str) -> list[Commit]:
+    """The commits that `revision` reaches, newest first, and never a parent before its child."""
+    layout = "--format=%x00" + "%x00".join(_FIELDS)
+    output = repository.run(
+        "rev-list", "--date-order", "--encoding=UTF-8", layout, *options, revision, "--"
+    )
+    return parse_commits(output)
+
+
+def parse_commits(output: bytes) -> list[Commit]:
+    fields = iter(output.decode(errors="replace").split("\0")[1:])
+    return [
+        # The last field runs on into git's own header of the next commit.
+        Commit(id_, tuple(parents.split()), _seconds(time), author, subject.partition("\n")[0])
+        for id_, parents, time, author, subject in zip(*[fields] * len(_FIELDS), strict=False)
+    ]
+
+
+def _seconds(text: str) -> int:
+    """git prints nothing for a date that it cannot parse, and Python's dates end in 9999."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 12 else 0
+
+
+def read_changes(
+    repository: Repository, commits: Sequence[Commit], paths: Sequence[str] = ()
+) -> Iterator[tuple[str, tuple[Change, ...], bool]]:
+    """Each commit's id, its changes from its first parent, and whether git could see them all.
+
+    git stops at an object that a partial clone lacks. From there on we do without contents,
+    which loses the renames with an edit. A commit whose trees are missing too ends the reading.
+    """
+    pending = list(commits)
+    for renames in (_SIMILAR_RENAMES, _EXACT_RENAMES):
+        if not pending:
+            return
+        requests = "".join(" ".join([c.id, *c.parents[:1]]) + "\n" for c in pending)
+        options = ("--stdin", "--always", "--root", "-r", "-z", "--raw", "--no-abbrev", *renames)
+        try:
+            output = repository.run("diff-tree", *options, "--", *paths, stdin=requests.encode())
+            found = parse_diffs(output)
+        except GitError as error:
+            found = parse_diffs(error.output)[:-1]
+        for commit, changes in found:
+            yield commit, changes, renames is _SIMILAR_RENAMES
+        pending = pending[len(found) :]
+
+
+def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
+    """Read `--raw -z`. Changes before any commit's id, as from diff-index, get the id ''."""
+    diffs: list[tuple[str, list[Change]]] = []
+    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    for field in fields:
+        if not field.startswith(":"):
+            diffs.append((field, []))
+            continue
+        parts = field[1:].split(" ")
+        if len(parts) != 5:
+            break
+        old_mode, new_mode, old_blob, new_blob, status = parts
+        old_path = next(fields, "")
+        path = next(fields, "") if status.startswith(("R", "C")) else old_path
+        if not diffs:
+            diffs.append(("", []))
+        if path and SUBMODULE_MODE not in (old_mode, new_mode):
+            diffs[-1][1].append(Change(status[:1], path, old_path, old_blob, new_blob))
+    return [(commit, tuple(changes)) for commit, changes in diffs]
+
+
+def read_staged_renames(repository: Repository, head: str) -> dict[str, str]:
+    """The old path of each file that `git mv` has moved since `head`."""
+    options = ("--cached", "-z", "--raw", "--no-abbrev", "--diff-filter=R", *_SIMILAR_RENAMES)
+    try:
+        output = repository.run("diff-index", *options, head, "--")
+    except GitError:
+        return {}
+    return {c.path: c.old_path for _, changes in parse_diffs(output) for c in changes}

@@ -1,0 +1,79 @@
+"""Listing files, and reading their contents from git's objects."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from defectscan.errors import UnmeasurableError
+from defectscan.git.repository import Repository
+
+LINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+def list_work_tree(repository: Repository) -> list[str]:
+    """Tracked files, and untracked ones that git does not ignore."""
+    output = repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return sorted(set(os.fsdecode(output).split("\0")) - {""})
+
+
+def list_revision(
+    repository: Repository, revision: str, paths: Sequence[str] = ()
+) -> dict[str, Entry]:
+    """The files of a commit, or those under `paths`, without its submodules."""
+    output = repository.run("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths)
+    entries = {}
+    for record in os.fsdecode(output).split("\0")[:-1]:
+        head, _, path = record.partition("\t")
+        mode, _, blob = head.split()
+        if mode != SUBMODULE_MODE:
+            entries[path] = Entry(mode, blob)
+    return entries
+
+
+class BlobReader:
+    """One `git cat-file --batch`, started at the first read and kept until `close`."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, blob: str, limit: int) -> bytes:
+        if self._process is None:
+            self._process = self._repository.start("cat-file", "--batch", quiet=True)
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        with suppress(BrokenPipeError):
+            requests.write(f"{blob}\n".encode())
+            requests.flush()
+        header = answers.readline().split()
+        # A partial clone's git dies at a blob that it may not fetch, where others say "missing".
+        if len(header) != 3:
+            self.close()
+            raise UnmeasurableError("its content is not in this clone")
+        size = int(header[2])
+        if size > limit:
+            self.close()
+            raise too_large(limit)
+        data = answers.read(size)
+        if not answers.read(1):
+            self.close()
+            raise UnmeasurableError("git stopped while reading it")
+        return data
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(BrokenPipeError), process:
+                process.kill()
+
+
+def too_large(limit: int) -> UnmeasurableError:
+    return UnmeasurableError(f"larger than {limit >> 20} MiB")

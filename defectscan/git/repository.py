@@ -1,0 +1,120 @@
+"""Finding a repository and running git in it."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.errors import UserError
+
+# A scanned tree is not trusted: git may neither run the programs that its configuration names,
+# nor fetch what a partial clone lacks.
+_COMMAND = ("git", "--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=")
+_SET = {
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+# GIT_INDEX_FILE stays: `git commit -a` stages into a temporary index.
+_UNSET = (
+    "GIT_DIFF_OPTS",
+    "GIT_EXTERNAL_DIFF",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+)
+
+
+class GitError(UserError):
+    """git failed. `output` is what it had written by then."""
+
+    def __init__(self, message: str, output: bytes = b"") -> None:
+        super().__init__(message)
+        self.output = output
+
+
+class Repository(NamedTuple):
+    root: Path
+
+    def start(self, *arguments: str, quiet: bool = False) -> "subprocess.Popen[bytes]":
+        """Start git with a pipe on each stream. `quiet` drops its messages."""
+        environment = {key: value for key, value in os.environ.items() if key not in _UNSET}
+        # check-ignore refuses literal pathspecs, and takes plain names anyway.
+        literal = () if arguments[0] == "check-ignore" else ("--literal-pathspecs",)
+        return subprocess.Popen(
+            [*_COMMAND, *literal, *arguments],
+            cwd=self.root,
+            env=environment | _SET,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else subprocess.PIPE,
+        )
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        with self.start(*arguments) as process:
+            try:
+                output, messages = process.communicate(stdin)
+            finally:
+                process.kill()
+        if process.returncode:
+            cause = " ".join(messages.decode(errors="replace").split()[:80])
+            raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}", output)
+        return output
+
+    def line(self, *arguments: str) -> str:
+        return os.fsdecode(self.run(*arguments).removesuffix(b"\n"))
+
+    def find_commit(self, reference: str) -> str | None:
+        """The id of the commit that `reference` names, if there is one."""
+        if reference.startswith(("-", "^")) or "\0" in reference:
+            return None
+        try:
+            # In two steps, since `:/text` would take the suffix for a part of its text.
+            found = self.line("rev-parse", "--verify", "--quiet", reference)
+            return self.line("rev-parse", "--verify", "--quiet", f"{found}^{{commit}}")
+        except GitError:
+            return None
+
+    def commit(self, reference: str) -> str:
+        """As `find_commit`, for a reference that the user gave."""
+        found = self.find_commit(reference)
+        if found is None:
+            raise UserError(
+                f"'{reference}' names no commit in {self.root}. "
+                "Check the spelling, or fetch it first."
+            )
+        return found
+
+    def git_path(self, name: str) -> Path:
+        """Where git keeps one of its own files. In a linked worktree that is not `.git/name`."""
+        return self.root / self.line("rev-parse", "--git-path", name)
+
+    def shallow_commits(self) -> frozenset[str]:
+        """The commits whose parents a shallow clone lacks."""
+        path = self.git_path("shallow")
+        return frozenset(path.read_text().split()) if path.is_file() else frozenset()
+
+    def ignores(self, path: str) -> bool:
+        try:
+            self.run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}"))
+        except GitError:
+            return False
+        return True
+
+
+def find_repository(folder: Path) -> Repository | None:
+    """The repository that holds `folder`. Raises GitError if git refuses to open it."""
+    # A hook may get GIT_DIR, and git then takes whichever folder it starts in for the root.
+    if "GIT_DIR" in os.environ and folder.is_relative_to(Path.cwd()):
+        folder = Path.cwd()
+    try:
+        return Repository(Path(Repository(folder).line("rev-parse", "--show-toplevel")).resolve())
+    except FileNotFoundError:
+        return None
+    except GitError as error:
+        if "not a git repository" in str(error):
+            return None
+        raise

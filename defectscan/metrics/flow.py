@@ -1,0 +1,176 @@
+"""v(g), ev(g) and iv(g), from where a function decides, calls and jumps.
+
+Each reader notes these as ranges of token positions, so the rules are the same in every language.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple, TypeVar
+
+Ranges = Sequence[tuple[int, int]]
+_Item = TypeVar("_Item", bound=tuple[Any, ...])
+_Range = TypeVar("_Range", bound=tuple[int, ...])
+
+
+class Jump(Enum):
+    EXIT = "return or throw"
+    BREAK = "break"
+    CONTINUE = "continue"
+    GOTO = "goto"
+
+
+class Complexity(NamedTuple):
+    cyclomatic: int
+    essential: int
+    design: int
+
+
+STRAIGHT = Complexity(1, 1, 1)
+
+
+@dataclass(slots=True)
+class Flow:
+    """Every range holds its start and not its end."""
+
+    # The start of the construct, the start of the code that depends on it, and the end of both.
+    decisions: list[tuple[int, int, int]] = field(default_factory=list)
+    # Short-circuit operators, each with the end of its right operand.
+    shortcuts: list[tuple[int, int]] = field(default_factory=list)
+    # The start and end of a condition, and the end of the construct that tests it.
+    conditions: list[tuple[int, int, int]] = field(default_factory=list)
+    loops: list[tuple[int, int]] = field(default_factory=list)
+    # Where a `break` ends a case and leaves no loop: each arm of a switch.
+    arms: list[tuple[int, int]] = field(default_factory=list)
+    jumps: list[tuple[int, Jump]] = field(default_factory=list)
+    calls: list[int] = field(default_factory=list)
+
+    def branch(self, start: int, test: int, body: int, end: int) -> None:
+        """An `if` or a conditional expression, whose condition runs from `test` to `body`."""
+        self.decisions.append((start, body, end))
+        self.conditions.append((test, body, end))
+
+    def loop(self, start: int, end: int, test: int = 0, test_end: int = 0) -> None:
+        # A call in a loop's own condition is repeated, so it depends on the loop too.
+        self.decisions.append((start, start, end))
+        self.loops.append((start, end))
+        if test < test_end:
+            self.conditions.append((test, test_end, end))
+
+    def sort(self) -> None:
+        for ranges in (self.decisions, self.shortcuts, self.conditions, self.loops, self.arms):
+            ranges.sort()
+        self.jumps.sort(key=lambda jump: jump[0])
+        self.calls.sort()
+
+    def moved(self, to: Sequence[int]) -> "Flow":
+        """The same flow with each position `p` at `to[p]`."""
+        return Flow(
+            [(to[a], to[b], to[c]) for a, b, c in self.decisions],
+            [(to[a], to[b]) for a, b in self.shortcuts],
+            [(to[a], to[b], to[c]) for a, b, c in self.conditions],
+            [(to[a], to[b]) for a, b in self.loops],
+            [(to[a], to[b]) for a, b in self.arms],
+            [(to[a], kind) for a, kind in self.jumps],
+            [to[a] for a in self.calls],
+        )
+
+    def complexity(self, own: Ranges) -> Complexity:
+        """Of the function whose own tokens lie in `own`. The flow must be sorted."""
+        decisions = _within(self.decisions, own)
+        shortcuts = _within(self.shortcuts, own)
+        if not decisions and not shortcuts:
+            return STRAIGHT
+        calls: list[int] = []
+        for start, end in own:
+            calls += self.calls[bisect_left(self.calls, start) : bisect_left(self.calls, end)]
+
+        knots: list[int] = []
+        if shortcuts:
+            conditions = _within(self.conditions, own)
+            places = [place for place, _ in shortcuts]
+            for (place, end), test in zip(shortcuts, _innermost(conditions, places), strict=True):
+                if test:
+                    knots.append(place)
+                decisions.append((place, place, test[2] if test else end))
+        if jumps := _within(self.jumps, own):
+            loops, arms = _within(self.loops, own), _within(self.arms, own)
+            knotted, skipping = _follow(jumps, loops, arms, decisions, calls)
+            knots = sorted(knots + knotted)
+            calls = sorted(calls + skipping)
+
+        cyclomatic = 1 + len(decisions)
+        essential = design = 1
+        if knots and cyclomatic > 2:
+            # A construct cannot be collapsed while it holds one that cannot.
+            left = sum(_holds(knots, start, end) for start, _, end in decisions)
+            essential = max(3, 1 + left) if left else 1
+        if calls:
+            design += sum(_holds(calls, body, end) for _, body, end in decisions)
+        return Complexity(cyclomatic, essential, design)
+
+
+def _follow(
+    jumps: list[tuple[int, Jump]],
+    loops: Ranges,
+    arms: Ranges,
+    decisions: list[tuple[int, int, int]],
+    calls: list[int],
+) -> tuple[list[int], list[int]]:
+    """The jumps that are unstructured, and those that decide whether a call is made."""
+    places = [place for place, _ in jumps]
+    nowhere = [None] * len(places)
+    in_loop = _innermost(loops, places) if loops else nowhere
+    in_arm = _innermost(arms, places) if arms else nowhere
+    constructs = sorted((start, end) for start, _, end in decisions) if arms else []
+    in_construct = _innermost(constructs, places) if arms else nowhere
+    last_call = calls[-1] if calls else -1
+    knotted, skipping = [], []
+    for (place, kind), loop, arm, construct in zip(
+        jumps, in_loop, in_arm, in_construct, strict=True
+    ):
+        if kind is Jump.BREAK and arm and not (loop and loop[0] > arm[0]):
+            is_knot = construct is not None and construct[0] > arm[0]
+            skips = is_knot and _holds(calls, place, arm[1])
+        elif kind is Jump.EXIT or kind is Jump.GOTO:
+            is_knot = kind is Jump.GOTO or loop is not None
+            skips = last_call > (loop[0] if loop else place)
+        else:
+            is_knot = True
+            skips = loop is not None and _holds(
+                calls, loop[0] if kind is Jump.BREAK else place, loop[1]
+            )
+        if is_knot:
+            knotted.append(place)
+        if skips:
+            skipping.append(place)
+    return knotted, skipping
+
+
+def _within(items: list[_Item], own: Ranges) -> list[_Item]:
+    found: list[_Item] = []
+    if items:
+        for start, end in own:
+            found += items[bisect_left(items, (start,)) : bisect_left(items, (end,))]
+    return found
+
+
+def _holds(places: list[int], start: int, end: int) -> bool:
+    index = bisect_left(places, start)
+    return index < len(places) and places[index] < end
+
+
+def _innermost(ranges: Sequence[_Range], places: list[int]) -> Sequence[_Range | None]:
+    """For each place, the last range to start that holds it. Both come sorted."""
+    found: list[_Range | None] = []
+    entered: list[_Range] = []
+    index, count = 0, len(ranges)
+    for place in places:
+        while index < count and ranges[index][0] <= place:
+            entered.append(ranges[index])
+            index += 1
+        while entered and entered[-1][1] <= place:
+            entered.pop()
+        found.append(entered[-1] if entered else None)
+    return found
