@@ -1,9 +1,8 @@
-"""What every plot shares: the check for matplotlib, the style, and saving."""
+"""What every plot shares: the style, and saving. matplotlib is loaded only to draw."""
 
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,10 +27,6 @@ _METADATA: dict[str, dict[str, None]] = {
 
 def require_plotting(path: Path) -> None:
     """Raise UserError now, before any work, if a figure could not be saved at `path`."""
-    if find_spec("matplotlib") is None:
-        raise UserError(
-            "--plot needs matplotlib. In your clone of defectscan, run: pip install '.[plot]'"
-        )
     if path.suffix.lower() not in _METADATA:
         raise UserError(f"Cannot tell the format of {path}. End its name in .png, .svg or .pdf.")
     if path.is_dir():
