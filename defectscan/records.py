@@ -1,10 +1,18 @@
 """The small immutable records that pass between the layers."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from defectscan.features import Counts
 
 TOP_LEVEL = "<top level>"
+
+# Told, during long work, what is being done and how many of how many steps are over.
+Progress = Callable[[str, int, int], None]
+
+
+def no_progress(task: str, done: int, total: int) -> None:
+    """The Progress of a caller that shows none."""
 
 
 class Function(NamedTuple):

@@ -14,9 +14,11 @@ LINK = "link"
 class Selection:
     """The rules for one project. Each method gives the reason to leave a file out, or None."""
 
-    def __init__(self, tree: Tree, config: Config, exclude: Sequence[str] = ()) -> None:
+    def __init__(
+        self, tree: Tree, config: Config, exclude: Sequence[str] = (), include_tests: bool = False
+    ) -> None:
         """`tree` holds the `.gitattributes`. `exclude` is the command line's, which beats all."""
-        self.include_tests = config.include_tests
+        self.include_tests = include_tests or config.include_tests
         self._attributes = Attributes(tree)
         self._exclude_now = compile_patterns(exclude, "--exclude")
         self._include = compile_patterns(config.include, "include")

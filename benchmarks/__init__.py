@@ -1,0 +1,1 @@
+"""The commands behind every published figure. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,42 @@
+"""The options that several commands share, so that each has one name and one wording."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write the result to this file."),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, metavar="N", help="Use N processes. Default: one a core."),
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+IncludeTests = Annotated[bool, typer.Option("--include-tests", help="Take tests as source too.")]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(metavar="GLOB", help="Leave out these files, as in .gitignore. Repeatable."),
+]
+Seed = Annotated[
+    int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of all that is random.")
+]
+Method = Annotated[
+    Literal["tri-ssdpm", "npe-svm"] | None,
+    typer.Option(
+        "--model",
+        case_sensitive=False,
+        help="Use this method: the project's model if it has one, else the bundled one.",
+    ),
+]
+
+
+def format_option() -> Any:
+    """For `Annotated[Literal["table", ...], format_option()]`."""
+    return typer.Option("--format", "-f", case_sensitive=False, help="The form of the result.")
+
+
+def examples(*lines: str) -> str:
+    """A command's epilog. The `\\b` keeps its lines from being wrapped."""
+    return "\b\nExamples:\n" + "\n".join(f"  defectscan {line}" for line in lines)

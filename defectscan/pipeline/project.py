@@ -1,0 +1,105 @@
+"""Finding the project that a path belongs to, and opening it as it is or as it was."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.config import Config, load_config
+from defectscan.discovery.trees import StoredTree, Tree, WorkTree
+from defectscan.errors import UserError
+from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.repository import GitError, Repository, find_repository
+from defectscan.storage import PROJECT_FOLDER
+
+
+class Project(NamedTuple):
+    root: Path
+    repository: Repository | None
+    # The commit that `tree` holds, or None for the work tree.
+    revision: str | None
+    tree: Tree
+    # Today's, whatever the revision: it says how to read the project, and is no part of its past.
+    config: Config
+    notes: tuple[str, ...] = ()
+
+    @property
+    def work_tree(self) -> Tree:
+        return WorkTree(self.root, self.repository) if self.revision else self.tree
+
+    def relative(self, path: Path) -> str:
+        """A path as the user typed it, from the root, with `/`. The root itself is ''."""
+        typed = Path(os.path.abspath(path))
+        for full in (
+            Path(os.path.realpath(typed.parent), typed.name),
+            Path(os.path.realpath(path)),
+        ):
+            if full.is_relative_to(self.root):
+                return "/".join(full.relative_to(self.root).parts)
+        raise UserError(
+            f"{path} is outside the project at {self.root}. Give one project at a time."
+        )
+
+
+@contextmanager
+def open_project(path: Path = Path(), revision: str | None = None) -> Iterator[Project]:
+    """The project that holds `path`. With a revision, the path need not exist any more."""
+    if revision is None and not os.path.exists(path):
+        raise UserError(f"{path} does not exist. Give a file or a folder.")
+    project = _find_project(_nearest_folder(path))
+    if revision is None:
+        yield project
+    else:
+        with at_revision(project, revision) as past:
+            yield past
+
+
+@contextmanager
+def at_revision(project: Project, revision: str) -> Iterator[Project]:
+    """The same project as a commit holds it, read from git's objects."""
+    repository = require_repository(project, f"Reading '{revision}'")
+    commit = repository.commit(revision)
+    with closing(BlobReader(repository)) as blobs:
+        tree = StoredTree(list_revision(repository, commit), blobs)
+        yield project._replace(revision=commit, tree=tree)
+
+
+def require_repository(project: Project, purpose: str) -> Repository:
+    if project.repository is None:
+        cause = " ".join(project.notes) or f"{project.root} is not in one."
+        raise UserError(f"{purpose} needs a git repository. {cause}")
+    return project.repository
+
+
+def _nearest_folder(path: Path) -> Path:
+    full = Path(os.path.abspath(path))
+    return Path(os.path.realpath(next(filter(os.path.isdir, (full, *full.parents)))))
+
+
+def _find_project(folder: Path) -> Project:
+    if not os.access(folder, os.R_OK | os.X_OK):
+        raise UserError(f"Cannot read {folder}: permission denied.")
+    notes: tuple[str, ...] = ()
+    try:
+        repository = find_repository(folder)
+    except GitError as error:
+        repository, notes = None, (f"{folder} is read as a plain folder, since {error}",)
+    # What git ignores, such as an unpacked release, has no part in the repository around it.
+    if repository and folder != repository.root and _is_apart(repository, folder):
+        repository = None
+    root = repository.root if repository else _plain_root(folder)
+    tree = WorkTree(root, repository)
+    return Project(root, repository, None, tree, load_config(tree.read_project_file), notes)
+
+
+def _is_apart(repository: Repository, folder: Path) -> bool:
+    return not folder.is_relative_to(repository.root) or repository.ignores(
+        folder.relative_to(repository.root).as_posix()
+    )
+
+
+def _plain_root(folder: Path) -> Path:
+    """Without git the root is the scanned folder, unless one above it has stored a project."""
+    stored = (above for above in (folder, *folder.parents) if os.path.isdir(above / PROJECT_FOLDER))
+    return next(stored, folder)

@@ -1,0 +1,28 @@
+"""JSON and CSV, as every command writes them."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from defectscan.report.text import printable
+from defectscan.spreadsheet import guard_cell
+
+SCHEMA = 1
+
+
+def render_json(document: Mapping[str, object]) -> str:
+    """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
+    return json.dumps({"schema": SCHEMA, **document}, allow_nan=False) + "\n"
+
+
+def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    return stream.getvalue()
+
+
+def _cell(value: object) -> object:
+    return guard_cell(printable(value, keep="\n\t")) if isinstance(value, str) else value
