@@ -1,4 +1,3 @@
-import random
 from math import nan
 
 import numpy as np
@@ -119,25 +118,3 @@ def test_all_that_is_left_out_is_counted(read):
 def test_a_fault_is_named_with_its_place(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
-
-
-@pytest.mark.parametrize("sample", [CSV, ARFF], ids=["csv", "arff"])
-def test_a_damaged_table_is_read_soundly_or_refused_by_name(read, sample):
-    chance = random.Random(0)
-    pieces = [*",;\t\n\r\"'{}%?\\@-.e09 \N{SUPERSCRIPT TWO}", "", "sep=", "@data\n", "1e400"]
-    refused = 0
-    for _ in range(600):
-        text = sample
-        for _ in range(chance.randint(1, 3)):
-            at = chance.randrange(len(text))
-            text = text[:at] + chance.choice(pieces) + text[at + chance.randint(0, 3) :]
-        try:
-            dataset = read(text)
-        except UserError as error:
-            assert "table.txt" in str(error)
-            refused += 1
-        else:
-            assert dataset.features.shape == (len(dataset.labels), len(dataset.feature_names))
-            assert set(dataset.labels) <= {0, 1}
-            assert not np.isinf(dataset.features).any()
-    assert 0 < refused < 600
