@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import webencodings
@@ -16,9 +16,22 @@ CONFIG_FILE = ".defectscan/config.toml"
 PYPROJECT_FILE = "pyproject.toml"
 FORMAT_VERSION = 1
 
+_Percentile = Annotated[float, msgspec.Meta(ge=0, le=100)]
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+
 
 class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
-    """The `gate` table."""
+    """The `gate` table. A limit is a percentile of the reference that the model carries."""
+
+    limit: _Percentile = 95.0
+    # In a file with at least `recent_fixes` fixes in the last year. `limit` holds if it is lower.
+    limit_after_fixes: _Percentile = 90.0
+    recent_fixes: Annotated[int, msgspec.Meta(ge=1)] = 2
+    # A function with fewer branches never fails: a long table or a list of calls is no tangle.
+    min_branches: _Count = 15
+    # How much a function above the limit may grow in one change.
+    branch_margin: _Count = 8
+    operand_margin: _Count = 150
 
 
 class Config(msgspec.Struct, frozen=True, rename="kebab"):
