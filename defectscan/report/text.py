@@ -1,4 +1,4 @@
-"""Other people's text, made safe to show, and small pieces of wording that reports share."""
+"""Other people's text, made safe to show."""
 
 import re
 

@@ -1,0 +1,53 @@
+"""Commit dates that can be trusted. A wrong clock must not age or refresh a whole history."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+DAY = 86_400
+YEAR = 365 * DAY
+
+
+def day_of(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).date().isoformat()
+
+
+def repair_dates(times: Sequence[int]) -> list[int]:
+    """`times` run from parents to children. The most that rise stay; the rest follow those."""
+    believed = _rising(times, _possible(times))
+    last = times[min(believed)] if believed else 0
+    repaired = []
+    for index, seconds in enumerate(times):
+        if index in believed:
+            last = seconds
+        repaired.append(last)
+    return repaired
+
+
+def _possible(times: Sequence[int]) -> list[int]:
+    """The clock never says when "now" is. It only exposes a few dates that have not come yet."""
+    tomorrow = time.time() + DAY
+    past = [index for index, seconds in enumerate(times) if seconds <= tomorrow]
+    return past if 2 * len(past) >= len(times) else list(range(len(times)))
+
+
+def _rising(times: Sequence[int], candidates: Sequence[int]) -> set[int]:
+    """The indices of a longest run, with gaps, in which time never goes back.
+
+    It is built from the newest end, so that of two equal runs the one with later dates wins.
+    """
+    ends: list[int] = []
+    negated: list[int] = []
+    following: dict[int, int | None] = {}
+    for index in reversed(candidates):
+        length = bisect_right(negated, -times[index])
+        following[index] = ends[length - 1] if length else None
+        ends[length : length + 1] = [index]
+        negated[length : length + 1] = [-times[index]]
+    run = set()
+    link = ends[-1] if ends else None
+    while link is not None:
+        run.add(link)
+        link = following[link]
+    return run

@@ -1,0 +1,41 @@
+"""Following each file through its renames."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from defectscan.history.edits import Edit
+
+
+@dataclass
+class FileHistory:
+    # Its path before the first edit that was read, or None if one of those added it.
+    origin: str | None
+    born: int | None = None
+    # Those that changed its content, oldest first.
+    edits: list[Edit] = field(default_factory=list)
+
+
+def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[FileHistory]]:
+    """Each file's history by its last path, and all histories. `edits` come oldest first."""
+    files: dict[str, FileHistory] = {}
+    # A branch that began before a rename goes on editing the file under its old path.
+    moved: dict[str, FileHistory] = {}
+    every: list[FileHistory] = []
+    for edit in edits:
+        arrived = {}
+        for status, path, old_path, old_blob, new_blob in edit.changes:
+            file = files.get(old_path) or (None if status == "A" else moved.get(old_path))
+            if file is None:
+                file = (
+                    FileHistory(None, edit.commit.time) if status == "A" else FileHistory(old_path)
+                )
+                files[old_path] = file
+                every.append(file)
+            if status == "R":
+                moved[old_path] = arrived[path] = file
+                files.pop(old_path, None)
+            if status != "D" and old_blob != new_blob:
+                file.edits.append(edit)
+        files |= arrived
+    # A merge may have undone a rename, and merges are not read.
+    return moved | files, every

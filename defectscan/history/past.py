@@ -1,0 +1,89 @@
+"""A repository's past up to one commit. Nothing here looks at a later one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from defectscan.cache import Cache
+from defectscan.discovery.trees import Tree
+from defectscan.errors import UnmeasurableError
+from defectscan.git.log import Commit, read_commits
+from defectscan.git.repository import Repository
+from defectscan.history.dates import DAY, YEAR, repair_dates
+from defectscan.history.edits import Edit, read_edits
+from defectscan.history.fixes import FixRule
+from defectscan.history.following import FileHistory, follow_files
+from defectscan.wording import counted
+
+# Older commits have decayed to almost nothing, and reading them would cost the most.
+HORIZON = 8 * YEAR
+
+_IGNORE_FILE = ".git-blame-ignore-revs"
+_COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
+# Clocks and rebases put dates out by less than this all the time, and it does no harm.
+_HARMLESS_ERROR = 30 * DAY
+
+
+class History(NamedTuple):
+    commit: str
+    # That commit's time, and the time from which the past is known.
+    now: int
+    start: int
+    # Oldest first.
+    edits: Sequence[Edit]
+    files: Mapping[str, FileHistory]
+    # Whether the clone lacks commits that we would have read.
+    is_cut_short: bool
+    notes: tuple[str, ...]
+
+
+def read_timeline(repository: Repository, commit: str) -> tuple[list[Commit], int]:
+    """The commits up to `commit`, oldest first, with their dates mended, and how many were."""
+    commits = read_commits(repository, commit)[::-1]
+    times = repair_dates([each.time for each in commits])
+    pairs = list(zip(commits, times, strict=True))
+    odd = sum(abs(c.time - t) > _HARMLESS_ERROR and t > times[-1] - HORIZON for c, t in pairs)
+    return [c if c.time == t else c._replace(time=t) for c, t in pairs], odd
+
+
+def read_history(
+    repository: Repository, commit: str, tree: Tree, rule: FixRule, cache: Cache
+) -> History:
+    """`tree` holds the project's files at that commit, or the work tree on top of it."""
+    timeline, odd_dates = read_timeline(repository, commit)
+    now = timeline[-1].time
+    recent = [each for each in timeline if each.time > now - HORIZON]
+    # The last commit of a shallow clone seems to add every file.
+    boundary = repository.shallow_commits()
+    known = [each for each in recent if each.id not in boundary]
+    read = read_edits(repository, known, rule, cache, ignored_commits(tree))
+    start = max([timeline[0].time, now - HORIZON, *(c.time for c in recent if c.id in boundary)])
+    notes = []
+    if len(known) < len(recent):
+        notes.append(
+            f"History is cut short: this shallow clone has {counted(len(recent), 'commit')}. "
+            "Run 'git fetch --unshallow' for a better ranking."
+        )
+    if read.unread:
+        start = read.edits[0].commit.time if read.edits else now
+        notes.append(
+            f"History is cut short: this partial clone lacks {counted(read.unread, 'commit')}' "
+            "files. Clone it without --filter for a better ranking."
+        )
+    elif read.approximate:
+        notes.append("This clone lacks some old contents, so a rename with an edit may be missed.")
+    if odd_dates:
+        notes.append(
+            f"Commits dated out of order or in the future take the date before them: {odd_dates}."
+        )
+    is_cut_short = len(known) < len(recent) or read.unread > 0
+    files, _ = follow_files(read.edits)
+    return History(commit, now, start, read.edits, files, is_cut_short, tuple(notes))
+
+
+def ignored_commits(tree: Tree) -> frozenset[str]:
+    try:
+        listed = tree.read(_IGNORE_FILE, 1 << 24) if tree.has(_IGNORE_FILE) else b""
+    except UnmeasurableError:
+        return frozenset()
+    return frozenset(found.decode() for found in _COMMIT_ID.findall(listed))
