@@ -1,0 +1,99 @@
+"""Logistic regression whose weights keep the signs that the features' meanings give them."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import Bounds, minimize
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from defectscan.datasets import nasa_name
+from defectscan.features import FEATURE_NAMES, Floats
+from defectscan.learn.binary import BinaryClassifier, row_weights
+from defectscan.model.formula import probability
+
+# `l` is the inverse of difficulty. Every other feature grows with the code.
+_NEVER_RISKIER = frozenset(["l", "lOComment", "lOBlank", "locCodeAndComment"])
+# A comment at the end of a line takes that line out of lOCode.
+MOVED_BY_COMMENTS = frozenset(["lOCode", "lOComment", "lOBlank", "locCodeAndComment"])
+
+
+def recognise(feature_names: Sequence[str] | None, width: int) -> list[str | None]:
+    """Which of the 21 features each column is. 21 columns with no names are a feature matrix."""
+    if feature_names is None:
+        return list(FEATURE_NAMES) if width == len(FEATURE_NAMES) else [None] * width
+    if len(feature_names) != width:
+        raise ValueError(f"X has {width} columns, and feature_names has {len(feature_names)}.")
+    return [nasa_name(name) for name in feature_names]
+
+
+def signs_of(features: Sequence[str | None]) -> tuple[int, ...]:
+    return tuple(0 if name is None else -1 if name in _NEVER_RISKIER else 1 for name in features)
+
+
+class SignedLogistic(BinaryClassifier):
+    """Ridge logistic regression for standardised features.
+
+    Parameters
+    ----------
+    signs : for each column 1 (its weight is at least 0), -1 (at most 0) or 0 (free).
+    ridge : the penalty on the squared weights, against the mean loss of a row. A strong one
+        shares the weight among collinear features.
+    """
+
+    def __init__(self, signs: Sequence[int] | None = None, ridge: float = 0.3) -> None:
+        self.signs = signs
+        self.ridge = ridge
+
+    def fit(self, X: ArrayLike, y: Any, sample_weight: ArrayLike | None = None) -> Self:
+        rows, y = validate_data(self, X, y, dtype=np.float64)
+        truth = self._encode(y)
+        signs = np.zeros(rows.shape[1]) if self.signs is None else np.asarray(self.signs)
+        self.coef_, self.intercept_ = fit_logistic(
+            rows,
+            truth,
+            row_weights(sample_weight, len(rows)),
+            self.ridge,
+            lowest=np.where(signs > 0, 0, -np.inf),
+            highest=np.where(signs < 0, 0, np.inf),
+        )
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        rows = validate_data(self, X, reset=False, dtype=np.float64)
+        log_odds: Floats = rows @ self.coef_ + self.intercept_
+        return log_odds
+
+
+def calibrate(scores: Floats, truth: ArrayLike, weights: Floats) -> Floats:
+    """The slope and offset that turn scores into log-odds (Platt, 1999). Order is kept."""
+    slope, offset = fit_logistic(
+        scores[:, None], truth, weights, 1 / len(scores), np.array([0.01]), np.array([np.inf])
+    )
+    return np.array([slope[0], offset])
+
+
+def fit_logistic(
+    rows: Floats, truth: ArrayLike, weights: Floats, ridge: float, lowest: Floats, highest: Floats
+) -> tuple[Floats, float]:
+    shares = weights / weights.sum()
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        slopes = parameters[:-1]
+        log_odds = rows @ slopes + parameters[-1]
+        misses = shares * (probability(log_odds) - np.asarray(truth))
+        value = shares @ (np.logaddexp(0, log_odds) - log_odds * truth)
+        gradient = np.append(misses @ rows + ridge * slopes, misses.sum())
+        return value + ridge * slopes @ slopes / 2, gradient
+
+    fitted = minimize(
+        loss,
+        np.zeros(rows.shape[1] + 1),
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(np.append(lowest, -np.inf), np.append(highest, np.inf)),
+        options={"ftol": 1e-13, "gtol": 1e-8},
+    ).x
+    return fitted[:-1], float(fitted[-1])

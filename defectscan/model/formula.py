@@ -1,0 +1,87 @@
+"""A fitted model as plain arrays, and the arithmetic that turns features into log-odds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from defectscan.features import Floats
+
+# Kernel values held at once. This many stay in the processor's cache.
+_BLOCK = 2**17
+
+
+class Kernel(NamedTuple):
+    """A sum of Gaussian bumps. It fades to 0 far from its centres."""
+
+    # Features by dimensions, centres by dimensions, and one height for each centre.
+    projection: Floats
+    centres: Floats
+    heights: Floats
+
+    def value(self, scaled: Floats) -> Floats:
+        return np.concatenate([near @ self.heights for _, near in self._blocks(scaled)])
+
+    def gradient(self, scaled: Floats) -> Floats:
+        """The slope along each feature, at each row."""
+        pulls = [
+            (near * self.heights) @ self.centres - (near @ self.heights)[:, None] * points
+            for points, near in self._blocks(scaled)
+        ]
+        return 2 * np.concatenate(pulls) @ self.projection.T
+
+    def _blocks(self, scaled: Floats) -> Iterator[tuple[Floats, Floats]]:
+        blocks = 1 + len(scaled) * len(self.centres) // _BLOCK
+        for points in np.array_split(scaled @ self.projection, blocks):
+            yield points, closeness(points, self.centres)
+
+
+class Formula(NamedTuple):
+    """Linear models whose probabilities are averaged and calibrated, plus kernel terms."""
+
+    # The mean and spread of log1p of each feature.
+    mean: Floats
+    spread: Floats
+    # One row and one intercept for each linear model.
+    weights: Floats
+    intercepts: Floats
+    # A slope and an offset.
+    calibration: Floats
+    kernels: tuple[Kernel, ...] = ()
+
+    def scale(self, features: Floats) -> Floats:
+        scaled: Floats = (np.log1p(features) - self.mean) / self.spread
+        return scaled
+
+    def log_odds(self, features: Floats) -> Floats:
+        # Rounding in a matrix product depends on a row's place. Equal functions must tie exactly.
+        distinct, places = np.unique(features, axis=0, return_inverse=True)
+        scaled = self.scale(distinct)
+        slope, offset = self.calibration
+        scores: Floats = slope * pool_log_odds(scaled @ self.weights.T + self.intercepts) + offset
+        for kernel in self.kernels:
+            scores += kernel.value(scaled)
+        return scores[places.reshape(-1)]
+
+
+def closeness(points: Floats, centres: Floats) -> Floats:
+    """exp(-distance²) from each point to each centre."""
+    exponent: Floats = 2 * points @ centres.T
+    exponent -= (points**2).sum(axis=1)[:, None]
+    exponent -= (centres**2).sum(axis=1)
+    # The floor keeps clear of subnormal numbers, which are slow.
+    return np.exp(np.clip(exponent, -200, 0, out=exponent), out=exponent)
+
+
+def pool_log_odds(log_odds: Floats) -> Floats:
+    """The log-odds of the mean probability in each row, exact also where that rounds to 1."""
+    for_, against = (
+        np.logaddexp.reduce(-np.logaddexp(0, -sign * log_odds), axis=1) for sign in (1, -1)
+    )
+    pooled: Floats = for_ - against
+    return pooled
+
+
+def probability(log_odds: Floats) -> Floats:
+    chance: Floats = np.exp(-np.logaddexp(0, -log_odds))
+    return chance

@@ -1,0 +1,58 @@
+"""A model that is ready to score functions, with numpy alone."""
+
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from defectscan.features import Floats
+from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.model.formula import Formula, probability
+from defectscan.model.manifest import Manifest
+
+Origin = Literal["bundled", "project", "this run"]
+
+
+class Model(NamedTuple):
+    """Each method takes a `feature_matrix`, and gives one number for each of its rows."""
+
+    manifest: Manifest
+    origin: Origin
+    formula: Formula
+    # The scores of NASA's functions without their layout, ascending.
+    reference: Floats
+
+    def score(self, features: Floats) -> Floats:
+        """The log-odds of a defect. Unlike the risk, it never saturates."""
+        return self.formula.log_odds(features)
+
+    def risk(self, features: Floats) -> Floats:
+        """The probability of a defect."""
+        return probability(self.score(features))
+
+    def percentile(self, features: Floats) -> Floats:
+        """The share of NASA's functions that score lower, from 0 to 100."""
+        levels, sizes = np.unique(self.reference, return_counts=True)
+        shares = 100 * (np.cumsum(sizes) - sizes / 2) / len(self.reference)
+        percentiles: Floats = np.interp(self.score(features), levels, shares, left=0, right=100)
+        return percentiles
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a user should be told whenever this model is used."""
+        if self.manifest.extractor_version in (None, EXTRACTOR_VERSION):
+            return ()
+        return (
+            "The project's model was trained by an older defectscan, which counted differently. "
+            "Run 'defectscan train' to renew it.",
+        )
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "method": self.manifest.method,
+            "origin": self.origin,
+            "commit": self.manifest.commit,
+            "tables": [table.name for table in self.manifest.tables],
+            "rows": msgspec.to_builtins(self.manifest.rows),
+            "seed": self.manifest.seed,
+        }
