@@ -1,5 +1,6 @@
 """What an evaluation finds. Importing this does not load scikit-learn."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ from numpy.typing import ArrayLike
 from defectscan.datasets import Dataset
 from defectscan.learn.plan import Model, Plan
 from defectscan.quality import auc
+
+
+class CannotFitError(ValueError):
+    """A model cannot be fitted to these rows. That is its result, and the evaluation goes on."""
 
 
 class Scores(NamedTuple):
@@ -37,8 +42,9 @@ class Result(NamedTuple):
 
 
 class Mean(NamedTuple):
-    """One model over all datasets and label rates. It has no scores if any of those has none."""
+    """One model over the label rates, and over one dataset or all. See `mean_of` for no scores."""
 
+    dataset: str | None
     model: Model
     dimension: int | None
     scores: Scores | None
@@ -57,6 +63,7 @@ class Evaluation(NamedTuple):
     datasets: tuple[Dataset, ...]
     results: tuple[Result, ...]
     means: tuple[Mean, ...]
+    dataset_means: tuple[Mean, ...]
     timings: tuple[Timing, ...] = ()
 
 
@@ -85,9 +92,9 @@ def spread_of(scores: Sequence[Scores]) -> Scores | None:
     return Scores(*np.std(scores, axis=0, ddof=1).tolist()) if len(scores) > 1 else None
 
 
-def overall_means(results: Sequence[Result]) -> tuple[Mean, ...]:
-    entrants = dict.fromkeys((result.model, result.dimension) for result in results)
-    return tuple(
-        Mean(*entrant, mean_of([r.scores for r in results if (r.model, r.dimension) == entrant]))
-        for entrant in entrants
-    )
+def means_of(results: Sequence[Result], *, by_dataset: bool) -> tuple[Mean, ...]:
+    groups = defaultdict(list)
+    for result in results:
+        dataset = result.dataset if by_dataset else None
+        groups[dataset, result.model, result.dimension].append(result.scores)
+    return tuple(Mean(*key, mean_of(scores)) for key, scores in groups.items())

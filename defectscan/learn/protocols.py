@@ -87,8 +87,9 @@ def _endless_splits(labels: Labels, groups: Rows, plan: Plan) -> Iterator[Split]
     for shuffle in count():
         first, *seeds = np.random.SeedSequence([plan.seed, shuffle]).generate_state(plan.folds + 1)
         if plan.protocol is Protocol.STRICT:
-            splitter = StratifiedGroupKFold(plan.folds, shuffle=True, random_state=first)
-            folds = splitter.split(labels, labels, groups)
+            # Groups are dealt out in the order of their numbers, so new numbers are a shuffle.
+            shuffled = np.random.default_rng(first).permutation(len(groups))[groups]
+            folds = StratifiedGroupKFold(plan.folds).split(labels, labels, shuffled)
         else:
             splitter = StratifiedKFold(plan.folds, shuffle=True, random_state=first)
             folds = splitter.split(labels, labels)

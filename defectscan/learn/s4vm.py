@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from defectscan.errors import UserError
 from defectscan.features import Floats
+from defectscan.learn.outcomes import CannotFitError
 
 # The cost of a margin violation by a labelled row, and by an unlabelled one.
 _LABELLED_COST = 1.0
@@ -43,7 +43,7 @@ class S4VM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         features, labels = validate_data(self, X, y)
         known = labels != -1
         if set(labels[known]) != {0, 1}:
-            raise UserError("the labelled rows are of one class")
+            raise CannotFitError("the labelled rows are of one class")
         self.classes_ = np.array([0, 1])
         self.scaler_ = StandardScaler().fit(features)
         rows = self.scaler_.transform(features)
