@@ -34,7 +34,8 @@ _SPEC_FOLDER = re.compile(r"(^|/)spec/.*\.(rb|[cm]?[jt]sx?)$")
 _TEST_FILE = re.compile(
     r"""(?x)
     ^(?i: test[-_].* | tests? | conftest | .*[-_.](unit)?tests? | .*\.(spec|cy|test-d)
-        | test(utils?|helpers?) | .*[-_]test[-_]?(utils?|helpers?) | (jest|vitest)[-_.]?(global)?setup )\.\w+$
+        | test(utils?|helpers?) | .*[-_]test[-_]?(utils?|helpers?)
+        | (jest|vitest)[-_.]?(global)?setup )\.\w+$
     | _spec\.rb$
     | [a-z0-9](Tests?|TestCase|IT)\.(java|kt|cs|php|scala|groovy|swift|cpp|cc|m)$
     """

@@ -25,7 +25,8 @@ _NOT_A_BUG = re.compile(
       | typings? | type[ -](hints?|annotations?|check\w*) | (fix\w*[ (:]+)types | mypy | pyright
       | phpstan | (unit)?tests? | testing | flaky | flakiness
       | lint(s|ers?|ing)? | flake8 | ruff | pep8 | clippy | checkstyle | clang-tidy | codespell
-      | (code|coding)\ style | fix\w*\ (code\ )?(style|formatting|indentation|whitespaces?)
+      | py(code|doc)style | (code|coding)\ style | style\ fix\w* | -w[a-z-]+\ warnings?
+      | fix\w*\ (code\ )?(style|formatting|indentation|whitespaces?)
       | builds? | ci | cmake | makefile | compil(e|ation)\ (errors?|failures?|issues?)
       | (compiler?|compilation|analyzer|gcc|clang|msvc|unused\ \w+|fix\w*)\ (some\ |a\ )?warnings?
       | fix\w*\ compilation
@@ -34,6 +35,10 @@ _NOT_A_BUG = re.compile(
 # In a conventional subject, the type has the last word.
 _OTHER_TYPE = re.compile(
     r"(?i)\s*(revert\b|(feat|docs?|tests?|chore|style|refactor|ci|build|release)(\([^)]*\))?!?:)"
+)
+# These parts tell when the bug shows, what it is called, or what came with the fix.
+_ASIDE = re.compile(
+    r"(?i)`[^`]*`|\b(when|while|if|unless)\b.*|(\band|\bwith|[,;+&]) (add\w* )?(\w+ ){0,2}tests?\b"
 )
 _LONGEST_SUBJECT = 300
 
@@ -48,7 +53,7 @@ class FixRule:
             return bool(self._pattern.search(subject))
         subject = subject[:_LONGEST_SUBJECT]
         return bool(_FIX_WORD.search(subject)) and not (
-            _OTHER_TYPE.match(subject) or _NOT_A_BUG.search(subject)
+            _OTHER_TYPE.match(subject) or _NOT_A_BUG.search(_ASIDE.sub(" ", subject))
         )
 
     def is_fix(self, commit: Commit, paths: Iterable[str]) -> bool:

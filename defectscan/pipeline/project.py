@@ -47,7 +47,7 @@ def open_project(path: Path = Path(), revision: str | None = None) -> Iterator[P
     """The project that holds `path`. With a revision, the path need not exist any more."""
     if revision is None and not os.path.exists(path):
         raise UserError(f"{path} does not exist. Give a file or a folder.")
-    project = _find_project(_nearest_folder(path))
+    project = _find_project(_nearest_folder(path), is_scanned=os.path.isdir(path))
     if revision is None:
         yield project
     else:
@@ -77,7 +77,7 @@ def _nearest_folder(path: Path) -> Path:
     return Path(os.path.realpath(next(filter(os.path.isdir, (full, *full.parents)))))
 
 
-def _find_project(folder: Path) -> Project:
+def _find_project(folder: Path, is_scanned: bool) -> Project:
     if not os.access(folder, os.R_OK | os.X_OK):
         raise UserError(f"Cannot read {folder}: permission denied.")
     notes: tuple[str, ...] = ()
@@ -88,7 +88,7 @@ def _find_project(folder: Path) -> Project:
     # What git ignores, such as an unpacked release, has no part in the repository around it.
     if repository and folder != repository.root and _is_apart(repository, folder):
         repository = None
-    root = repository.root if repository else _plain_root(folder)
+    root = repository.root if repository else _plain_root(folder, is_scanned)
     tree = WorkTree(root, repository)
     return Project(root, repository, None, tree, load_config(tree.read_project_file), notes)
 
@@ -99,7 +99,11 @@ def _is_apart(repository: Repository, folder: Path) -> bool:
     )
 
 
-def _plain_root(folder: Path) -> Path:
-    """Without git the root is the scanned folder, unless one above it has stored a project."""
-    stored = (above for above in (folder, *folder.parents) if os.path.isdir(above / PROJECT_FOLDER))
-    return next(stored, folder)
+def _plain_root(folder: Path, is_scanned: bool) -> Path:
+    """Without git: a folder that has stored a project, else the scanned one, else where we are."""
+    for above in (folder, *folder.parents):
+        if os.path.isdir(above / PROJECT_FOLDER):
+            return above
+    here = Path.cwd()
+    is_a_project = folder.is_relative_to(here) and not Path.home().is_relative_to(here)
+    return here if is_a_project and not is_scanned else folder
