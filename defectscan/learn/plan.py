@@ -34,9 +34,10 @@ EMBEDDINGS = frozenset([Model.NPE_SVM, Model.LLE_SVM, Model.PLAIN_NPE_SVM])
 SVM_FAMILY = EMBEDDINGS | {Model.SVM}
 QUICK_MODELS = (Model.TRI_SSDPM, Model.DECISION_TREE, Model.NAIVE_BAYES, Model.ADABOOST)
 
+# In each of the three forests of Classifier.FOREST.
+TREES = 25
 # An embedding has fewer dimensions than a row has neighbours, of which NPE-SVM's paper takes 16.
-NEIGHBOURS = 16
-DIMENSIONS = tuple(range(1, NEIGHBOURS))
+DIMENSIONS = tuple(range(1, 16))
 _PAPERS_DIMENSION = 9
 
 
@@ -85,7 +86,7 @@ def make_plan(
             sorted({*label_rates} or ({1.0} if cross_validates else {0.2, 0.3, 0.4}))
         ),
         repeats=repeats or (1 if cross_validates else 20),
-        dimensions=dimensions or (_PAPERS_DIMENSION if as_published else None,),
+        dimensions=tuple(sorted({*dimensions})) or (_PAPERS_DIMENSION if as_published else None,),
         classifier=classifier or (Classifier.FOREST if as_published else Classifier.LOGISTIC),
         seed=seed,
     )

@@ -13,6 +13,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from defectscan.datasets import Dataset, Labels, counted
 from defectscan.errors import UserError
 from defectscan.features import Floats
+from defectscan.learn.binary import UNLABELLED
 from defectscan.learn.plan import Plan, Protocol
 
 Rows = NDArray[np.intp]
@@ -41,7 +42,11 @@ class Sample(NamedTuple):
 
     @property
     def partial_labels(self) -> Labels:
-        return np.where(self.labelled, self.truth, -1)
+        return np.where(self.labelled, self.truth, UNLABELLED)
+
+    @property
+    def labelled_rows(self) -> tuple[Floats, Labels]:
+        return self.train[self.labelled], self.truth[self.labelled]
 
 
 def equal_rows(features: Floats) -> Rows:

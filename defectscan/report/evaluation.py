@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from defectscan.datasets import Dataset, counted
 from defectscan.learn.outcomes import Evaluation, Result, Scores
-from defectscan.learn.plan import EMBEDDINGS, Classifier, Model, Plan, Protocol
+from defectscan.learn.plan import EMBEDDINGS, SVM_FAMILY, TREES, Classifier, Model, Plan, Protocol
 from defectscan.report.machine import render_csv, render_json
 from defectscan.report.terminal import Screen, bare_table, plain, render
 
@@ -17,8 +17,13 @@ SCORE_TITLES = ("Accuracy", "Precision", "Recall", "F1", "AUC")
 
 _CLASSIFIERS = {
     Classifier.LOGISTIC: "logistic regression, as the product does",
-    Classifier.FOREST: "random forests of 25 trees, by the paper's rule",
+    Classifier.FOREST: f"random forests of {TREES} trees, by the paper's rule",
     Classifier.TREE: "decision trees, by the paper's rule",
+}
+_SVM_TUNING = {
+    Protocol.STRICT: "The SVMs weigh the classes evenly and are tuned for AUC. Those on NPE add "
+    "the product's linear trend.",
+    Protocol.PAPER: "The SVMs are tuned for accuracy, with no class weights.",
 }
 
 
@@ -53,8 +58,14 @@ def _method_notes(plan: Plan) -> Iterator[str]:
         yield f"tri-ssdpm tri-trains {_CLASSIFIERS[plan.classifier]}."
     if Model.S4VM_PLUS in plan.models:
         yield "s4vm-plus is a reconstruction: it labels the rows nearest to k-means centres."
-    if plan.dimensions == (None,) and EMBEDDINGS.intersection(plan.models):
-        yield "An embedding's dimension is estimated from the training rows of each split."
+    if SVM_FAMILY.intersection(plan.models):
+        yield _SVM_TUNING[plan.protocol]
+    if EMBEDDINGS.intersection(plan.models):
+        yield (
+            "An embedding's dimension is estimated from the training rows of each split."
+            if plan.dimensions == (None,)
+            else "Where the training rows span fewer than d dimensions, an embedding has fewer."
+        )
 
 
 def render_table(evaluation: Evaluation, screen: Screen) -> str:
