@@ -1,0 +1,85 @@
+"""The comment `defectscan: accept <reason>`, and the function that it speaks for."""
+
+import re
+from collections.abc import Iterator
+
+from defectscan.gate.records import Source, Version
+from defectscan.records import TOP_LEVEL
+
+_MARKER = re.compile(r"(?i)(?<![\w`])defectscan\s*:\s*accept(?:ed)?\b[ \t:,=–—-]*(.*)")  # noqa: RUF001
+_COMMENT_END = re.compile(r"""\s*(\*+/|-->|\?>|\"\"\"|''')\s*$""")
+# Decorators, annotations and a return type stand between a comment and a function's name.
+_MOST_PREAMBLE_LINES = 30
+_ENDS_A_STATEMENT = (";", "}")
+_STARTS_A_PREAMBLE = ("@", "#[", "[")
+
+
+def acceptance(version: Version) -> str | None:
+    """The reason given for this function. It is '' where the comment gives none."""
+    reasons = [
+        reason
+        for line, reason in _markers(version.source)
+        if version.position in _owners(version.source, line)
+    ]
+    return next(filter(None, reasons), "") if reasons else None
+
+
+def _markers(source: Source) -> Iterator[tuple[int, str]]:
+    for comment in source.detail.comments:
+        for offset, text in enumerate(comment.text.split("\n")):
+            if found := _MARKER.search(text):
+                reason = _COMMENT_END.sub("", found[1]).strip()
+                # The placeholder of our own advice, pasted as it stands, is no reason.
+                is_given = reason.lower() != "<reason>" and any(map(str.isalnum, reason))
+                yield min(comment.start_line + offset, comment.end_line), reason * is_given
+
+
+def _owners(source: Source, line: int) -> set[int]:
+    """The innermost function around a comment's line, and the one just below it."""
+    functions = {i: f for i, f in enumerate(source.functions) if f.name != TOP_LEVEL}
+    around = [i for i, f in functions.items() if f.start_line <= line <= f.end_line]
+    owners = {*around[-1:], *(i for i in around if functions[i].start_line == line)}
+    below = next((i for i, f in functions.items() if f.start_line > line), None)
+    if below is not None:
+        start = functions[below].start_line
+        leaves_a_function = any(functions[i].end_line < start for i in around)
+        if not leaves_a_function and _introduces(source, line, start):
+            owners.add(below)
+    # Where indentation ends a function, a comment on its last line lies past its last token.
+    owners.update(
+        i
+        for i, f in functions.items()
+        if f.end_line < line
+        and _indent(source, line) > _indent(source, f.start_line)
+        and not any(_code_between(source, f.end_line, line))
+    )
+    return owners or set(range(len(source.functions))) - functions.keys()
+
+
+def _introduces(source: Source, line: int, start: int) -> bool:
+    """Whether no more than comments, blank lines and a preamble lie from `line` to `start`."""
+    code = _code_between(source, line, start)
+    if _indent(source, line) > _indent(source, code[0] if code else start):
+        return False
+    texts = [source.lines[number - 1].strip() for number in code]
+    if not texts or texts[0].startswith(_STARTS_A_PREAMBLE):
+        return len(texts) <= _MOST_PREAMBLE_LINES and not any(t.endswith(";") for t in texts)
+    touches = code[0] + len(code) == start and len(code) <= 3
+    return touches and not any(t.endswith(_ENDS_A_STATEMENT) or "=" in t[:-1] for t in texts)
+
+
+def _code_between(source: Source, first: int, last: int) -> list[int]:
+    commented = {
+        number
+        for comment in source.detail.comments
+        if comment.end_line > first and comment.start_line < last
+        for number in range(comment.start_line, comment.end_line + 1)
+    }
+    lines = source.lines
+    return [n for n in range(first + 1, last) if n not in commented and lines[n - 1].strip()]
+
+
+def _indent(source: Source, line: int) -> int:
+    text = source.lines[line - 1].expandtabs()
+    # The lines of a block comment stand one column in, behind their star.
+    return len(text) - len(text.lstrip()) - text.lstrip().startswith("*")

@@ -1,0 +1,34 @@
+"""How alike two pieces of code are, whatever their names and their layout."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+# Each run of a few tokens, and how often it occurs.
+Runs = Counter[tuple[str, ...]]
+
+_RUN_LENGTH = 6
+_CONTROL_WORDS = frozenset(
+    """if else elif elsif elseif unless for foreach while until do loop switch match when case
+    try catch except rescue finally return throw raise yield break continue goto and or not in
+    new await defer""".split()  # noqa: SIM905
+)
+_UP_TO_THE_FORMATTER = frozenset((";", ",", "{", "}", "<end>"))
+
+
+def runs_of(tokens: Sequence[str]) -> Runs:
+    shapes = [_shape(token) for token in tokens if token not in _UP_TO_THE_FORMATTER]
+    return Counter(zip(*(shapes[start:] for start in range(_RUN_LENGTH)), strict=False))
+
+
+def share(part: Runs, within: Runs) -> float:
+    """How much of `part` is found in `within`, from 0 to 1."""
+    common = sum(min(part[run], within[run]) for run in part.keys() & within.keys())
+    return common / max(part.total(), 1)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(token: str) -> str:
+    if token.lstrip("$@").isidentifier() and token not in _CONTROL_WORDS:
+        return ""
+    return token.replace("'", '"')

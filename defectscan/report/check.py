@@ -1,0 +1,107 @@
+"""The gate's verdict for a terminal and as JSON, and the wording that its formats share."""
+
+from defectscan.gate.records import Finding, Standing, Verdict
+from defectscan.report.machine import render_json
+from defectscan.report.terminal import Screen
+from defectscan.report.text import printable
+
+ACCEPT = "defectscan: accept <reason>"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def headline(verdict: Verdict, warn_only: bool) -> str:
+    """The outcome. It holds no text of other people's, so any format can show it as it is."""
+    if not verdict.judged:
+        return "Nothing was judged"
+    failures = len(verdict.failures)
+    parts = [f"{counted(verdict.files, 'changed source file')} judged"]
+    if failures:
+        parts.insert(0, f"{counted(failures, 'risky function')} added or made worse")
+    extras = (
+        (len(verdict.findings) - failures, "accepted"),
+        (len(verdict.skipped), "not measured"),
+        (len(verdict.left_out), "left out"),
+    )
+    parts += [f"{number} {words}" for number, words in extras if number]
+    outcome = "Passed" if verdict.passed else "Would fail" if warn_only else "Failed"
+    return f"{outcome}: {', '.join(parts)}"
+
+
+def summary(verdict: Verdict, warn_only: bool) -> str:
+    if not verdict.judged:
+        return f"{headline(verdict, warn_only)}: {verdict.scope}."
+    return f"{headline(verdict, warn_only)} ({verdict.scope})."
+
+
+def render_table(verdict: Verdict, warn_only: bool, screen: Screen) -> str:
+    """No line is wrapped or starts with a name, which a CI log could take for a command."""
+    lines = []
+    for finding in verdict.findings:
+        place = f"{finding.after.path}:{finding.line}  {finding.after.function}"
+        if finding.accepted is None:
+            label = (
+                _styled("WARN", "yellow", screen) if warn_only else _styled("FAIL", "red", screen)
+            )
+            ending = f"To pass, {finding.remedy}."
+        else:
+            label = _styled("ACCEPTED", "green", screen)
+            ending = f"Accepted: {finding.accepted}"
+        details = [*(f"- {reason}" for reason in finding.reasons), ending]
+        lines += [f"{label}  {printable(place)}", *(f"  {printable(d)}" for d in details), ""]
+    lines += [printable(f"Not measured: {path} ({why})") for path, why in verdict.skipped]
+    lines.append(printable(summary(verdict, warn_only)))
+    if not verdict.passed:
+        lines.append(f"To keep a function as it is, put the comment '{ACCEPT}' in or above it.")
+    return "\n".join(lines) + "\n"
+
+
+def _styled(text: str, colour: str, screen: Screen) -> str:
+    if not screen.colour:
+        return text
+    # Imported here, since a hook's output is seldom a terminal, and Rich takes time to load.
+    from rich.style import Style
+
+    return Style(color=colour, bold=True).render(text)
+
+
+def render_verdict_json(verdict: Verdict) -> str:
+    return render_json(
+        {
+            "passed": verdict.passed,
+            "judged": verdict.scope if verdict.judged else None,
+            "files": verdict.files,
+            "model": verdict.model,
+            "findings": [finding_json(finding) for finding in verdict.findings],
+            "skipped": [omission._asdict() for omission in verdict.skipped],
+            "left_out": [omission._asdict() for omission in verdict.left_out],
+            "notes": verdict.notes,
+        }
+    )
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    before, after = finding.before, finding.after
+    return {
+        "path": after.path,
+        "function": after.function,
+        "line": finding.line,
+        "start_line": finding.start_line,
+        "end_line": finding.end_line,
+        "before": before.risk if before else None,
+        "after": after.risk,
+        "limit": finding.limit,
+        "was": _figures(before) | {"path": before.path, "function": before.function}
+        if before
+        else None,
+        "now": _figures(after),
+        "reasons": finding.reasons,
+        "remedy": finding.remedy,
+        "accepted": finding.accepted,
+    }
+
+
+def _figures(standing: Standing) -> dict[str, object]:
+    return {name: getattr(standing, name) for name in ("percentile", "branches", "operands")}
