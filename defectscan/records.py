@@ -28,6 +28,11 @@ class Function(NamedTuple):
     # In a notebook: the cell, and the line in that cell, both from 1.
     cell: tuple[int, int] | None = None
 
+    @property
+    def place(self) -> str:
+        """Where a person finds it: 'line 12', or 'cell 3, line 2'."""
+        return "cell {}, line {}".format(*self.cell) if self.cell else f"line {self.start_line}"
+
 
 class Measurement(NamedTuple):
     """What one file's text holds."""
@@ -81,3 +86,7 @@ class Survey(NamedTuple):
     files: tuple[SourceFile, ...]
     skipped: tuple[Omission, ...]
     left_out: tuple[Omission, ...]
+
+    @property
+    def partly_understood(self) -> list[Omission]:
+        return [Omission(file.path, file.doubt) for file in self.files if file.doubt]

@@ -5,6 +5,14 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Files or folders. Default: the current folder."),
+]
+Revision = Annotated[
+    str | None,
+    typer.Option("--rev", metavar="REF", help="Read this commit, in place of the work tree."),
+]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write the result to this file."),

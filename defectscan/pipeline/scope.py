@@ -1,0 +1,102 @@
+"""The paths that a user gave to `scan` or `metrics`, and the part of a survey that they cover."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.errors import UserError
+from defectscan.metrics.languages import language_of
+from defectscan.pipeline.project import Project, open_project
+from defectscan.pipeline.survey import SurveyOptions, survey_named
+from defectscan.records import Omission, Survey
+
+_WAYS_BACK = {"test": "Add --include-tests", "excluded": "Loosen 'exclude'"}
+
+
+class Scope(NamedTuple):
+    project: Project
+    typed: Sequence[Path]
+    # From the root. A folder ends in `/`, and the root is ''.
+    folders: tuple[str, ...]
+    files: frozenset[str]
+
+    def holds(self, path: str) -> bool:
+        return path in self.files or path.startswith(self.folders)
+
+    @property
+    def paths(self) -> list[str]:
+        """Its files, but for named ones that git ignores."""
+        listed = self.project.tree.paths if self.folders else sorted(self.files)
+        return list(filter(self.holds, listed))
+
+
+@contextmanager
+def open_scope(paths: Sequence[Path], revision: str | None = None) -> Iterator[Scope]:
+    """With no path, the scope is the current folder."""
+    typed = paths or [Path()]
+    for path in typed if revision is None else ():
+        if not os.path.exists(path):
+            raise UserError(f"{path} does not exist. Give a file or a folder.")
+    start = typed[0] if len(typed) == 1 else Path(os.path.commonpath(map(os.path.abspath, typed)))
+    with open_project(start, revision) as project:
+        if project.repository is None and len(typed) > 1:
+            _refuse_repositories(typed)
+        relative = [project.relative(_through_link(path)) for path in typed]
+        files = frozenset(filter(project.tree.has, relative))
+        folders = tuple(f"{path}/" if path else "" for path in relative if path not in files)
+        for path, given in zip(relative, typed, strict=True):
+            if revision and path and not _is_in(project, path):
+                raise UserError(f"{given} does not exist in '{revision}'.")
+        yield Scope(project, typed, folders, files)
+
+
+def narrow(found: Survey, scope: Scope, options: SurveyOptions) -> Survey:
+    """What the scope holds of `found`, with the named files that a rule had left out."""
+    tried = {file.path for file in found.files} | {omission.path for omission in found.skipped}
+    named = survey_named(scope.project, scope.files - tried, options)
+    others = [Omission(path, "not source") for path in scope.files if not language_of(path)]
+    files = [file for file in (*found.files, *named.files) if scope.holds(file.path)]
+    skipped = [each for each in (*found.skipped, *named.skipped) if scope.holds(each.path)]
+    left_out = [o for o in found.left_out if scope.holds(o.path) and o.path not in scope.files]
+    narrowed = Survey(
+        tuple(sorted(files)), tuple(sorted(skipped)), tuple(sorted(left_out + others))
+    )
+    languages = (language_of(omission.path) for omission in skipped)
+    if not files and not any(language and language.readable for language in languages):
+        raise _no_source(scope, narrowed)
+    return narrowed
+
+
+def _through_link(path: Path) -> Path:
+    """A link to a folder, given by name, stands for that folder."""
+    return Path(os.path.realpath(path)) if os.path.isdir(path) else path
+
+
+def _is_in(project: Project, path: str) -> bool:
+    return project.tree.has(path) or any(each.startswith(f"{path}/") for each in project.tree.paths)
+
+
+def _refuse_repositories(paths: Sequence[Path]) -> None:
+    """Paths of several repositories meet in a plain folder, which has the history of none."""
+    for path in paths:
+        with open_project(path) as own:
+            if own.repository:
+                raise UserError(
+                    f"{path} is in the repository at {own.root}, and another path is not. "
+                    "Give one project at a time."
+                )
+
+
+def _no_source(scope: Scope, found: Survey) -> UserError:
+    where = ", ".join(str(path) if path != Path() else "this folder" for path in scope.typed)
+    reasons = Counter(omission.reason for omission in (*found.left_out, *found.skipped))
+    message = f"There is no source to measure in {where}."
+    if reasons:
+        listed = ", ".join(f"{count:,} ({reason})" for reason, count in reasons.most_common())
+        message += f" Files passed over: {listed}."
+    if found.left_out and (reason := reasons.most_common(1)[0][0]) != "not source":
+        return UserError(f"{message} {_WAYS_BACK.get(reason, 'Name a file')} to measure them.")
+    return UserError(f"{message} Give a folder or a file in a language that defectscan reads.")

@@ -1,0 +1,35 @@
+"""A scan as Markdown."""
+
+from collections.abc import Iterator, Sequence
+
+from defectscan.ranking.records import RankedFile, RankedFunction, Scan
+from defectscan.report.scan_words import facts, headline
+from defectscan.report.text import markdown_code
+from defectscan.wording import percent
+
+
+def scan_markdown(scan: Scan) -> str:
+    table = _files(scan.files) if scan.functions is None else _functions(scan.functions)
+    lines = ["## Defect risk", "", headline(scan), "", *table, ""]
+    lines += [f"- **{heading}:** {text}" for heading, text in facts(scan)]
+    for verb, omissions in (("Skipped", scan.skipped), ("In part", scan.partly_understood)):
+        lines += [f"- {verb}: {markdown_code(f'{path}: {why}')}" for path, why in omissions]
+    return "\n".join(lines) + "\n"
+
+
+def _files(files: Sequence[RankedFile]) -> Iterator[str]:
+    yield "| # | Risk | File | Riskiest function | What stands out |"
+    yield "|--:|--:|---|---|---|"
+    for file in files:
+        riskiest = [f"{markdown_code(f.name)}, {f.place}" for f, _ in file.functions[:1]]
+        briefs = "; ".join(dict.fromkeys(reason.brief for reason in file.reasons))
+        path = markdown_code(file.source.path)
+        yield f"| {file.rank} | {percent(file.risk)} | {path} | {''.join(riskiest)} | {briefs} |"
+
+
+def _functions(functions: Sequence[RankedFunction]) -> Iterator[str]:
+    yield "| # | Risk | Function | Place | What stands out |"
+    yield "|--:|--:|---|---|---|"
+    for rank, (path, function, risk, standout) in enumerate(functions, 1):
+        name, place = markdown_code(function.name), f"{markdown_code(path)}, {function.place}"
+        yield f"| {rank} | {percent(risk)} | {name} | {place} | {standout} |"
