@@ -16,7 +16,8 @@ CONFIG_FILE = ".defectscan/config.toml"
 PYPROJECT_FILE = "pyproject.toml"
 FORMAT_VERSION = 1
 
-_Percentile = Annotated[float, msgspec.Meta(ge=0, le=100)]
+# From 1, so that 0.95, meant as a share, is refused and does not fail every change.
+_Percentile = Annotated[float, msgspec.Meta(ge=1, le=100)]
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 

@@ -69,7 +69,7 @@ class _Ledger:
         return left
 
     def is_refilled(self, pair: Pair) -> bool:
-        if pair.before not in self._given:
+        if pair.before is None or pair.before not in self._given:
             return False
         before, after = _runs(pair.before), _runs(pair.after)
         has_left = self._given[pair.before] >= _MOVED_SHARE * before.total()

@@ -1,0 +1,114 @@
+"""The action's own script, on the checkout that GitHub makes for a pull request."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.gate.samples import PYTHON
+
+CHECKOUT = Path(__file__).parents[2]
+ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
+PATH = PYTHON.path
+
+
+@pytest.fixture
+def runner(repo, tmp_path):
+    """Runs the action's last step on a pull request that gives `settle` so many branches."""
+    work, temp = tmp_path / "work", tmp_path / "temp"
+    # In place of the step that installs, which the test of the hook covers as well.
+    program = temp / "defectscan/bin/defectscan"
+    program.parent.mkdir(parents=True)
+    program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m defectscan "$@"\n')
+    program.chmod(0o755)
+
+    def run(branches, reachable=True, **inputs):
+        repo.commit("Start", {PATH: PYTHON.function("settle", 30)})
+        repo.git("switch", "--quiet", "--create", "topic")
+        repo.commit("Change", {PATH: PYTHON.function("settle", branches)})
+        repo.git("switch", "--quiet", "main")
+        repo.commit("Other work", {"src/other.py": PYTHON.function("other", 40, 200)})
+        repo.git("switch", "--quiet", "--detach")
+        repo.git("merge", "--quiet", "--no-edit", "topic")
+        merge = repo.git("rev-parse", "HEAD")
+        repo.git("update-ref", "refs/pull/1/merge", merge)
+
+        repo.git("init", "--quiet", work)
+        repo.git("-C", work, "remote", "add", "origin", repo.path.as_uri())
+        repo.git("-C", work, "fetch", "--depth=1", "origin", f"+{merge}:refs/remotes/pull/1/merge")
+        repo.git("-C", work, "checkout", "--quiet", "--force", "refs/remotes/pull/1/merge")
+        if not reachable:
+            repo.git("-C", work, "remote", "set-url", "origin", tmp_path / "gone")
+
+        step = ACTION["runs"]["steps"][-1]
+        given = {name: spec["default"] for name, spec in ACTION["inputs"].items()} | inputs
+        environment = {
+            name: given[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]]
+            for name, value in step["env"].items()
+        } | {
+            "GITHUB_BASE_REF": "main",
+            "GITHUB_REF": "refs/pull/1/merge",
+            "GITHUB_SHA": merge,
+            "GITHUB_STEP_SUMMARY": str(temp / "summary"),
+            "RUNNER_TEMP": str(temp),
+        }
+        command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+        return subprocess.run(
+            command, cwd=work, env=os.environ | environment, capture_output=True, text=True
+        )
+
+    run.work, run.summary = work, temp / "summary"
+    return run
+
+
+def test_a_bad_pull_request_fails_with_an_annotation_a_summary_and_sarif(runner):
+    done = runner(45, **{"sarif-file": "my findings.sarif"})
+    assert done.returncode == 1, done.stderr
+    assert re.findall(r"::error file=(.*?),line=(\d+)", done.stdout) == [(PATH, "92")]
+    assert "30 → 45" in runner.summary.read_text()
+    assert (
+        len(json.loads((runner.work / "my findings.sarif").read_text())["runs"][0]["results"]) == 1
+    )
+
+
+def test_a_good_pull_request_passes(runner):
+    done = runner(31)
+    assert (done.returncode, done.stdout[:36]) == (0, "Passed: 1 changed source file judged")
+
+
+def test_warn_only_passes_and_a_named_base_is_fetched(runner):
+    done = runner(45, base="main", **{"warn-only": "true"})
+    assert (done.returncode, done.stdout.count("::warning file=")) == (0, 1), done.stderr
+
+
+def test_history_that_cannot_be_fetched_is_no_pass(runner):
+    done = runner(45, reachable=False)
+    assert (done.returncode, "fetch-depth: 0" in done.stderr) == (2, True)
+
+
+def test_an_input_stays_text(runner):
+    assert runner(31, base="$(touch made); `touch made`").returncode == 2
+    assert not (runner.work / "made").exists()
+    assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
+
+
+def test_actionlint_accepts_the_manuals_workflows(repo):
+    if not shutil.which("actionlint"):
+        pytest.skip("needs actionlint on PATH")
+    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/gate.md").read_text())
+    # As a local action, so that actionlint reads action.yml and checks the inputs against it.
+    workflows = {
+        f".github/workflows/{number}.yml": re.sub(r"\S+/defectscan@\S+", "./action", block)
+        for number, block in enumerate(blocks)
+        if "runs-on" in block
+    }
+    assert workflows
+    repo.write(workflows | {"action/action.yml": (CHECKOUT / "action.yml").read_text()})
+    done = subprocess.run(["actionlint"], cwd=repo.path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,92 @@
+import pytest
+
+from tests.gate.samples import PYTHON, check, failing, passes, verdict
+
+PATH, CONFIG = PYTHON.path, ".defectscan/config.toml"
+function = PYTHON.function
+# No function is above 100, so only a file's fixes can fail it.
+ONLY_AFTER_FIXES = "[gate]\nlimit = 100\nlimit-after-fixes = 50\nrecent-fixes = 2\n"
+
+
+def with_history(repo, subjects, config=ONLY_AFTER_FIXES, path=PATH, **others):
+    repo.commit("Start", {PATH: function("settle", 30), CONFIG: config})
+    for number, subject in enumerate(subjects):
+        extra = dict.fromkeys(others.get("also", ()), f"x = {number}\n")
+        repo.commit(subject, {path: function("settle", 30) + f"x = {number}\n", **extra})
+    repo.commit("Later", day=others.get("today", 30))
+    return check(repo, {PATH: function("settle", 45)})
+
+
+def test_recent_fixes_lower_the_limit(repo):
+    [finding] = with_history(repo, ["Fix a crash", "fix: rounding"])["findings"]
+    assert finding["reasons"][-1].endswith("limit is 50 in a file with 2 fixes in the last year")
+
+
+@pytest.mark.parametrize(
+    ("subjects", "options"),
+    [
+        (["Fix a crash", "Add a rate"], {}),
+        (["Fix a crash", "Fix a typo"], {}),
+        (["Fix a crash"] * 2, {"today": 400}),
+        (["Fix a crash"] * 2, {"path": "src/other.py"}),
+        (["Fix a crash"] * 2, {"also": [f"src/m{n}.py" for n in range(12)]}),
+    ],
+    ids=["one", "no bug", "old", "elsewhere", "sweeping"],
+)
+def test_other_commits_do_not(repo, subjects, options):
+    assert passes(with_history(repo, subjects, **options))
+
+
+def test_the_projects_pattern_says_what_a_fix_is(repo):
+    config = f"fix-pattern = '^PROJ-'\n{ONLY_AFTER_FIXES}"
+    assert failing(with_history(repo, ["PROJ-1 rates", "PROJ-2 rates"], config)) == ["settle"]
+
+
+def test_renaming_the_file_keeps_its_fixes(repo):
+    with_history(repo, ["Fix a crash"] * 2)
+    repo.git("mv", PATH, "src/fresh.py")
+    assert failing(verdict(repo, "--staged")) == ["settle"]
+
+
+def test_a_shallow_clone_says_that_fixes_may_be_missing(repo, clone):
+    with_history(repo, ["Fix a crash"] * 2)
+    report = check(clone(repo, "--depth=1"), {PATH: function("settle", 45)})
+    assert report["passed"]
+    assert "shallow" in report["notes"][0]
+
+
+def test_growth_up_to_the_margin_passes_and_one_more_fails(repo):
+    limits = "[tool.defectscan.gate]\nbranch-margin = 3\n"
+    repo.commit("Start", {PATH: function("settle", 30), "pyproject.toml": limits})
+    assert passes(check(repo, {PATH: function("settle", 33)}))
+    [finding] = check(repo, {PATH: function("settle", 34)})["findings"]
+    assert finding["remedy"] == "move at least 1 branch into another function"
+
+
+def test_an_unstaged_edit_of_the_configuration_does_not_count(repo):
+    repo.commit("Start", {PATH: function("settle", 30), CONFIG: ""})
+    check(repo, {PATH: function("settle", 45)})
+    repo.write({CONFIG: "[gate]\nmin-branches = 99\n"})
+    assert failing(verdict(repo)) == ["settle"]
+    assert passes(check(repo))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "limit = 101",
+        "limit = nan",
+        "limit = '95%'",
+        "limit = 0.95",
+        "limit-after-fixes = -1",
+        "recent-fixes = 0",
+        "branch-margin = 1.5",
+        "min_branches = 3",
+    ],
+)
+def test_a_bad_limit_is_refused_by_name(repo, line):
+    repo.write({CONFIG: f"[gate]\n{line}\n"})
+    outcome = repo.run("check", "--staged")
+    assert outcome.code == 2
+    assert CONFIG in outcome.err
+    assert line.split()[0] in outcome.err
