@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from defectscan.datasets import Labels
 from defectscan.features import Floats
@@ -29,7 +29,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         defective = self.decision_function(X) > 0
-        return self.classes_[defective.astype(int)]
+        return np.asarray(self.classes_[defective.astype(int)])
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         log_odds = self.decision_function(X)
@@ -55,11 +55,6 @@ class DefectModel(BinaryClassifier):
     log: bool
     calibration_: Floats
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.positive_only = self.log
-        return tags
-
     def predict_risk(self, X: ArrayLike) -> Floats:
         decisions = self.decision_function(X)
         slope, offset = self.calibration_
@@ -83,10 +78,8 @@ class DefectModel(BinaryClassifier):
         return scaled
 
     def _logarithms(self, rows: Floats) -> Floats:
-        if not self.log:
-            return rows
-        check_non_negative(rows, type(self).__name__)
-        return np.log1p(rows)
+        # Mirrored below 0, for a table with a column such as a change in size.
+        return np.copysign(np.log1p(np.abs(rows)), rows) if self.log else rows
 
 
 def row_weights(weights: ArrayLike | None, rows: int) -> Floats:

@@ -74,7 +74,7 @@ class TunedSVM(BinaryClassifier):
         # keeps the search from testing on a copy of a training row.
         distinct, copy = np.unique(np.column_stack([rows, truth]), axis=0, return_inverse=True)
         rows, truth = distinct[:, :-1], distinct[:, -1].astype(np.int64)
-        weights = np.bincount(copy.reshape(-1), weights)
+        weights = np.bincount(copy.reshape(-1), weights).astype(np.float64)
         if self.C is None or self.gamma is None:
             tried = stratified_sample(truth, _SEARCH_ROWS, random)
             self.C_, self.gamma_ = self._search(rows[tried], truth[tried], weights[tried], random)

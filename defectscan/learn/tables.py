@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from defectscan.datasets import Dataset, as_nasa_features, read_dataset, refuse_mixed_exports
+from defectscan.errors import UserError
 from defectscan.features import FEATURE_NAMES, Counts, Floats, feature_matrix
 
 BUNDLED_SETS = ("CM1", "KC1", "PC1")
@@ -21,6 +22,21 @@ _COUNTED = (
 def read_tables(paths: Sequence[Path]) -> tuple[Dataset, ...]:
     tables = tuple(as_nasa_features(read_dataset(path)) for path in paths)
     refuse_mixed_exports(tables)
+    for index, table in enumerate(tables):
+        if not 0 <= table.features.min() <= table.features.max() < np.inf:
+            column = ((table.features < 0) | np.isinf(table.features)).any(axis=0).argmax()
+            raise UserError(
+                f"{table.path}: column {FEATURE_NAMES[column]!r} holds a value that is negative or "
+                "too large. Correct it, or leave it blank."
+            )
+        for other in tables[:index]:
+            if np.array_equal(table.features, other.features):
+                raise UserError(f"{other.path} and {table.path} hold the same rows. Give one.")
+    if len(classes := {label for table in tables for label in table.labels}) == 1:
+        raise UserError(
+            f"{', '.join(table.path for table in tables)}: every row is "
+            f"{'defective' if 1 in classes else 'clean'}. Training needs rows of both kinds."
+        )
     return tables
 
 

@@ -124,7 +124,7 @@ class TriSSDPM(DefectModel):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The majority's vote."""
         votes = (self._log_odds(self._scale(X)) > 0).sum(axis=1)
-        return self.classes_[(votes >= 2).astype(int)]
+        return np.asarray(self.classes_[(votes >= 2).astype(int)])
 
     def export(self) -> Formula:
         """The stored form, whose log-odds are those of `predict_risk`."""
@@ -186,7 +186,7 @@ class TriSSDPM(DefectModel):
                     else:
                         chosen = offered[_most_confident((first + second)[offered], size)]
                     guessed = (pool[chosen], (first[chosen] > 0).astype(int), weights[chosen])
-                    joined = map(np.concatenate, zip(examples, guessed, strict=True))
+                    joined: Any = map(np.concatenate, zip(examples, guessed, strict=True))
                     self.estimators_[member] = self._learn(_Examples(*joined), random)
                     rounds[member], learning = Round(error, size), True
                     taken[member] = np.isin(np.arange(len(pool)), chosen)

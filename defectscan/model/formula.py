@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defectscan.features import Floats
+from defectscan.features import FEATURE_NAMES, Floats
+
+LINE_COUNTS = frozenset(["loc", "lOCode", "lOComment", "lOBlank", "locCodeAndComment"])
 
 # Kernel values held at once. This many stay in the processor's cache.
 _BLOCK = 2**17
@@ -85,3 +87,13 @@ def pool_log_odds(log_odds: Floats) -> Floats:
 def probability(log_odds: Floats) -> Floats:
     chance: Floats = np.exp(-np.logaddexp(0, -log_odds))
     return chance
+
+
+def likeness_projection(reach: float) -> Floats:
+    """Under this map, scaled rows that differ by `reach` in each feature lie 1 apart.
+
+    Counts of lines are left out, so that comments and layout make no two functions differ.
+    """
+    kept = [name not in LINE_COUNTS for name in FEATURE_NAMES]
+    projection: Floats = np.eye(len(kept))[:, kept] / (reach * np.sqrt(sum(kept)))
+    return projection

@@ -13,6 +13,7 @@ from defectscan.metrics.version import EXTRACTOR_VERSION
 Method = Literal["tri-ssdpm", "npe-svm"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_METHOD: Method = "tri-ssdpm"
+METHOD_NAMES = {"tri-ssdpm": "Tri_SSDPM", "npe-svm": "NPE-SVM"}
 FORMAT_VERSION = 1
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]

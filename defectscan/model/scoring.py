@@ -6,7 +6,6 @@ import msgspec
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.formula import Formula, probability
 from defectscan.model.manifest import Manifest
 
@@ -21,6 +20,8 @@ class Model(NamedTuple):
     formula: Formula
     # The scores of NASA's functions without their layout, ascending.
     reference: Floats
+    # What a user should be told whenever this model is used.
+    notes: tuple[str, ...] = ()
 
     def score(self, features: Floats) -> Floats:
         """The log-odds of a defect. Unlike the risk, it never saturates."""
@@ -36,16 +37,6 @@ class Model(NamedTuple):
         shares = 100 * (np.cumsum(sizes) - sizes / 2) / len(self.reference)
         percentiles: Floats = np.interp(self.score(features), levels, shares, left=0, right=100)
         return percentiles
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What a user should be told whenever this model is used."""
-        if self.manifest.extractor_version in (None, EXTRACTOR_VERSION):
-            return ()
-        return (
-            "The project's model was trained by an older defectscan, which counted differently. "
-            "Run 'defectscan train' to renew it.",
-        )
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from defectscan.errors import UserError
+from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.arrays import pack, unpack
 from defectscan.model.manifest import (
     DEFAULT_METHOD,
@@ -25,6 +26,11 @@ Read = Callable[[str], bytes | None]
 
 MODEL_FILE = f"{PROJECT_FOLDER}/model.json"
 _DIGITS_IN_NAME = 12
+# No error: the gate reads its model from the base, and would refuse the change that renews it.
+_OUTDATED = (
+    "The project's model was trained by an older defectscan, which counted differently. "
+    "Run 'defectscan train' to renew it."
+)
 
 
 def known_method(name: str) -> Method:
@@ -97,4 +103,5 @@ def _load(read: Read, name: str, text: bytes, origin: Origin) -> Model:
         )
     if hashlib.sha256(data).hexdigest() != manifest.sha256:
         raise damaged(arrays, f"its checksum is not the one in {name}")
-    return Model(manifest, origin, *unpack(data, arrays))
+    is_current = manifest.extractor_version in (None, EXTRACTOR_VERSION)
+    return Model(manifest, origin, *unpack(data, arrays), () if is_current else (_OUTDATED,))

@@ -1,0 +1,64 @@
+"""`defectscan train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from defectscan.cli.console import progress, screen_for, warn_all, write
+from defectscan.cli.options import (
+    Exclude,
+    IncludeTests,
+    Jobs,
+    NoCache,
+    Output,
+    Seed,
+    examples,
+    format_option,
+)
+from defectscan.model.manifest import DEFAULT_METHOD, Method
+from defectscan.pipeline.project import open_project
+from defectscan.pipeline.survey import SurveyOptions
+from defectscan.pipeline.train import TrainOptions, train
+from defectscan.report.training import render_training, render_training_json
+
+app = typer.Typer()
+
+
+@app.command("train", epilog=examples("train", "train --model npe-svm", "train --dataset KC2.arff"))
+def train_command(
+    path: Annotated[
+        Path, typer.Argument(metavar="[PATH]", help="A folder of the project.")
+    ] = Path(),
+    model: Annotated[
+        Method, typer.Option(case_sensitive=False, help="The method.")
+    ] = DEFAULT_METHOD,
+    labels: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Use these labels in place of .defectscan/labels.csv."),
+    ] = None,
+    dataset: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Use this ARFF or CSV in place of NASA's. Repeatable."),
+    ] = None,
+    seed: Seed = 0,
+    format: Annotated[Literal["table", "json"], format_option()] = "table",
+    output: Output = None,
+    include_tests: IncludeTests = False,
+    exclude: Exclude = None,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
+) -> None:
+    """Fit a model to this project, and store it.
+
+    It learns from NASA's data, the project's labels, and its unlabelled functions.
+    """
+    options = TrainOptions(model, labels, dataset or (), seed)
+    surveying = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    with open_project(path) as project, progress() as show:
+        training = train(project, options, surveying, show)
+    warn_all([*project.notes, *training.model.notes])
+    if format == "json":
+        write(render_training_json(training), output)
+    else:
+        write(render_training(training, screen_for(output)), output)

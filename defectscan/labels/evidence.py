@@ -1,0 +1,113 @@
+"""From labels and the functions that they name to weighted rows for training."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from defectscan.features import Floats, feature_matrix
+from defectscan.labels.file import Label
+from defectscan.records import Function, SourceFile
+
+# About half of the commits that call themselves fixes mend no bug (Herbold and others, 2022).
+MINED_WEIGHT = 0.5
+
+
+class Version(NamedTuple):
+    """A function as it was written at some time. Comments and layout make no new version."""
+
+    path: str
+    name: str
+    digest: int
+
+
+class Match(NamedTuple):
+    """A label, with its path as the project spells it, and the functions that it names."""
+
+    label: Label
+    functions: tuple[Function, ...]
+
+    @property
+    def versions(self) -> list[Version]:
+        return [version_of(self.label.path, function) for function in self.functions]
+
+
+class Evidence(NamedTuple):
+    """One row for each labelled function."""
+
+    features: Floats
+    truth: NDArray[np.int64]
+    # 1 for a function that a user labelled.
+    weights: Floats
+    # Numbers that rows share if they come from one label, and if their labels name one thing.
+    labels: NDArray[np.int64]
+    subjects: NDArray[np.int64]
+
+    def take(self, rows: NDArray[np.bool_]) -> "Evidence":
+        return Evidence._make(column[rows] for column in self)
+
+
+_NO_ROWS = np.zeros(0, dtype=np.int64)
+NO_EVIDENCE = Evidence(feature_matrix([]), _NO_ROWS, np.zeros(0), _NO_ROWS, _NO_ROWS)
+
+
+def version_of(path: str, function: Function) -> Version:
+    return Version(path, function.name, function.digest)
+
+
+def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
+    """Leave each version one label. Also gives, for each line that lost all, the winner's line.
+
+    A user's label beats a mined one, a function's beats a file's, and a later one an earlier.
+    """
+    owners: dict[Version, int] = {}
+    settled, overruled = [], {}
+    for match in sorted(
+        matches, key=lambda m: (m.label.mined, not m.label.function, -m.label.line)
+    ):
+        line, versions = match.label.line, match.versions
+        own = [owners.setdefault(version, line) == line for version in versions]
+        if functions := tuple(f for f, kept in zip(match.functions, own, strict=True) if kept):
+            settled.append(match._replace(functions=functions))
+        else:
+            overruled[line] = owners[versions[0]]
+    return sorted(settled, key=lambda match: match.label.line), overruled
+
+
+def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> Evidence:
+    """`matches` are settled. A defective file is one label, shared out by `risk`."""
+    # In an order of their own, so that sorting the label file does not change the model.
+    matches = sorted(matches, key=lambda match: match.versions)
+    sizes = [len(match.functions) for match in matches]
+
+    def for_each_row(values: Iterable[int]) -> NDArray[np.int64]:
+        return np.repeat(np.fromiter(values, np.int64), sizes)
+
+    features = feature_matrix([f.counts for match in matches for f in match.functions])
+    labels = for_each_row(range(len(matches)))
+    truth = for_each_row(match.label.defective for match in matches)
+    risks = risk(features)
+    weights = np.where(truth, risks / np.bincount(labels, risks)[labels], 1.0)
+    weights *= np.where(for_each_row(match.label.mined for match in matches), MINED_WEIGHT, 1.0)
+    names = [(m.label.path, m.label.function and m.functions[0].name) for m in matches]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return Evidence(features, truth, weights, labels, for_each_row(map(numbers.__getitem__, names)))
+
+
+def unlabelled(
+    files: Iterable[SourceFile], matches: Iterable[Match]
+) -> list[tuple[SourceFile, Function]]:
+    labelled = {version for match in matches for version in match.versions}
+    return [
+        (file, function)
+        for file in files
+        for function in file.functions
+        if version_of(file.path, function) not in labelled
+    ]
+
+
+def spelled(file: SourceFile, function: Function) -> str:
+    """The name that picks this function out in its file."""
+    shared = sum(other.name == function.name for other in file.functions) > 1
+    return f"{function.name}@{function.start_line}" if shared else function.name

@@ -1,0 +1,159 @@
+"""labels.csv. People edit it too, so their title, columns and separator survive our writing."""
+
+import codecs
+import csv
+import io
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.errors import UserError
+from defectscan.spreadsheet import (
+    SIZE_LIMIT,
+    Row,
+    Sheet,
+    guard_cell,
+    parse_sheet,
+    read_label,
+    read_text,
+    unguard_cell,
+)
+from defectscan.storage import PROJECT_FOLDER, write_atomically
+
+LABEL_FILE = f"{PROJECT_FOLDER}/labels.csv"
+COLUMNS = ("path", "function", "label", "commit", "source")
+
+# `defectscan metrics` writes "file", and people add a column of labels to that.
+_ALIASES = {"file": "path"}
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Label(NamedTuple):
+    path: str
+    # Empty for the whole file.
+    function: str
+    defective: bool
+    # Empty for the code as it is now.
+    commit: str = ""
+    mined: bool = False
+    # Its line in the file, or 0 before it is written.
+    line: int = 0
+
+    @property
+    def word(self) -> str:
+        return "defective" if self.defective else "clean"
+
+    @property
+    def source(self) -> str:
+        return "mined" if self.mined else "user"
+
+    @property
+    def target(self) -> str:
+        return f"{self.path}:{self.function}" if self.function else self.path
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """In the order of COLUMNS."""
+        return self.path, self.function, self.word, self.commit, self.source
+
+
+class LabelFile(NamedTuple):
+    path: Path
+    # What messages call it.
+    name: str
+    labels: tuple[Label, ...]
+    # The lines whose label is left blank.
+    undecided: tuple[int, ...]
+    sheet: Sheet
+    # Excel needs a byte-order mark to take a file for UTF-8.
+    has_mark: bool
+
+
+def read_labels(path: Path, name: str) -> LabelFile:
+    """A file that is absent or blank holds no labels."""
+    text = read_text(path) if path.exists() else ""
+    has_mark = bool(text) and path.read_bytes().startswith(_MARKS)
+    sheet = parse_sheet(
+        text if text.strip() else ",".join(COLUMNS), name, _is_header, "'path' and 'label'"
+    )
+    names = _column_names(sheet.header.cells)
+    if twice := [column for column in COLUMNS if names.count(column) > 1]:
+        raise UserError(
+            f"{name}, line {sheet.header.line}: two columns are called '{twice[0]}'. Rename one."
+        )
+    places = [names.index(column) if column in names else None for column in COLUMNS]
+    read = {row.line: _read_row(row, places, name) for row in sheet.rows}
+    labels = tuple(label for label in read.values() if label)
+    undecided = tuple(line for line, label in read.items() if not label)
+    return LabelFile(path, name, labels, undecided, sheet, has_mark)
+
+
+def write_labels(file: LabelFile, put: Sequence[Label] = (), drop: Collection[int] = ()) -> None:
+    """Each label of `put` takes over the row on its line, or is added. `drop` holds lines."""
+    sheet = file.sheet
+    width = max(row.width for row in (sheet.header, *sheet.rows))
+    header = [sheet.header.cell(index) for index in range(width)]
+    header += [column for column in COLUMNS if put and column not in _column_names(header)]
+    rows = {
+        row.line: [row.cell(index) for index in range(len(header))]
+        for row in sheet.rows
+        if row.line not in drop
+    }
+    names, new_lines = _column_names(header), count(-1, -1)
+    for label in put:
+        if not is_storable(label):
+            raise UserError(f"{file.name} cannot hold the name {label.target!r}. Rename it first.")
+        cells = rows.setdefault(label.line or next(new_lines), [""] * len(header))
+        for column, text in zip(COLUMNS, label.cells, strict=True):
+            cells[names.index(column)] = guard_cell(text)
+    lines = [*sheet.preamble, *_joined([header, *rows.values()], sheet.delimiter)]
+    text = sheet.newline.join(lines) + sheet.newline
+    data = text.encode("utf-8-sig" if file.has_mark else "utf-8")
+    if len(data) > SIZE_LIMIT:
+        raise UserError(f"{file.name} would pass {SIZE_LIMIT >> 20} MiB. Remove some labels first.")
+    write_atomically(file.path, data)
+
+
+def is_storable(label: Label) -> bool:
+    """Whether it would read back the same. Cells are stripped, and the file is UTF-8 text."""
+    return all(
+        text == text.strip() == text.encode(errors="replace").decode()
+        and "\0" not in text
+        and len(text) < csv.field_size_limit()
+        for text in label.cells
+    )
+
+
+def _column_names(cells: Sequence[str]) -> list[str]:
+    names = [cell.lower() for cell in cells]
+    return [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return {"path", "label"} <= set(_column_names(cells))
+
+
+def _read_row(row: Row, places: Sequence[int | None], name: str) -> Label | None:
+    cells = ("" if place is None else unguard_cell(row.cell(place)) for place in places)
+    path, function, word, commit, source = cells
+    place = f"{name}, line {row.line}"
+    if row.cell(0).startswith("<<<<<<<"):
+        raise UserError(f"{place}: a merge conflict is unresolved. Resolve it first.")
+    if not word:
+        return None
+    if (defective := read_label(word)) is None:
+        raise UserError(f"{place}: {word[:60]!r} is not a label. Use 'defective' or 'clean'.")
+    if not path:
+        raise UserError(f"{place}: the path is empty. Give the file's path from the root.")
+    if source.lower() not in ("", "user", "mined"):
+        raise UserError(f"{place}: {source[:60]!r} is not a source. Use 'user' or 'mined'.")
+    return Label(path, function, defective, commit, source.lower() == "mined", row.line)
+
+
+def _joined(rows: Iterable[Sequence[str]], delimiter: str) -> Iterable[str]:
+    for cells in rows:
+        # csv quotes only the line ends that it writes itself, so it is left to write both.
+        stream = io.StringIO()
+        csv.writer(stream, delimiter=delimiter).writerow(cells)
+        yield stream.getvalue().removesuffix("\r\n")

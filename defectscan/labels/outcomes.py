@@ -1,0 +1,30 @@
+"""What the commands on labels have to report."""
+
+from typing import NamedTuple
+
+from defectscan.labels.file import Label
+from defectscan.labels.suggestions import Choice
+from defectscan.records import Function, SourceFile
+
+
+class Added(NamedTuple):
+    label: Label
+    replaced: tuple[Label, ...]
+
+
+class Mined(NamedTuple):
+    fixes: int
+    # The labels that are new.
+    defective: int
+    clean: int
+    # How long a clean function lay untouched, or 0 if history is too short to tell.
+    days: int
+    notes: tuple[str, ...]
+
+
+class Suggestion(NamedTuple):
+    file: SourceFile
+    function: Function
+    # As `label add` takes it.
+    name: str
+    choice: Choice

@@ -1,0 +1,97 @@
+"""Training a project's model. scikit-learn is loaded only once there is something to train."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.datasets import Dataset
+from defectscan.errors import UserError
+from defectscan.features import feature_matrix
+from defectscan.labels.evidence import gather, unlabelled
+from defectscan.labels.file import LabelFile, read_labels
+from defectscan.learn.tables import bundled_tables, read_tables
+from defectscan.model.manifest import DEFAULT_METHOD
+from defectscan.model.outcomes import Training
+from defectscan.model.scoring import Model
+from defectscan.model.store import MODEL_FILE, bundled_model, choose_model, known_method, save_model
+from defectscan.pipeline.label import project_labels, stored_path
+from defectscan.pipeline.label_matching import match_file, warnings_for
+from defectscan.pipeline.project import Project
+from defectscan.pipeline.survey import SurveyOptions, survey
+from defectscan.records import Progress, Survey, no_progress
+from defectscan.wording import counted
+
+
+class TrainOptions(NamedTuple):
+    method: str | None = None
+    # In place of the project's label file, and of the bundled tables.
+    labels: Path | None = None
+    datasets: Sequence[Path] = ()
+    seed: int = 0
+
+
+def train(
+    project: Project, options: TrainOptions, surveying: SurveyOptions, progress: Progress
+) -> Training:
+    """Train, and store the model unless it is clearly worse. Warnings are in its notes."""
+    stored_path(project, MODEL_FILE)
+    if options.labels and not options.labels.exists():
+        raise UserError(f"{options.labels} does not exist. Give a CSV file of labels.")
+    named = options.labels and read_labels(options.labels, str(options.labels))
+    labels = named or project_labels(project)
+    tables = read_tables(options.datasets)
+    found = survey(project, surveying, progress, meanwhile=_load_learners)
+    training = _learn(project, found, labels, tables, options, progress)
+    if training.is_accepted:
+        save_model(training.model, project.root / MODEL_FILE)
+    return training
+
+
+def train_for_scan(
+    project: Project, survey: Survey, method: str | None, progress: Progress = no_progress
+) -> Model:
+    """The model that `train` would leave in use. Nothing is stored."""
+    training = _learn(project, survey, project_labels(project), (), TrainOptions(method), progress)
+    if training.is_accepted:
+        return training.model
+    old = choose_model(project.tree.read_project_file, method)
+    note = "On your labels the new model is clearly worse than the bundled one, so it is not used."
+    return old._replace(notes=(*training.model.notes, note, *old.notes))
+
+
+def _load_learners() -> None:
+    import defectscan.learn.training  # noqa: F401
+
+
+def _learn(
+    project: Project,
+    found: Survey,
+    labels: LabelFile,
+    tables: Sequence[Dataset],
+    options: TrainOptions,
+    progress: Progress,
+) -> Training:
+    if not found.files:
+        raise UserError(f"{project.root} holds no source file that defectscan can measure.")
+    method = known_method(options.method or DEFAULT_METHOD)
+    # A label with no commit means the code of today, also in a scan of the past.
+    today = project._replace(revision=None, tree=project.work_tree)
+    matches, unused = match_file(today, labels, progress)
+    pool = [function.counts for _, function in unlabelled(found.files, matches)]
+    from defectscan.learn.training import Lesson, train_model
+
+    lesson = Lesson(
+        tables=tables or bundled_tables(),
+        evidence=gather(matches, bundled_model().risk),
+        unlabelled=feature_matrix(pool),
+        commit=project.repository and project.repository.find_commit("HEAD"),
+    )
+    training = train_model(method, lesson, options.seed, progress)
+    notes = [f"{table.path}: {note}" for table in tables for note in table.notes]
+    notes += warnings_for(labels, unused)
+    if found.skipped:
+        notes.append(
+            f"Training goes without {counted(len(found.skipped), 'file')} that cannot be "
+            "measured. 'defectscan scan' lists them."
+        )
+    return training._replace(model=training.model._replace(notes=tuple(notes)))
