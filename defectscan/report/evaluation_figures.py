@@ -55,7 +55,7 @@ def _means(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
             heights,
             width,
             color=_look(evaluation, mean)["color"],
-            label=_label([mean]),
+            label=_label(mean.model, mean.dimension, [mean.scores]),
         )
         if mean.scores:
             axes.bar_label(bars, fmt="%.2f", fontsize=8, rotation=90 if width < 0.16 else 0)
@@ -74,7 +74,8 @@ def _each_set(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
                 if (one.model, one.dimension) == (mean.model, mean.dimension)
             ]
             values = [_values(one)[index] for one in line]
-            axes.plot(values, label=_label(line), **_look(evaluation, mean))
+            label = _label(mean.model, mean.dimension, [one.scores for one in line])
+            axes.plot(values, label=label, **_look(evaluation, mean))
         axes.set_xticks(
             range(len(names)), names, **({"rotation": 40, "ha": "right"} if crowded else {})
         )
@@ -86,7 +87,7 @@ def _dimensions(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
         for model in evaluation.plan.models:
             line = [mean for mean in evaluation.means if mean.model is model]
             values = [_values(mean)[index] for mean in line]
-            label = _label([mean._replace(dimension=None) for mean in line])
+            label = _label(model, None, [mean.scores for mean in line])
             look = _style(_place(model))
             if model in EMBEDDINGS:
                 dimensions = [mean.dimension or nan for mean in line]
@@ -94,7 +95,7 @@ def _dimensions(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
             else:
                 axes.axhline(values[0], label=label, color=look["color"], linestyle="--")
         axes.set(title=SCORE_TITLES[index], xlabel="Dimension d")
-        axes.locator_params(axis="x", integer=True)
+        axes.set_xticks([d for d in evaluation.plan.dimensions if d])
 
 
 def _times(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
@@ -103,7 +104,8 @@ def _times(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
             line = [t for t in evaluation.timings if (t.dataset, t.model) == (dataset.name, model)]
             rows = [timing.rows for timing in line]
             seconds = [nan if timing.seconds is None else timing.seconds for timing in line]
-            axes.plot(rows, seconds, label=model, **_style(_place(model)))
+            everywhere = [t.seconds for t in evaluation.timings if t.model is model]
+            axes.plot(rows, seconds, label=_label(model, None, everywhere), **_style(_place(model)))
         axes.set(title=dataset.name, xlabel="Training rows", ylabel="Processor seconds")
         axes.set(xlim=(0, None), ylim=(0, None))
         axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -124,9 +126,8 @@ def _values(mean: Mean) -> Scores:
     return mean.scores or Scores(*[nan] * len(Scores._fields))
 
 
-def _label(line: Sequence[Mean]) -> str:
-    name = entrant_name(line[0].model, line[0].dimension)
-    failed = sum(mean.scores is None for mean in line)
+def _label(model: Model, dimension: int | None, line: Sequence[object]) -> str:
+    name, failed = entrant_name(model, dimension), line.count(None)
     if not failed:
         return name
     return f"{name} (failed)" if failed == len(line) else f"{name} (failed at the gaps)"
