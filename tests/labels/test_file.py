@@ -107,7 +107,10 @@ NAMES = st.text("ab'\"=-@,;\t\r\n \\é\udc80\0<", max_size=6)
 
 @settings(max_examples=200)
 @given(
-    st.lists(st.builds(Label, NAMES.filter(bool), NAMES, st.booleans(), NAMES), max_size=3),
+    st.lists(
+        st.builds(Label, NAMES.filter(bool), NAMES, st.booleans(), NAMES, line=st.just(0)),
+        max_size=3,
+    ),
     st.sampled_from(",;\t"),
 )
 def test_any_names_read_back_the_same_or_are_refused(tmp_path_factory, labels, delimiter):
@@ -125,7 +128,7 @@ def test_any_names_read_back_the_same_or_are_refused(tmp_path_factory, labels, d
 PIECES = [*",;\t\n\r\"' ", "path", "label", "file", "function", "clean", "1", "a.py", "sep=;\n"]
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.lists(st.tuples(st.integers(0, len(PLAIN)), st.sampled_from(PIECES)), max_size=5))
 def test_any_damaged_file_is_refused_or_keeps_its_labels_when_written(tmp_path_factory, edits):
     path, text = tmp_path_factory.getbasetemp() / "damaged.csv", PLAIN

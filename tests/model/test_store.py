@@ -209,6 +209,7 @@ def test_any_edit_of_either_file_loads_or_is_refused(edits):
 
 @settings(max_examples=300)
 @given(st.sampled_from(zipfile.ZipFile(io.BytesIO(PACKED)).namelist()), EDITS)
+@pytest.mark.filterwarnings("ignore:invalid escape")
 def test_any_edit_within_an_array_loads_or_is_refused(name, edits):
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(PACKED)) as old, zipfile.ZipFile(stream, "w") as new:
