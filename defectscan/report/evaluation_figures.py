@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from math import ceil, nan
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from defectscan.learn.outcomes import Evaluation, Mean, Scores
 from defectscan.learn.plan import EMBEDDINGS, Model, Protocol
@@ -66,6 +66,7 @@ def _means(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
 def _each_set(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
     names = [dataset.name for dataset in evaluation.datasets]
     crowded = sum(map(len, names)) > 24
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if crowded else {}
     for index, axes in enumerate(panels):
         for mean in evaluation.means:
             line = [
@@ -76,9 +77,7 @@ def _each_set(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
             values = [_values(one)[index] for one in line]
             label = _label(mean.model, mean.dimension, [one.scores for one in line])
             axes.plot(values, label=label, **_look(evaluation, mean))
-        axes.set_xticks(
-            range(len(names)), names, **({"rotation": 40, "ha": "right"} if crowded else {})
-        )
+        axes.set_xticks(range(len(names)), names, **slant)
         axes.set(title=SCORE_TITLES[index], xlim=(-0.4, len(names) - 0.6))
 
 
@@ -138,10 +137,10 @@ def _place(model: Model) -> int:
     return list(Model).index(model)
 
 
-def _look(evaluation: Evaluation, mean: Mean) -> dict[str, str]:
+def _look(evaluation: Evaluation, mean: Mean) -> dict[str, Any]:
     several = len(evaluation.plan.dimensions) > 1
     return _style(evaluation.means.index(mean) if several else _place(mean.model))
 
 
-def _style(place: int) -> dict[str, str]:
+def _style(place: int) -> dict[str, Any]:
     return {"color": COLOURS[place % len(COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
