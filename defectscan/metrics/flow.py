@@ -4,21 +4,23 @@ Each reader notes these as ranges of token positions, so the rules are the same 
 """
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import IntEnum
 from typing import Any, NamedTuple, TypeVar
 
 Ranges = Sequence[tuple[int, int]]
+Construct = tuple[int, int, int, int]
 _Item = TypeVar("_Item", bound=tuple[Any, ...])
 _Range = TypeVar("_Range", bound=tuple[int, ...])
 
 
-class Jump(Enum):
-    EXIT = "return or throw"
-    BREAK = "break"
-    CONTINUE = "continue"
-    GOTO = "goto"
+class Jump(IntEnum):
+    # A return or a throw.
+    EXIT = 1
+    BREAK = 2
+    CONTINUE = 3
+    GOTO = 4
 
 
 class Complexity(NamedTuple):
@@ -34,46 +36,52 @@ STRAIGHT = Complexity(1, 1, 1)
 class Flow:
     """Every range holds its start and not its end."""
 
-    # The start of the construct, the start of the code that depends on it, and the end of both.
-    decisions: list[tuple[int, int, int]] = field(default_factory=list)
+    # A construct, and the part of it that runs whatever is decided.
+    decisions: list[Construct] = field(default_factory=list)
     # Short-circuit operators, each with the end of its right operand.
     shortcuts: list[tuple[int, int]] = field(default_factory=list)
-    # The start and end of a condition, and the end of the construct that tests it.
-    conditions: list[tuple[int, int, int]] = field(default_factory=list)
+    # A condition, and the construct that tests it.
+    conditions: list[Construct] = field(default_factory=list)
     loops: list[tuple[int, int]] = field(default_factory=list)
     # Where a `break` ends a case and leaves no loop: each arm of a switch.
     arms: list[tuple[int, int]] = field(default_factory=list)
     jumps: list[tuple[int, Jump]] = field(default_factory=list)
     calls: list[int] = field(default_factory=list)
 
-    def branch(self, start: int, test: int, body: int, end: int) -> None:
-        """An `if` or a conditional expression, whose condition runs from `test` to `body`."""
-        self.decisions.append((start, body, end))
-        self.conditions.append((test, body, end))
+    def branch(self, start: int, end: int, test: int, test_end: int) -> None:
+        """An `if` or a conditional expression."""
+        self.decisions.append((start, end, test, test_end))
+        self.conditions.append((test, test_end, start, end))
+
+    def choice(self, start: int, end: int) -> None:
+        """One way among several: a case, an arm of a match, or a catch."""
+        self.decisions.append((start, end, start, start))
 
     def loop(self, start: int, end: int, test: int = 0, test_end: int = 0) -> None:
         # A call in a loop's own condition is repeated, so it depends on the loop too.
-        self.decisions.append((start, start, end))
+        self.choice(start, end)
         self.loops.append((start, end))
         if test < test_end:
-            self.conditions.append((test, test_end, end))
+            self.conditions.append((test, test_end, start, end))
 
     def sort(self) -> None:
-        for ranges in (self.decisions, self.shortcuts, self.conditions, self.loops, self.arms):
+        self.decisions.sort()
+        self.conditions.sort()
+        for ranges in (self.shortcuts, self.loops, self.arms):
             ranges.sort()
-        self.jumps.sort(key=lambda jump: jump[0])
+        self.jumps.sort()
         self.calls.sort()
 
-    def moved(self, to: Sequence[int]) -> "Flow":
-        """The same flow with each position `p` at `to[p]`."""
+    def moved(self, to: Callable[[int], int]) -> "Flow":
+        """The same flow with each position `p` at `to(p)`."""
         return Flow(
-            [(to[a], to[b], to[c]) for a, b, c in self.decisions],
-            [(to[a], to[b]) for a, b in self.shortcuts],
-            [(to[a], to[b], to[c]) for a, b, c in self.conditions],
-            [(to[a], to[b]) for a, b in self.loops],
-            [(to[a], to[b]) for a, b in self.arms],
-            [(to[a], kind) for a, kind in self.jumps],
-            [to[a] for a in self.calls],
+            [(to(a), to(b), to(c), to(d)) for a, b, c, d in self.decisions],
+            [(to(a), to(b)) for a, b in self.shortcuts],
+            [(to(a), to(b), to(c), to(d)) for a, b, c, d in self.conditions],
+            [(to(a), to(b)) for a, b in self.loops],
+            [(to(a), to(b)) for a, b in self.arms],
+            [(to(a), kind) for a, kind in self.jumps],
+            list(map(to, self.calls)),
         )
 
     def complexity(self, own: Ranges) -> Complexity:
@@ -93,7 +101,9 @@ class Flow:
             for (place, end), test in zip(shortcuts, _innermost(conditions, places), strict=True):
                 if test:
                     knots.append(place)
-                decisions.append((place, place, test[2] if test else end))
+                    decisions.append((test[2], test[3], test[0], place))
+                else:
+                    decisions.append((place, end, place, place))
         if jumps := _within(self.jumps, own):
             loops, arms = _within(self.loops, own), _within(self.arms, own)
             knotted, skipping = _follow(jumps, loops, arms, decisions, calls)
@@ -104,10 +114,11 @@ class Flow:
         essential = design = 1
         if knots and cyclomatic > 2:
             # A construct cannot be collapsed while it holds one that cannot.
-            left = sum(_holds(knots, start, end) for start, _, end in decisions)
+            left = sum([_holds(knots, start, end) for start, end, _, _ in decisions])
             essential = max(3, 1 + left) if left else 1
         if calls:
-            design += sum(_holds(calls, body, end) for _, body, end in decisions)
+            for start, end, always, always_end in decisions:
+                design += _holds(calls, always_end, end) or _holds(calls, start, always)
         return Complexity(cyclomatic, essential, design)
 
 
@@ -115,7 +126,7 @@ def _follow(
     jumps: list[tuple[int, Jump]],
     loops: Ranges,
     arms: Ranges,
-    decisions: list[tuple[int, int, int]],
+    decisions: list[Construct],
     calls: list[int],
 ) -> tuple[list[int], list[int]]:
     """The jumps that are unstructured, and those that decide whether a call is made."""
@@ -123,7 +134,7 @@ def _follow(
     nowhere = [None] * len(places)
     in_loop = _innermost(loops, places) if loops else nowhere
     in_arm = _innermost(arms, places) if arms else nowhere
-    constructs = sorted((start, end) for start, _, end in decisions) if arms else []
+    constructs = sorted((start, end) for start, end, _, _ in decisions) if arms else []
     in_construct = _innermost(constructs, places) if arms else nowhere
     last_call = calls[-1] if calls else -1
     knotted, skipping = [], []

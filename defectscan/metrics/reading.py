@@ -5,21 +5,33 @@ from typing import NamedTuple
 
 from defectscan.metrics.flow import Flow
 
+# Ends a block where indentation does. It is in the digest, and like a closing bracket in no count.
+BLOCK_END = "<end>"
+OPENERS = frozenset("([{")
+CLOSERS = frozenset((")", "]", "}", BLOCK_END))
+ANONYMOUS = "<anonymous>"
+
 
 @dataclass(slots=True)
 class Tokens:
     """A file's code, token by token, and its comments."""
 
+    # An empty word stands for what is only layout, such as the line break that ends a statement.
     words: list[str] = field(default_factory=list)
     # The line on which each token starts.
     lines: list[int] = field(default_factory=list)
-    # For a token of several lines: its position and its last line.
-    long: list[tuple[int, int]] = field(default_factory=list)
+    # More lines of code, as a position, a first and a last line: those of a token of several
+    # lines, or of a directive that follows the token.
+    more_lines: list[tuple[int, int, int]] = field(default_factory=list)
+    # The words of directives, which are in the file's vocabulary and in no function.
+    more_words: set[str] = field(default_factory=set)
     # First line, last line and text.
     comments: list[tuple[int, int, str]] = field(default_factory=list)
-    # Positions of what a formatter may add or remove, such as a trailing comma.
-    optional: list[int] = field(default_factory=list)
     doubt: str | None = None
+
+    def question(self, line: int, reason: str) -> None:
+        """Keep the first reason for doubt: later ones tend to follow from it."""
+        self.doubt = self.doubt or f"line {line}: {reason}"
 
 
 class Span(NamedTuple):
@@ -30,7 +42,7 @@ class Span(NamedTuple):
     last: int
     start_line: int
     end_line: int
-    # v(g), where another tool has counted it.
+    # v(g), where lizard or radon has counted it.
     complexity: int | None = None
 
 
@@ -45,4 +57,13 @@ class Reading:
     runs_code: bool = False
     # First and last positions of inline tests, in order and apart.
     tests: list[tuple[int, int]] = field(default_factory=list)
-    doubt: str | None = None
+
+
+def callback_of(callee: str) -> str:
+    """The name of a closure that is bound to nothing but the call that it is passed to."""
+    return f"<{callee} callback>"
+
+
+def squeezed(text: str) -> str:
+    """A token of several lines, without the indentation that a formatter may change."""
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+from defectscan.metrics.braces.java import read

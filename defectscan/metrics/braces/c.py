@@ -1,0 +1,92 @@
+"""C and C++. A lambda is part of the function that holds it."""
+
+from bisect import bisect_left
+
+from defectscan.metrics.braces import lexing
+from defectscan.metrics.braces.c_outline import Outline
+from defectscan.metrics.braces.directives import DIRECTIVE, Directives
+from defectscan.metrics.braces.statements import DECIDING, Statements, note_calls
+from defectscan.metrics.code import Code
+from defectscan.metrics.reading import Reading
+
+_RAW_STRING = r'(?:u8|[uUL])?R"([^\s()\\"]{0,16})\(.*?(?:\)\2"|\Z)'
+_ALTERNATIVES = (
+    r"[(),;{}\[\]]",
+    r"""(?:u8|[uUL])(?=["'])(?:""" + lexing.STRING + ")",
+    lexing.NAME,
+    r"//(?:[^\n\\]++|\\\n?)*+",
+    lexing.COMMENT,
+    lexing.STRING,
+    lexing.NUMBER,
+    DIRECTIVE,
+    r"\\\n",
+    lexing.SYMBOL,
+)
+_TOKEN = lexing.pattern(*_ALTERNATIVES)
+
+_TYPES = frozenset("auto bool char const double float int long short signed unsigned void".split())
+_C = lexing.PUNCTUATION | _TYPES | frozenset(
+    "break case continue default do else enum extern for goto if inline register restrict return "
+    "sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool _Generic "
+    "_Static_assert alignof asm static_assert typeof __asm__ __attribute__ __typeof__".split()
+)
+_CPP = _C | frozenset(
+    "alignas and catch class co_await co_return co_yield concept const_cast consteval constexpr "
+    "constinit decltype delete dynamic_cast explicit friend mutable namespace new noexcept not "
+    "operator or private protected public reinterpret_cast requires static_cast template throw "
+    "try typeid typename using virtual wchar_t".split()
+)
+_ONLY_CPP = frozenset(("try", "catch", "throw", "co_return", "and", "or"))
+_SIGNS_OF_CPP = frozenset(("::", "namespace", "template", "class", "virtual"))
+
+
+def read(text: str, dialect: str) -> Reading:
+    if 'R"' in text:
+        raw = [word for word, _ in lexing.pattern(_RAW_STRING, *_ALTERNATIVES).findall(text)]
+    else:
+        raw = _TOKEN.findall(text)
+    code = Code(lexing.gather(raw, Directives()))
+    is_cpp = dialect == "cpp" or (dialect == "header" and not _SIGNS_OF_CPP.isdisjoint(code.words))
+    operators = _CPP if is_cpp else _C
+
+    outline = Outline(code, is_cpp)
+    outline.read()
+    deciding = list(code.find(DECIDING | _ONLY_CPP if is_cpp else DECIDING - _ONLY_CPP))
+    # Outside bodies, `&&` is a reference and `?` a constant.
+    wanted: set[int] = set()
+    for start, end in outline.bodies:
+        wanted.update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
+    for start, end in outline.signatures:
+        wanted.difference_update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
+    if is_cpp:
+        wanted -= _references(code, wanted)
+    Statements(code).read(sorted(wanted, reverse=True))
+    note_calls(code, operators, generic=is_cpp)
+    return code.reading(operators)
+
+
+def _references(code: Code, positions: set[int]) -> set[int]:
+    """Each `&&` that declares a reference, and so decides nothing."""
+    words = code.words
+    found = {
+        at
+        for at in positions
+        if words[at] == "&&"
+        and (
+            words[at - 1] in _TYPES
+            or words[at + 1] in (">", ",", ")", "...", "[", "const")
+            or words[at + 2] in ("=", "{")
+            or (words[at + 2] == ":" and _starts_for(code, at))
+        )
+    }
+    for at in code.parentheses:
+        end = code.mates[at]
+        is_lambda = words[at - 1] == "]" and words[end + 1] in ("{", "->", "mutable", "noexcept")
+        if is_lambda or words[at - 1] == "catch":
+            found.update(inner for inner in code.level(at + 1, end) if words[inner] == "&&")
+    return found
+
+
+def _starts_for(code: Code, at: int) -> bool:
+    start = code.backward(at, ("&&", "?", ";"))
+    return code.words[start - 2 : start] == ["for", "("]

@@ -1,0 +1,139 @@
+"""The code cells of a Jupyter notebook, as one text, and the way back to their places."""
+
+import json
+import re
+from bisect import bisect_left
+from json.scanner import py_make_scanner  # type: ignore[attr-defined]
+from typing import Any, NamedTuple
+
+from defectscan.errors import UnmeasurableError
+from defectscan.metrics.languages import language_of
+from defectscan.records import Detail, Function
+
+# IPython's own lines: `%magic`, `!shell`, `name = !shell` and `name?`.
+_MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?(?:%[A-Za-z]|!(?!=))|\?|[\w.]++\?+\s*$)")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+_RUN_PYTHON = frozenset(("time", "timeit", "capture", "prun", "debug", "python", "python3"))
+
+
+class _Place(NamedTuple):
+    line_of_file: int
+    cell: int
+    line_of_cell: int
+
+
+class Notebook(NamedTuple):
+    code: str
+    dialect: str
+    # For each line of the code.
+    places: list[_Place]
+
+    def placed(self, detail: Detail) -> Detail:
+        """The same, with lines of the notebook's file in place of lines of its code."""
+        functions = tuple(map(self._function, detail.measurement.functions))
+        doubt = detail.measurement.doubt
+        if doubt:
+            line, _, reason = doubt.removeprefix("line ").partition(":")
+            place = self._place(int(line))
+            doubt = f"cell {place.cell}, line {place.line_of_cell}:{reason}"
+        comments = tuple(
+            comment._replace(
+                start_line=self._place(comment.start_line).line_of_file,
+                end_line=self._place(comment.end_line).line_of_file,
+            )
+            for comment in detail.comments
+        )
+        measurement = detail.measurement._replace(functions=functions, doubt=doubt)
+        return Detail(measurement, detail.tokens, comments)
+
+    def _function(self, function: Function) -> Function:
+        start = self._place(function.start_line)
+        return function._replace(
+            start_line=start.line_of_file,
+            end_line=self._place(function.end_line).line_of_file,
+            cell=(start.cell, start.line_of_cell),
+        )
+
+    def _place(self, line: int) -> _Place:
+        return self.places[min(line, len(self.places)) - 1]
+
+
+class _Located(str):
+    offset: int
+
+
+def open_notebook(text: str) -> Notebook:
+    try:
+        document = _parse(text)
+        dialect = _dialect(document.get("metadata") or {})
+        breaks = [found.start() for found in re.finditer("\n", text)]
+        sheets = document.get("worksheets") or [document]
+        lines: list[str] = []
+        places: list[_Place] = []
+        for number, cell in enumerate((cell for sheet in sheets for cell in sheet["cells"]), 1):
+            if cell["cell_type"] != "code":
+                continue
+            source, offsets = _lines_of(cell.get("source", cell.get("input")) or [])
+            lines += _without_magic(source) if dialect == "python" else source
+            for line, offset in enumerate(offsets, 1):
+                places.append(_Place(bisect_left(breaks, offset) + 1, number, line))
+    except json.JSONDecodeError as error:
+        raise UnmeasurableError(f"not a notebook: bad JSON at line {error.lineno}") from None
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise UnmeasurableError("not a notebook: its cells are missing or malformed") from None
+    return Notebook("\n".join(lines), dialect, places)
+
+
+def _parse(text: str) -> Any:
+    """JSON whose strings know where they are."""
+
+    def parse_string(text: str, start: int, strict: bool) -> tuple[str, int]:
+        value, end = json.decoder.scanstring(text, start, strict)  # type: ignore[attr-defined]
+        located = _Located(value)
+        located.offset = start
+        return located, end
+
+    decoder: Any = json.JSONDecoder(strict=False)
+    decoder.parse_string = parse_string
+    decoder.scan_once = py_make_scanner(decoder)
+    return decoder.decode(text)
+
+
+def _dialect(metadata: Any) -> str:
+    about = metadata.get("language_info") or {}
+    name = about.get("name") or (metadata.get("kernelspec") or {}).get("language") or "python"
+    if "python" in name.lower():
+        return "python"
+    language = language_of("cell" + (about.get("file_extension") or f".{name}"))
+    if language is None or not language.readable or language.dialect == "jupyter":
+        raise UnmeasurableError(f"a notebook in {name[:40]}, which defectscan does not read")
+    return language.dialect
+
+
+def _lines_of(source: Any) -> tuple[list[str], list[int]]:
+    """A cell's lines, and the offset in the file of the string in which each one starts."""
+    lines, offsets = [[""]], [0]
+    for part in [source] if isinstance(source, str) else source:
+        first, *others = re.split(r"\r\n?|\n", part)
+        if not any(lines[-1][-1:]):
+            offsets[-1] = part.offset
+        lines[-1] += [first] if first else []
+        lines += [[line] for line in others]
+        offsets += [part.offset] * len(others)
+    return ["".join(line) for line in lines], offsets
+
+
+def _without_magic(lines: list[str]) -> list[str]:
+    cell_magic = _CELL_MAGIC.match(next((line for line in lines if line.strip()), ""))
+    if cell_magic and cell_magic[1] not in _RUN_PYTHON:
+        return [""] * len(lines)
+    kept = []
+    is_continued = False
+    for line in lines:
+        magic = _MAGIC.match(line)
+        if is_continued or _CELL_MAGIC.match(line):
+            kept.append("")
+        else:
+            kept.append(f"{magic[1]}pass" if magic else line)
+        is_continued = bool(magic or is_continued) and line.endswith("\\")
+    return kept

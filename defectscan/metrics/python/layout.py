@@ -1,0 +1,124 @@
+"""Python's statements and blocks, from its line breaks and indentation."""
+
+from dataclasses import dataclass
+
+from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.python.lexing import PLAIN, UNCLOSED
+from defectscan.metrics.reading import BLOCK_END, Tokens, squeezed
+
+_COMPOUND = frozenset("if elif else for while try except finally with def class async".split())
+_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+# No expression holds these, so one at the start of a line ends the brackets left open.
+_RESTARTS = frozenset(("def", "class", "return", "import", "try", "while"))
+
+
+@dataclass(slots=True)
+class Block:
+    """A clause of a compound statement: a header, and the statements under it."""
+
+    start: int
+    colon: int
+    indent: int
+    parent: "Block | None"
+    # The position past its last token, and its last line, which may be a docstring's.
+    end: int = 0
+    end_line: int = 0
+
+
+class Layout:
+    """Each statement ends in an empty word, and each block in BLOCK_END."""
+
+    def __init__(self, pieces: list[str]) -> None:
+        self.tokens = Tokens()
+        self.blocks: list[Block] = []
+        # The start of each simple statement, and the block that it is directly in.
+        self.statements: list[tuple[int, Block | None]] = []
+        self._open: list[Block] = []
+        self._last_line = 0
+        self._read(pieces)
+
+    def _read(self, pieces: list[str]) -> None:
+        tokens = self.tokens
+        words, add_word, add_line = tokens.words, tokens.words.append, tokens.lines.append
+        line, depth, start, margin, colon = 1, 0, 0, "", 0
+        for piece in pieces:
+            initial = piece[0]
+            if initial == "\n":
+                if not depth and len(words) > start:
+                    self._end_statement(start, colon, margin, line)
+                    start, colon = len(words), 0
+                if len(words) == start:
+                    margin = piece
+                line += 1
+                continue
+            if initial == "#":
+                tokens.comments.append((line, line, piece))
+                continue
+            if piece == "\\\n":
+                line += 1
+                continue
+            if depth and piece in _RESTARTS:
+                tokens.question(tokens.lines[start], "a bracket is never closed")
+                self._end_statement(start, 0, margin, tokens.lines[-1])
+                start, colon, depth = len(words), 0, 0
+            if len(words) == start and self._open:
+                self._close_blocks(_width(margin))
+                start = len(words)
+            add_line(line)
+            if initial == '"':
+                line += self._add_string(piece, line)
+                continue
+            if piece in _BRACKETS:
+                depth = max(0, depth + _BRACKETS[piece])
+            elif piece == ":" and not depth and not colon:
+                colon = len(words)
+            add_word(piece)
+        if len(words) > start:
+            self._end_statement(start, colon, margin, tokens.lines[-1] if depth else line)
+        self._close_blocks(0)
+
+    def _add_string(self, piece: str, line: int) -> int:
+        tokens = self.tokens
+        if piece.startswith(UNCLOSED):
+            tokens.question(line, "a string is never closed")
+        if breaks := piece.count("\n"):
+            tokens.more_lines.append((len(tokens.words), line, line + breaks))
+            piece = squeezed(piece)
+        tokens.words.append(piece[1:] + '"' if piece.startswith(PLAIN + '"') else piece + '"')
+        return breaks
+
+    def _end_statement(self, start: int, colon: int, margin: str, line: int) -> None:
+        tokens, words = self.tokens, self.tokens.words
+        self._last_line = line
+        word = words[start]
+        if word[0] == '"' and len(words) == start + 1:
+            # A string that stands alone documents.
+            tokens.comments.append((tokens.lines.pop(), line, words.pop()))
+            if tokens.more_lines and tokens.more_lines[-1][0] == start:
+                tokens.more_lines.pop()
+            return
+        parent = self._open[-1] if self._open else None
+        is_soft = (word == "match" and words[-1] == ":") or (
+            word == "case" and parent is not None and words[parent.start] == "match"
+        )
+        if colon and (word in _COMPOUND or is_soft):
+            parent = Block(start, len(words) - 1 if words[-1] == ":" else colon, _width(margin), parent)
+            self.blocks.append(parent)
+            self._open.append(parent)
+            check_nesting(len(self._open))
+            start = parent.colon + 1
+        if start < len(words):
+            self.statements.append((start, parent))
+        words.append("")
+        tokens.lines.append(tokens.lines[-1])
+
+    def _close_blocks(self, indent: int) -> None:
+        while self._open and self._open[-1].indent >= indent:
+            block = self._open.pop()
+            self.tokens.words.append(BLOCK_END)
+            self.tokens.lines.append(self.tokens.lines[-1])
+            block.end, block.end_line = len(self.tokens.words), self._last_line
+
+
+def _width(margin: str) -> int:
+    return len(margin[1:].rpartition("\f")[2].expandtabs(8))

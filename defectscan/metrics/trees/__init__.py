@@ -1,0 +1,1 @@
+"""Languages read from tree-sitter's syntax trees."""

@@ -1,0 +1,90 @@
+"""C#. An accessor with a body is a function, and a lambda is part of the function that holds it."""
+
+import tree_sitter_c_sharp
+from tree_sitter import Node
+
+from defectscan.metrics.reading import Reading
+from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.grammar import Grammar
+from defectscan.metrics.trees.notes import Notes
+from defectscan.metrics.trees.walk import read_text
+
+
+def read(text: str, dialect: str) -> Reading:
+    return read_text(text, _GRAMMAR)
+
+
+def _add(notes: Notes, node: Node, name: str, named_at: Node | None) -> None:
+    notes.function(node, name, named_at, rules.past(node, "attribute_list"))
+
+
+def _method(notes: Notes, node: Node) -> None:
+    if node.child_by_field_name("body"):
+        name = node.child_by_field_name("name")
+        tilde = "~" if node.type == "destructor_declaration" else ""
+        _add(notes, node, tilde + notes.text(name), name)
+
+
+def _operator(notes: Notes, node: Node) -> None:
+    if node.child_by_field_name("body"):
+        name = node.child_by_field_name("operator") or node.child_by_field_name("type")
+        _add(notes, node, f"operator {notes.text(name)}", name)
+
+
+def _property(notes: Notes, node: Node) -> None:
+    name = node.child_by_field_name("name")
+    name = name or next((child for child in node.children if child.type == "this"), None)
+    value = node.child_by_field_name("value")
+    if value and value.type == "arrow_expression_clause":
+        _add(notes, node, notes.text(name), name)
+    else:
+        notes.scope(node, notes.text(name))
+
+
+def _arm(notes: Notes, node: Node) -> None:
+    pattern, *rest = rules.parts(node)
+    is_guarded = any(part.type == "when_clause" for part in rest)
+    takes_all = pattern.type in ("discard", "var_pattern") or (
+        pattern.type == "declaration_pattern" and notes.field(pattern, "type") == "var"
+    )
+    if is_guarded or not takes_all:
+        rules.choice(notes, node)
+
+
+def _runs(notes: Notes, node: Node) -> None:
+    statement = node.named_child(0)
+    notes.runs_code |= statement is not None and statement.type != "local_function_statement"
+
+
+_GRAMMAR = Grammar(
+    tree_sitter_c_sharp.language(),
+    {
+        "global_statement": _runs,
+        "class_declaration struct_declaration record_declaration": rules.named_scope,
+        "interface_declaration": rules.named_scope,
+        "method_declaration constructor_declaration destructor_declaration": _method,
+        "local_function_statement accessor_declaration": _method,
+        "operator_declaration conversion_operator_declaration": _operator,
+        "property_declaration indexer_declaration event_declaration": _property,
+        "if_statement conditional_expression": rules.branch,
+        "for_statement foreach_statement while_statement do_statement": rules.loop,
+        "catch_clause": rules.choice,
+        "switch_body": rules.switch,
+        "switch_expression_arm": _arm,
+        "binary_expression assignment_expression": rules.shortcut,
+        "invocation_expression object_creation_expression": rules.call,
+        "implicit_object_creation_expression": rules.call,
+        "return_statement throw_statement throw_expression": rules.EXIT,
+        "break_statement": rules.BREAK,
+        "continue_statement": rules.CONTINUE,
+        "goto_statement": rules.GOTO,
+    },
+    names="identifier",
+    strings="string_literal verbatim_string_literal raw_string_literal "
+    "interpolated_string_expression",
+    holes="interpolation",
+    atoms="character_literal",
+    comments="comment documentation_comment shebang_directive preproc_region preproc_endregion",
+    keywords="bool byte char decimal double float int long nint nuint object sbyte short string "
+    "uint ulong ushort void",
+)

@@ -1,0 +1,176 @@
+"""JavaScript and TypeScript, with JSX."""
+
+from functools import cache
+
+from tree_sitter import Node
+
+from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
+from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.grammar import Grammar
+from defectscan.metrics.trees.notes import Notes, Rule
+from defectscan.metrics.trees.parsing import parse
+from defectscan.metrics.trees.walk import read_tree
+
+# The field of each kind of parent that says what its value is bound to.
+_BINDERS = {
+    "variable_declarator": "name",
+    "assignment_expression": "left",
+    "augmented_assignment_expression": "left",
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
+    "pair": "key",
+    "field_definition": "property",
+    "public_field_definition": "name",
+    "required_parameter": "pattern",
+    "optional_parameter": "pattern",
+}
+_WRAPPERS = frozenset(
+    ("parenthesized_expression", "as_expression", "satisfies_expression", "jsx_expression")
+) | {"ternary_expression", "binary_expression"}
+_MODULE_OBJECTS = frozenset(("module", "exports", "this", "prototype"))
+# Where parentheses around a whole value only let it be wrapped.
+_WRAPS_VALUE = frozenset(
+    ("return_statement", "arrow_function", "variable_declarator", "assignment_expression", "pair")
+)
+
+
+def read(text: str, dialect: str) -> Reading:
+    data = text.encode(errors="replace")
+    grammar = _grammar(dialect)
+    tree = parse(grammar.language, data)
+    if dialect == "javascript" and tree.root_node.has_error:
+        # Flow's annotations are close enough to TypeScript's.
+        typed = _grammar("tsx")
+        typed_tree = parse(typed.language, data)
+        if not typed_tree.root_node.has_error or b"@flow" in data:
+            grammar, tree = typed, typed_tree
+    return read_tree(tree, data, grammar)
+
+
+def _binding(notes: Notes, level: int = 1) -> tuple[str | None, int]:
+    """What the node in hand is bound to, and how far above it that is said."""
+    while notes.parent(level).type in _WRAPPERS and level < 6:
+        level += 1
+    parent = notes.parent(level)
+    if parent.type == "jsx_attribute":
+        return notes.text(parent.child(0)), level
+    if parent.type == "export_statement":
+        return "default", level
+    target = parent.child_by_field_name(_BINDERS.get(parent.type, "name"))
+    if parent.type not in _BINDERS or target is None or target.type.endswith("_pattern"):
+        return None, level
+    path = notes.text(target).strip("'\"").split(".")
+    return ".".join(part for part in path if part not in _MODULE_OBJECTS) or "exports", level
+
+
+def _closure_name(notes: Notes, node: Node) -> str:
+    name, level = _binding(notes)
+    if name or notes.parent(level).type != "arguments":
+        return name or ANONYMOUS
+    call = notes.parent(level + 1)
+    callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+    if callee is None:
+        return ANONYMOUS
+    if callee.type == "member_expression":
+        return callback_of(notes.field(callee, "property"))
+    if callee.type != "identifier":
+        return ANONYMOUS
+    # In `const save = debounce(() => ...)`, the closure is what people call `save`.
+    is_wrapped = call.type == "call_expression" and rules.past(notes.parent(level), "(") == node
+    return (is_wrapped and _binding(notes, level + 2)[0]) or callback_of(notes.text(callee))
+
+
+def _function(notes: Notes, node: Node) -> None:
+    if name := node.child_by_field_name("name"):
+        notes.function(node, notes.text(name).strip("'\""), name, rules.past(node, "decorator"))
+    else:
+        notes.function(node, _closure_name(notes, node), None, None)
+
+
+def _arrow(notes: Notes, node: Node) -> None:
+    notes.function(node, _closure_name(notes, node), None, None)
+    parameters = node.child_by_field_name("parameters")
+    if parameters and parameters.named_child_count and len(rules.parts(parameters)) == 1:
+        notes.optional += (parameters.start_byte, parameters.end_byte - 1)
+
+
+def _class(notes: Notes, node: Node) -> None:
+    name = node.child_by_field_name("name")
+    notes.scope(node, notes.text(name) if name else _binding(notes)[0] or ANONYMOUS)
+
+
+def _object(notes: Notes, node: Node) -> None:
+    name = _binding(notes)[0]
+    if name and name not in ("default", "exports"):
+        notes.scope(node, name)
+
+
+def _parentheses(notes: Notes, node: Node) -> None:
+    inner = rules.past(node, "(")
+    if notes.parent().type in _WRAPS_VALUE or (inner and inner.type.startswith("jsx_")):
+        notes.optional += (node.start_byte, node.end_byte - 1)
+
+
+def _members(notes: Notes, node: Node) -> None:
+    # Members of a type may be parted by commas, semicolons or line breaks.
+    notes.optional += [child.start_byte for child in node.children if child.type in (";", ",")]
+
+
+def _program(notes: Notes, node: Node) -> None:
+    for statement in node.named_children:
+        if statement.type == "expression_statement" and (value := statement.named_child(0)):
+            is_call = value.type in ("call_expression", "new_expression")
+            if is_call and notes.field(value, "function") == "require":
+                continue
+            notes.runs_code |= is_call or value.type in ("await_expression", "unary_expression")
+        notes.runs_code |= statement.type in ("try_statement", "throw_statement")
+
+
+def _break(notes: Notes, node: Node) -> None:
+    (rules.GOTO if node.child_by_field_name("label") else rules.BREAK)(notes, node)
+
+
+_RULES: dict[str, Rule] = {
+    "program": _program,
+    "function_declaration function_expression method_definition": _function,
+    "generator_function generator_function_declaration": _function,
+    "arrow_function": _arrow,
+    "class class_declaration abstract_class_declaration": _class,
+    "object": _object,
+    "parenthesized_expression": _parentheses,
+    "object_type interface_body": _members,
+    "if_statement ternary_expression": rules.branch,
+    "for_statement for_in_statement while_statement do_statement": rules.loop,
+    "catch_clause": rules.choice,
+    "switch_body": rules.switch,
+    "binary_expression augmented_assignment_expression": rules.shortcut,
+    "call_expression new_expression": rules.call,
+    "return_statement throw_statement": rules.EXIT,
+    "break_statement": _break,
+    "continue_statement": rules.CONTINUE,
+}
+
+
+@cache
+def _grammar(dialect: str) -> Grammar:
+    if dialect == "javascript":
+        from tree_sitter_javascript import language
+    elif dialect == "tsx":
+        from tree_sitter_typescript import language_tsx as language
+    else:
+        from tree_sitter_typescript import language_typescript as language
+    return Grammar(
+        language(),
+        _RULES,
+        names="identifier property_identifier type_identifier shorthand_property_identifier "
+        "shorthand_property_identifier_pattern statement_identifier",
+        strings="string template_string template_literal_type",
+        holes="template_substitution",
+        atoms="regex",
+        texts="jsx_text",
+        comments="comment html_comment hash_bang_line",
+        statements="expression_statement lexical_declaration variable_declaration "
+        "return_statement throw_statement break_statement continue_statement do_statement "
+        "import_statement type_alias_declaration debugger_statement",
+        keywords="?. import ${",
+    )

@@ -1,0 +1,70 @@
+"""What the rules of a language note while its tree is walked. Places are offsets of bytes."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from defectscan.metrics.flow import Flow
+from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.reading import ANONYMOUS
+
+_LONGEST_NAME = 80
+
+
+class Notes:
+    def __init__(self, data: bytes, separator: str) -> None:
+        self.data = data
+        self.flow = Flow()
+        # A node's own `parent` searches down from the root, which is quadratic in a long chain.
+        self.ancestors: list[Node] = []
+        # The name, and the offsets of the first token, the name and the end.
+        self.functions: list[tuple[str, int, int, int]] = []
+        self.tests: list[tuple[int, int]] = []
+        # Tokens that a formatter may add or remove.
+        self.optional: list[int] = []
+        self.runs_code = False
+        self._separator = separator
+        self._scopes: list[tuple[int, str]] = []
+        self._blocks: list[int] = []
+
+    def text(self, node: Node | None) -> str:
+        """A node as a name: short, and without layout."""
+        if node is None:
+            return ANONYMOUS
+        end = min(node.end_byte, node.start_byte + 10 * _LONGEST_NAME)
+        text = self.data[node.start_byte : end].decode(errors="ignore")
+        return "".join(text.split())[:_LONGEST_NAME] or ANONYMOUS
+
+    def field(self, node: Node, name: str) -> str:
+        return self.text(node.child_by_field_name(name))
+
+    def parent(self, levels: int = 1) -> Node:
+        return self.ancestors[-min(levels, len(self.ancestors))]
+
+    def scope(self, node: Node, name: str, separator: str | None = None) -> str:
+        """Put `name` before the names of the functions in `node`, and give it in full."""
+        scopes = self._scopes
+        while scopes and scopes[-1][0] <= node.start_byte:
+            scopes.pop()
+        if scopes:
+            name = f"{scopes[-1][1]}{separator or self._separator}{name}"
+        scopes.append((node.end_byte, name))
+        check_nesting(len(scopes))
+        return name
+
+    def function(self, node: Node, name: str, named_at: Node | None, first: Node | None) -> None:
+        """Note a function. Its tokens start at `first`, and its lines at `named_at`."""
+        start = (first or node).start_byte
+        self.functions.append(
+            (self.scope(node, name), start, named_at.start_byte if named_at else start, node.end_byte)
+        )
+
+    def nest(self, node: Node) -> None:
+        """Note a block that has no brackets, for the limit on nesting."""
+        while self._blocks and self._blocks[-1] <= node.start_byte:
+            self._blocks.pop()
+        self._blocks.append(node.end_byte)
+        check_nesting(len(self._blocks))
+
+
+Rule = Callable[[Notes, Node], None]

@@ -1,0 +1,91 @@
+"""PHP. A closure is a function, and an arrow function is part of the function that holds it."""
+
+import tree_sitter_php
+from tree_sitter import Node
+
+from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
+from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.grammar import Grammar
+from defectscan.metrics.trees.notes import Notes
+from defectscan.metrics.trees.walk import read_text
+
+_DECLARING = ("assignment_expression", "require_", "include_")
+
+
+def read(text: str, dialect: str) -> Reading:
+    return read_text(text, _GRAMMAR)
+
+
+def _program(notes: Notes, node: Node) -> None:
+    for statement in node.named_children:
+        if statement.type == "expression_statement" and (value := statement.named_child(0)):
+            notes.runs_code |= not value.type.startswith(_DECLARING)
+        notes.runs_code |= statement.type in ("echo_statement", "try_statement", "exit_statement")
+
+
+def _function(notes: Notes, node: Node) -> None:
+    if node.child_by_field_name("body"):
+        name = node.child_by_field_name("name") or next(
+            (child for child in node.named_children if child.type == "name"), None
+        )
+        notes.function(node, notes.text(name), name, rules.past(node, "attribute_list"))
+
+
+def _closure(notes: Notes, node: Node) -> None:
+    parent, name = notes.parent(), ANONYMOUS
+    if parent.type == "assignment_expression":
+        name = notes.field(parent, "left").rpartition("->")[2]
+    elif parent.type == "array_element_initializer" and parent.named_child(0) != node:
+        name = notes.text(parent.named_child(0)).strip("'\"")
+    elif parent.type == "argument":
+        call = notes.parent(3)
+        callee = call.child_by_field_name("name") or call.child_by_field_name("function")
+        if callee and callee.type in ("name", "qualified_name"):
+            name = callback_of(notes.text(callee).rpartition("\\")[2])
+    notes.function(node, name, None, rules.past(node, "attribute_list"))
+
+
+def _hooks(notes: Notes, node: Node) -> None:
+    for part in notes.parent().named_children:
+        if part.type == "property_element":
+            notes.scope(node, notes.field(part, "name"))
+            break
+
+
+def _else_if(notes: Notes, node: Node) -> None:
+    if test := node.child_by_field_name("condition"):
+        notes.flow.branch(node.start_byte, notes.parent().end_byte, *test.byte_range)
+
+
+def _break(notes: Notes, node: Node) -> None:
+    # `break 2` leaves more than the case or loop that it is in.
+    (rules.GOTO if rules.parts(node) else rules.BREAK)(notes, node)
+
+
+_GRAMMAR = Grammar(
+    tree_sitter_php.language_php(),
+    {
+        "program": _program,
+        "class_declaration trait_declaration enum_declaration anonymous_class": rules.named_scope,
+        "function_definition method_declaration property_hook": _function,
+        "anonymous_function": _closure,
+        "property_hook_list": _hooks,
+        "if_statement conditional_expression": rules.branch,
+        "else_if_clause": _else_if,
+        "for_statement foreach_statement while_statement do_statement": rules.loop,
+        "catch_clause match_conditional_expression": rules.choice,
+        "switch_block": rules.switch,
+        "binary_expression augmented_assignment_expression": rules.shortcut,
+        "function_call_expression member_call_expression scoped_call_expression": rules.call,
+        "nullsafe_member_call_expression object_creation_expression": rules.call,
+        "return_statement throw_expression exit_statement": rules.EXIT,
+        "break_statement": _break,
+        "continue_statement": rules.CONTINUE,
+        "goto_statement": rules.GOTO,
+    },
+    names="name variable_name",
+    strings="string encapsed_string heredoc nowdoc shell_command_expression",
+    texts="text",
+    keywords="<?php <?= ?> void never mixed",
+    separator="::",
+)

@@ -1,0 +1,113 @@
+"""Ruby. A block is part of the method that holds it."""
+
+import tree_sitter_ruby
+from tree_sitter import Node
+
+from defectscan.metrics.reading import Reading
+from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.grammar import Grammar
+from defectscan.metrics.trees.notes import Notes
+from defectscan.metrics.trees.walk import read_text
+
+_IMPORTS = frozenset(("require", "require_relative", "autoload", "load", "include", "using"))
+
+
+def read(text: str, dialect: str) -> Reading:
+    reading = read_text(text, _GRAMMAR)
+    words = reading.tokens.words
+    # Both stand for a line break.
+    words[:] = ["" if word in (";", "then") else word for word in words]
+    return reading
+
+
+def _program(notes: Notes, node: Node) -> None:
+    for statement in node.named_children:
+        is_call = statement.type == "call" and notes.field(statement, "method") not in _IMPORTS
+        notes.runs_code |= is_call or statement.type in ("identifier", "begin")
+
+
+def _method(notes: Notes, node: Node) -> None:
+    notes.nest(node)
+    name = notes.field(node, "name")
+    # A module that holds methods itself is their class. Otherwise it is only a namespace.
+    for level in range(2, min(7, len(notes.ancestors) + 1)):
+        owner = notes.parent(level)
+        if owner.type in ("class", "method", "singleton_method"):
+            break
+        if owner.type == "module":
+            name = f"{_constant(notes, owner)}.{name}"
+            break
+    notes.function(node, name, None, None)
+
+
+def _constant(notes: Notes, node: Node) -> str:
+    return notes.field(node, "name").rpartition("::")[2]
+
+
+def _class(notes: Notes, node: Node) -> None:
+    notes.nest(node)
+    notes.scope(node, _constant(notes, node), "::")
+
+
+def _call(notes: Notes, node: Node) -> None:
+    method = node.child_by_field_name("method")
+    notes.flow.calls.append((method or node).start_byte)
+    if method and method.start_byte == node.start_byte and notes.text(method) in ("raise", "fail"):
+        rules.EXIT(notes, node)
+
+
+def _block(notes: Notes, node: Node) -> None:
+    # It decides nothing, but to jump out of it is to leave a loop.
+    notes.nest(node)
+    notes.flow.loops.append(node.byte_range)
+
+
+def _if(notes: Notes, node: Node) -> None:
+    notes.nest(node)
+    rules.branch(notes, node)
+
+
+def _loop(notes: Notes, node: Node) -> None:
+    notes.nest(node)
+    rules.loop(notes, node)
+
+
+def _in(notes: Notes, node: Node) -> None:
+    pattern = node.child_by_field_name("pattern")
+    if pattern is None or pattern.type != "identifier":
+        rules.choice(notes, node)
+
+
+def _rescue(notes: Notes, node: Node) -> None:
+    rules.choice(notes, node.child_by_field_name("handler") or node)
+
+
+_GRAMMAR = Grammar(
+    tree_sitter_ruby.language(),
+    {
+        "program": _program,
+        "method singleton_method": _method,
+        "class": _class,
+        "module begin case case_match singleton_class": Notes.nest,
+        "block do_block": _block,
+        "if unless": _if,
+        "elsif if_modifier unless_modifier conditional if_guard unless_guard": rules.branch,
+        "while until for": _loop,
+        "while_modifier until_modifier": rules.loop,
+        "when": rules.choice,
+        "in_clause": _in,
+        "rescue rescue_modifier": _rescue,
+        "binary operator_assignment": rules.shortcut,
+        "call": _call,
+        "yield super": rules.call,
+        "return": rules.EXIT,
+        "break": rules.BREAK,
+        "next redo": rules.CONTINUE,
+        "retry": rules.GOTO,
+    },
+    names="identifier constant hash_key_symbol",
+    strings="string regex subshell delimited_symbol heredoc_body bare_string bare_symbol",
+    holes="interpolation",
+    comments="comment uninterpreted",
+    keywords="super",
+)

@@ -1,0 +1,84 @@
+"""The rules that languages share. Each notes what one kind of node means."""
+
+from tree_sitter import Node
+
+from defectscan.metrics.flow import Jump
+from defectscan.metrics.trees.notes import Notes, Rule
+
+_SHORTCUTS = frozenset(("&&", "||", "??", "and", "or", "&&=", "||=", "??="))
+
+
+def branch(notes: Notes, node: Node) -> None:
+    if test := node.child_by_field_name("condition"):
+        notes.flow.branch(node.start_byte, node.end_byte, test.start_byte, test.end_byte)
+    else:
+        choice(notes, node)
+
+
+def choice(notes: Notes, node: Node) -> None:
+    notes.flow.choice(node.start_byte, node.end_byte)
+
+
+def loop(notes: Notes, node: Node) -> None:
+    if test := node.child_by_field_name("condition"):
+        notes.flow.loop(node.start_byte, node.end_byte, test.start_byte, test.end_byte)
+    else:
+        notes.flow.loop(node.start_byte, node.end_byte)
+
+
+def shortcut(notes: Notes, node: Node) -> None:
+    operator = node.child_by_field_name("operator")
+    if operator and operator.type in _SHORTCUTS:
+        notes.flow.shortcuts.append((operator.start_byte, node.end_byte))
+
+
+def call(notes: Notes, node: Node) -> None:
+    # Noted at its arguments, for in `(a || b).f()` the call starts before the decision does.
+    arguments = node.child_by_field_name("arguments")
+    notes.flow.calls.append((arguments or node).start_byte)
+
+
+def jump(kind: Jump) -> Rule:
+    def rule(notes: Notes, node: Node) -> None:
+        notes.flow.jumps.append((node.start_byte, kind))
+
+    return rule
+
+
+def named_scope(notes: Notes, node: Node) -> None:
+    notes.scope(node, notes.field(node, "name"))
+
+
+def switch(notes: Notes, node: Node) -> None:
+    """The body of a switch whose cases fall through."""
+    end = node.end_byte
+    for arm in reversed(parts(node)):
+        label = arm.child(0)
+        if label is None or label.type not in ("case", "default"):
+            continue
+        # A label with no statement of its own leads to those of the next.
+        if parts(arm, named=False)[-1].type != ":":
+            end = arm.end_byte
+        notes.flow.arms.append((arm.start_byte, end))
+        if label.type == "case":
+            notes.flow.choice(arm.start_byte, end)
+
+
+def parts(node: Node, named: bool = True) -> list[Node]:
+    """A node's children, without comments."""
+    return [child for child in (node.named_children if named else node.children) if not child.is_extra]
+
+
+def past(node: Node, *kinds: str) -> Node | None:
+    """The first child that is no comment and none of `kinds`, such as attributes."""
+    for index in range(node.child_count):
+        child = node.child(index)
+        if child and not child.is_extra and child.type not in kinds:
+            return child
+    return None
+
+
+EXIT = jump(Jump.EXIT)
+BREAK = jump(Jump.BREAK)
+CONTINUE = jump(Jump.CONTINUE)
+GOTO = jump(Jump.GOTO)

@@ -1,0 +1,159 @@
+"""One pass over a syntax tree, which gives the tokens and runs the language's rules."""
+
+from bisect import bisect_left
+from functools import partial
+from itertools import accumulate, count, repeat
+from operator import add
+
+from tree_sitter import Node, Tree
+
+from defectscan.metrics.limits import MAX_NESTING, check_nesting
+from defectscan.metrics.reading import Reading, Span, Tokens, squeezed
+from defectscan.metrics.trees import grammar as actions
+from defectscan.metrics.trees.errors import first_error
+from defectscan.metrics.trees.grammar import ENTER, NAME, STATEMENT, Grammar
+from defectscan.metrics.trees.notes import Notes
+from defectscan.metrics.trees.parsing import parse
+
+_DEPTH = {"(": 1, "[": 1, "{": 1, "${": 1, "#{": 1, "#[": 1, ")": -1, "]": -1, "}": -1}
+
+
+def read_text(text: str, grammar: Grammar) -> Reading:
+    data = text.encode(errors="replace")
+    return read_tree(parse(grammar.language, data), data, grammar)
+
+
+def read_tree(tree: Tree, data: bytes, grammar: Grammar) -> Reading:
+    walk = _Walk(data, grammar)
+    walk.visit(tree.root_node)
+    reading = walk.reading()
+    if tree.root_node.has_error and (error := first_error(tree.root_node)):
+        reading.tokens.question(walk.line_of(error[0]), error[1])
+    return reading
+
+
+class _Walk:
+    def __init__(self, data: bytes, grammar: Grammar) -> None:
+        self._data = data
+        self._grammar = grammar
+        self._notes = Notes(data, grammar.separator)
+        self._tokens = Tokens()
+        self._starts: list[int] = []
+        self._implied: list[int] = []
+        self._depth = 0
+        # The offset of the line break that ends each line, after a stand-in for line 0.
+        ends = [-1, *map(add, accumulate(map(len, data.split(b"\n"))), count())]
+        self.line_of = partial(bisect_left, ends)
+
+    def visit(self, root: Node) -> None:
+        data, notes, words, starts = self._data, self._notes, self._tokens.words, self._starts
+        action_of, rule_of = self._grammar.actions, self._grammar.rules
+        operators, ancestors = self._grammar.operators, notes.ancestors
+        cursor = root.walk()
+        descend, advance = cursor.goto_first_child, cursor.goto_next_sibling
+        entered: list[str | int] = []
+        while True:
+            node: Node = cursor.node  # type: ignore[assignment]
+            kind = node.kind_id
+            action = action_of[kind]
+            if action is NAME:
+                start = node.start_byte
+                word = data[start : node.end_byte].decode(errors="replace")
+                words.append(f"`{word}`" if word in operators else word)
+                starts.append(start)
+            elif isinstance(action, str):
+                words.append(action)
+                starts.append(node.start_byte)
+            else:
+                if rule := rule_of[kind]:
+                    rule(notes, node)
+                if (action is ENTER or action is STATEMENT) and descend():
+                    ancestors.append(node)
+                    entered.append(action)
+                    if len(ancestors) > MAX_NESTING:
+                        self._depth = len(ancestors)
+                    continue
+                self._leaf(node, action)
+            while not advance():
+                if not cursor.goto_parent():
+                    return
+                node = ancestors.pop()
+                if entered.pop() is STATEMENT and words and words[-1] != ";":
+                    self._implied.append(len(words))
+                    words.append(";")
+                    starts.append(node.end_byte)
+
+    def _leaf(self, node: Node, action: int) -> None:
+        start, end = node.start_byte, node.end_byte
+        if action is actions.SKIP or start == end:
+            return
+        if action is actions.STRING and self._grammar.holes and self._template(node):
+            return
+        text = self._data[start:end].decode(errors="replace")
+        if action is actions.COMMENT:
+            text, line = text.rstrip(), self.line_of(start)
+            self._tokens.comments.append((line, line + text.count("\n"), text))
+        elif action is actions.TEXT:
+            if words := text.strip():
+                blank = len(text[: len(text) - len(text.lstrip())].encode())
+                self._add(f'"{squeezed(words)}"', start + blank, words.count("\n"))
+        elif not text.isspace():
+            if action is actions.STRING and text[0] == "'":
+                text = f'"{text[1:-1]}"'
+            self._add(text, start, text.rstrip().count("\n"))
+
+    def _add(self, word: str, start: int, line_breaks: int) -> None:
+        if line_breaks:
+            line = self.line_of(start)
+            self._tokens.more_lines.append((len(self._starts), line, line + line_breaks))
+            word = squeezed(word)
+        self._tokens.words.append(word)
+        self._starts.append(start)
+
+    def _template(self, node: Node) -> bool:
+        """Read a string that has code in it, if this is one."""
+        if not node.named_child_count:
+            return False
+        holes = [child for child in node.named_children if child.type in self._grammar.holes]
+        if not holes:
+            return False
+        start, end = node.start_byte, node.end_byte
+        edges = [start, *(edge for hole in holes for edge in hole.byte_range), end]
+        text = b"{}".join(self._data[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+        self._add(text.decode(errors="replace"), start, self.line_of(end - 1) - self.line_of(start))
+        self._notes.ancestors.append(node)
+        for hole in holes:
+            self.visit(hole)
+        self._notes.ancestors.pop()
+        # The string's end is on the page, so a function that ends with it must reach that line.
+        self._add("", end - 1, 0)
+        return True
+
+    def reading(self) -> Reading:
+        notes, tokens = self._notes, self._tokens
+        if self._depth:
+            check_nesting(max(accumulate(map(_DEPTH.get, tokens.words, repeat(0))), default=0))
+        lines = tokens.lines = list(map(self.line_of, self._starts))
+        last_lines = {position: last for position, _, last in tokens.more_lines}
+        for position in self._implied:
+            lines[position] = lines[position - 1]
+
+        position_of = partial(bisect_left, self._starts)
+        for offset in notes.optional:
+            position = bisect_left(self._starts, offset + 1) - 1
+            if position >= 0:
+                tokens.words[position] = ""
+        spans = []
+        for name, start, named_at, end in notes.functions:
+            first, last = position_of(start), position_of(end) - 1
+            if first <= last:
+                end_line = last_lines.get(last, lines[last])
+                spans.append(Span(name, first, last, min(self.line_of(named_at), end_line), end_line))
+        return Reading(
+            tokens,
+            spans,
+            notes.flow.moved(position_of),
+            self._grammar.operators,
+            notes.runs_code,
+            [(position_of(start), position_of(end) - 1) for start, end in notes.tests],
+        )
