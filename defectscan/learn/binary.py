@@ -78,8 +78,13 @@ class DefectModel(BinaryClassifier):
         return scaled
 
     def _logarithms(self, rows: Floats) -> Floats:
-        # Mirrored below 0, for a table with a column such as a change in size.
-        return np.copysign(np.log1p(np.abs(rows)), rows) if self.log else rows
+        return mirrored_log(rows) if self.log else rows
+
+
+def mirrored_log(values: Floats) -> Floats:
+    """log1p, mirrored below 0 for a column such as a change in size."""
+    logarithms: Floats = np.copysign(np.log1p(np.abs(values)), values)
+    return logarithms
 
 
 def row_weights(weights: ArrayLike | None, rows: int) -> Floats:

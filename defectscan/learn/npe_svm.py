@@ -14,14 +14,13 @@ from defectscan.features import Floats
 from defectscan.learn.binary import UNLABELLED, DefectModel, balance, base_log_odds, row_weights
 from defectscan.learn.npe import NEIGHBOURS, NPE
 from defectscan.learn.signed import (
-    MOVED_BY_COMMENTS,
     SignedLogistic,
     calibrate,
     recognise,
     signs_of,
 )
 from defectscan.learn.svm import Scoring, TunedSVM
-from defectscan.model.formula import Formula, Kernel
+from defectscan.model.formula import LINE_COUNTS, Formula, Kernel
 
 # The search for neighbours grows faster than the rows do, and more would not move the embedding.
 _MOST_UNLABELLED = 10_000
@@ -30,6 +29,15 @@ _SVM_SHARE = 0.5
 # in training, where the SVM's score falls back to its intercept.
 _PROBES = 2000
 _REACHES = (1.0, 1.5, 2.5)
+# The features of a group move together. One at a time, their slopes would mean little.
+_WAYS_TO_GROW = (
+    {"v(g)", "branchCount"},
+    {"ev(g)"},
+    {"iv(g)"},
+    {"uniq_Op", "d", "l"},
+    {"uniq_Opnd", "i"},
+    {"n", "v", "e", "b", "t", "total_Op", "total_Opnd"},
+)
 
 
 class NPESVM(DefectModel):
@@ -45,7 +53,7 @@ class NPESVM(DefectModel):
     scoring, balanced, C, gamma : as for `TunedSVM`.
     log : whether to take log1p of every feature. They are standardised either way.
     trend : whether to add a signed linear score, steep enough that growing a function does not
-        make it safer. The SVM then does not see the features that comments move.
+        make it safer. The SVM then does not see counts of lines, which comments move.
     feature_names : the columns' names, which give the trend its signs. With None, 21 columns are
         taken to be a `feature_matrix`, and any others get free weights.
     random_state : the seed.
@@ -97,7 +105,7 @@ class NPESVM(DefectModel):
         self.coef_: Floats = np.zeros(rows.shape[1])
         if self.trend:
             probes = random.permutation(rows)[:_PROBES]
-            self._add_trend(rows[known], truth, weights, signs_of(names), probes)
+            self._add_trend(rows[known], truth, weights, names, probes)
         self.calibration_ = calibrate(self._decide(rows[known]), truth, weights)
         if self.trend:
             # The steepening moved the zero. Put it where the risk is the base rate.
@@ -135,7 +143,7 @@ class NPESVM(DefectModel):
     def _fit_svm(
         self, rows: Floats, labels: Labels, weights: Floats, names: list[str | None], random: Any
     ) -> None:
-        hidden = np.array([self.trend and name in MOVED_BY_COMMENTS for name in names])
+        hidden = np.array([self.trend and name in LINE_COUNTS for name in names])
         seen = np.eye(len(names))[:, ~hidden | hidden.all()]
         self.embedding_ = NPE(self.dimension, neighbours=self.neighbours, improved=self.improved)
         embedded = self.embedding_.fit(rows @ seen, labels).transform(rows @ seen)
@@ -161,15 +169,17 @@ class NPESVM(DefectModel):
         self.intercept_ = self.svm_.intercept_
 
     def _add_trend(
-        self, rows: Floats, truth: Labels, weights: Floats, signs: Sequence[int], probes: Floats
+        self, rows: Floats, truth: Labels, weights: Floats, names: list[str | None], probes: Floats
     ) -> None:
-        even = balance(truth, weights)
+        even, signs = balance(truth, weights), signs_of(names)
         self._rescale(*_SVM_SHARE * calibrate(self._decide(rows), truth, even))
         trend = SignedLogistic(signs).fit(rows, truth, even)
         slope = calibrate(trend.decision_function(rows), truth, even)[0]
-        slopes = self.kernel_.gradient(np.vstack([reach * probes for reach in _REACHES]))
-        # Each weight must make up for the SVM's steepest slope the wrong way along its feature.
-        direction = np.array(signs)
-        needed = (-direction * slopes).max(axis=0)
-        fitted = (1 - _SVM_SHARE) * slope * trend.coef_
-        self.coef_ = fitted + direction * np.maximum(needed - direction * fitted, 0)
+        self.coef_ = (1 - _SVM_SHARE) * slope * trend.coef_
+        reached = np.vstack([reach * probes for reach in _REACHES])
+        slopes = self.kernel_.gradient(np.maximum(reached, probes.min(axis=0)))
+        # The trend must make up for the SVM's steepest fall along each way of growing.
+        for group in _WAYS_TO_GROW:
+            way = np.array(signs) * [name in group for name in names]
+            if way.any():
+                self.coef_ += way * max(0, -((slopes + self.coef_) @ way).min()) / (way @ way)

@@ -15,8 +15,6 @@ from defectscan.model.formula import probability
 
 # `l` is the inverse of difficulty. Every other feature grows with the code.
 _NEVER_RISKIER = frozenset(["l", "lOComment", "lOBlank", "locCodeAndComment"])
-# A comment at the end of a line takes that line out of lOCode.
-MOVED_BY_COMMENTS = frozenset(["lOCode", "lOComment", "lOBlank", "locCodeAndComment"])
 
 
 def recognise(feature_names: Sequence[str] | None, width: int) -> list[str | None]:
@@ -42,7 +40,7 @@ class SignedLogistic(BinaryClassifier):
         shares the weight among collinear features.
     """
 
-    def __init__(self, signs: Sequence[int] | None = None, ridge: float = 0.3) -> None:
+    def __init__(self, signs: Sequence[int] | None = None, ridge: float = 2.0) -> None:
         self.signs = signs
         self.ridge = ridge
 

@@ -28,6 +28,8 @@ _FIRST_GRID = tuple(product((-2.0, 1.0, 4.0), (-5.0, -2.0, 1.0)))
 _FIRST_STEP = 3.0
 _CYCLES = 3
 _GOOD_ENOUGH = 0.99
+# The AUC that a doubling of C or gamma must gain. Less is noise, and buys a bumpy score.
+_TOLL = 0.003
 
 
 class TunedSVM(BinaryClassifier):
@@ -117,11 +119,12 @@ class TunedSVM(BinaryClassifier):
 
         scores: dict[tuple[float, float], float] = {}
         grid, step = _FIRST_GRID, _FIRST_STEP
+        toll = _TOLL if self.scoring == "auc" else 0
         for _ in range(_CYCLES):
             # Checking the input of each of these small fits would take as long as the fit.
             with config_context(assume_finite=True, skip_parameter_validation=True):
                 scores |= {point: score(*parameters(point)) for point in grid}
-            c, g = best = max(scores, key=scores.__getitem__)
+            c, g = best = max(scores, key=lambda point: scores[point] - toll * sum(point))
             if scores[best] >= _GOOD_ENOUGH:
                 break
             step /= 2

@@ -23,12 +23,6 @@ def read_tables(paths: Sequence[Path]) -> tuple[Dataset, ...]:
     tables = tuple(as_nasa_features(read_dataset(path)) for path in paths)
     refuse_mixed_exports(tables)
     for index, table in enumerate(tables):
-        if not 0 <= table.features.min() <= table.features.max() < np.inf:
-            column = ((table.features < 0) | np.isinf(table.features)).any(axis=0).argmax()
-            raise UserError(
-                f"{table.path}: column {FEATURE_NAMES[column]!r} holds a value that is negative or "
-                "too large. Correct it, or leave it blank."
-            )
         for other in tables[:index]:
             if np.array_equal(table.features, other.features):
                 raise UserError(f"{other.path} and {table.path} hold the same rows. Give one.")

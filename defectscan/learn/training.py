@@ -9,7 +9,7 @@ from defectscan.datasets import Dataset, Labels
 from defectscan.features import FEATURE_NAMES, Floats
 from defectscan.labels.evidence import Evidence
 from defectscan.learn.adjustment import adjust
-from defectscan.learn.binary import UNLABELLED, balance
+from defectscan.learn.binary import UNLABELLED, balance, mirrored_log
 from defectscan.learn.npe_svm import NPESVM
 from defectscan.learn.signed import SignedLogistic, signs_of
 from defectscan.learn.tables import bundled_tables, reference_functions
@@ -92,7 +92,7 @@ def train_model(
 
 def fit(method: Method, lesson: Lesson, seed: int, **parameters: Any) -> Fit:
     """`parameters` go to the estimator."""
-    features = np.vstack([table.features for table in lesson.tables])
+    features = _aligned(lesson.tables)
     truth = np.concatenate([table.labels for table in lesson.tables])
     evidence, pool = lesson.evidence, lesson.unlabelled
     weight = _label_weight(features, truth, evidence, seed)
@@ -115,13 +115,25 @@ def fit(method: Method, lesson: Lesson, seed: int, **parameters: Any) -> Fit:
     return Fit(formula, int(estimator.taken_up_.sum()), settings)
 
 
+def _aligned(tables: Sequence[Dataset]) -> Floats:
+    """The tables' rows, each table moved so that the means of its logarithms are the pooled ones.
+
+    NASA's sets with the larger functions have the fewer defects. Pooled as they are, they make
+    size seem to matter less than it does within each of them.
+    """
+    logarithms = [np.log1p(table.features) for table in tables]
+    pooled = np.vstack(logarithms).mean(axis=0)
+    moved = np.vstack([each - each.mean(axis=0) + pooled for each in logarithms])
+    return np.copysign(np.expm1(np.abs(moved)), moved)
+
+
 def _label_weight(features: Floats, truth: Labels, evidence: Evidence, seed: int) -> float:
     """How many rows of the tables one label of the user's counts for."""
     crowding = max(1, float(evidence.weights.sum()) / _FULL_LABELS)
     choices = [max(1, len(truth) * share) / crowding for share in _LABEL_SHARES]
     if not is_enough(evidence):
         return choices[0]
-    rows = np.log1p(np.vstack([features, evidence.features]))
+    rows = mirrored_log(np.vstack([features, evidence.features]))
     rows = (rows - rows.mean(axis=0)) / np.maximum(rows.std(axis=0), 1e-9)
     truths = np.concatenate([truth, evidence.truth])
 

@@ -52,6 +52,7 @@ def mine(project: Project, most_fixes: int, progress: Progress = no_progress) ->
         with at_revision(project, "HEAD") as head:
             found = read_findings(head, most_fixes, progress)
         known = match_labels(project, file.labels, progress).matches
+        # Someone may have corrected a mined row by hand, and left its source as it was.
         written = {(label.target, label.commit) for label in file.labels}
         # A fix overrules a clean label that was mined before it, and nothing else does.
         firm = [match for match in known if match.label.defective or not match.label.mined]

@@ -48,6 +48,7 @@ def test_mining_leaves_what_a_user_has_labelled(mended):
 
 def test_a_later_fix_overrules_a_mined_clean_label(mended):
     mended.run("label", "mine")
+    mended.commit("Add labels")
     text = (mended.path / "a.py").read_text()
     mended.commit("Fix an overflow", {"a.py": text.replace("x + 2", "x + 9")})
     mended.run("label", "mine")

@@ -169,7 +169,7 @@ def test_training_replaces_a_damaged_model(project):
         (["--dataset", "nowhere.arff"], "Cannot read nowhere.arff"),
         (["--dataset", "other.csv"], "lacks 20 of the 21 features"),
         (["--dataset", "clean.csv"], "every row is clean"),
-        (["--dataset", "negative.csv"], "'v(g)' holds a value that is negative"),
+        (["--dataset", "negative.csv"], "line 2, column 'v(g)': '-5' is negative"),
         (["--dataset", "clean.csv", "--dataset", "clean.csv"], "hold the same rows"),
     ],
 )
