@@ -1,16 +1,16 @@
 """The comment `defectscan: accept <reason>`, and the function that it speaks for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from defectscan.gate.records import Source, Version
 from defectscan.records import TOP_LEVEL
 
 _MARKER = re.compile(r"(?i)(?<![\w`])defectscan\s*:\s*accept(?:ed)?\b[ \t:,=–—-]*(.*)")  # noqa: RUF001
-_COMMENT_END = re.compile(r"""\s*(\*+/|-->|\?>|\"\"\"|''')\s*$""")
+_COMMENT_END = re.compile(r"""\s*(\*+/|-->|\?>|"{3}|'{3})\s*$""")
 # Decorators, annotations and a return type stand between a comment and a function's name.
 _MOST_PREAMBLE_LINES = 30
-_ENDS_A_STATEMENT = (";", "}")
+_STATEMENT = re.compile(r"[;}]$|^(import|from|require|package)\b|^[^<(=]*=\s*\S")
 _STARTS_A_PREAMBLE = ("@", "#[", "[")
 
 
@@ -26,7 +26,11 @@ def acceptance(version: Version) -> str | None:
 
 def _markers(source: Source) -> Iterator[tuple[int, str]]:
     for comment in source.detail.comments:
-        for offset, text in enumerate(comment.text.split("\n")):
+        texts: Sequence[str] = comment.text.split("\n")
+        # A docstring's text comes joined into one line, and a reason ends with its own line.
+        if comment.text.startswith('"') and _MARKER.search(comment.text):
+            texts = source.lines[comment.start_line - 1 : comment.end_line]
+        for offset, text in enumerate(texts):
             if found := _MARKER.search(text):
                 reason = _COMMENT_END.sub("", found[1]).strip()
                 # The placeholder of our own advice, pasted as it stands, is no reason.
@@ -65,7 +69,7 @@ def _introduces(source: Source, line: int, start: int) -> bool:
     if not texts or texts[0].startswith(_STARTS_A_PREAMBLE):
         return len(texts) <= _MOST_PREAMBLE_LINES and not any(t.endswith(";") for t in texts)
     touches = code[0] + len(code) == start and len(code) <= 3
-    return touches and not any(t.endswith(_ENDS_A_STATEMENT) or "=" in t[:-1] for t in texts)
+    return touches and not any(map(_STATEMENT.search, texts))
 
 
 def _code_between(source: Source, first: int, last: int) -> list[int]:

@@ -1,13 +1,15 @@
 """Saying what grew, from what to what, where, and how to pass."""
 
+from collections.abc import Container
+
 from defectscan.config import GateLimits
 from defectscan.gate.acceptance import acceptance
-from defectscan.gate.records import Finding, Pair, Source, Standing
+from defectscan.gate.records import Finding, Pair, Standing, Version
 from defectscan.gate.rule import Rule
 
 
-def describe(pair: Pair, earlier: Source | None, rule: Rule, fixes: int | None) -> Finding:
-    """`earlier` is the file as it was. `fixes` is given where they lowered the limit."""
+def describe(pair: Pair, added: Container[int], rule: Rule, fixes: int | None) -> Finding:
+    """`added` are the file's new lines. `fixes` is given where they lowered the limit."""
     before = rule.standing(pair.before) if pair.before else None
     after = rule.standing(pair.after)
     limit = rule.limits.limit if fixes is None else rule.lower_limit
@@ -20,7 +22,7 @@ def describe(pair: Pair, earlier: Source | None, rule: Rule, fixes: int | None) 
     return Finding(
         before=before,
         after=after,
-        line=_changed_line(pair, earlier),
+        line=_changed_line(pair.after, added),
         start_line=pair.after.function.start_line,
         end_line=pair.after.function.end_line,
         limit=limit,
@@ -64,18 +66,10 @@ def _remedy(before: Standing | None, after: Standing, limits: GateLimits) -> str
     return "move the added code into another function"
 
 
-def _changed_line(pair: Pair, earlier: Source | None) -> int:
-    """A line of code that any diff shows as added, since the file did not hold it before."""
-    function, source = pair.after.function, pair.after.source
-    if earlier is None:
-        return function.start_line
-    numbered = list(enumerate(pair.after.lines, function.start_line))
-    commented = {n for c in source.detail.comments for n in range(c.start_line, c.end_line + 1)}
-    held = set(earlier.lines)
-    fresh = [n for n, text in numbered if text not in held and text.strip()]
-    if fresh:
-        return next((n for n in fresh if n not in commented), fresh[0])
-    # Every added line repeats an old one, so take the place where the two versions part.
-    old = pair.before.lines if pair.before and pair.before.source is earlier else ()
-    parting = (n for (n, text), was in zip(numbered, old, strict=False) if text != was)
-    return next(parting, function.start_line)
+def _changed_line(version: Version, added: Container[int]) -> int:
+    """The first line of code that the change added to the function."""
+    comments = version.source.detail.comments
+    commented = {n for c in comments for n in range(c.start_line, c.end_line + 1)}
+    start = version.function.start_line
+    lines = [n for n, text in enumerate(version.lines, start) if n in added and text.strip()]
+    return min(lines, key=lambda line: (line in commented, line), default=start)

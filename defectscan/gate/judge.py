@@ -1,6 +1,6 @@
 """From the files that a change touched to its findings."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Protocol
 
 from defectscan.gate.findings import describe
@@ -11,10 +11,13 @@ from defectscan.gate.rule import Rule, branches
 
 
 class Past(Protocol):
-    """What history says. It is dear to read, so it is asked only when the verdict hangs on it."""
+    """What git knows. It is dear to read, so it is asked only when the verdict hangs on it."""
 
     def fixes(self, path: str) -> int:
         """How many fixes the file had in the last year."""
+
+    def added_lines(self, path: str) -> Container[int]:
+        """The lines that the change's diff shows as added."""
 
     def restores(self, version: Version) -> bool:
         """Whether the file held this very function not long ago."""
@@ -28,7 +31,6 @@ def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past) -> l
     worse = _worsened(parents[0], rule)
     if len(parents) > 1 and worse:
         worse = _worsened_by_merging(worse, parents[1:], rule, past)
-    earlier = {file.after: file.before for file in parents[0]}
     findings = []
     for pair in worse:
         fixes = None
@@ -37,7 +39,7 @@ def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past) -> l
             if fixes < rule.limits.recent_fixes:
                 continue
         if not past.restores(pair.after):
-            findings.append(describe(pair, earlier[pair.after.source], rule, fixes))
+            findings.append(describe(pair, past.added_lines(pair.after.source.path), rule, fixes))
     return sorted(findings, key=lambda finding: (-finding.after.risk, finding.after, finding.line))
 
 

@@ -1,6 +1,7 @@
 """What is staged, what differs between two commits, and which commits touched a file."""
 
 import os
+import re
 from collections.abc import Sequence
 
 from defectscan.git.log import Change, Commit, parse_commits, parse_diffs
@@ -8,6 +9,12 @@ from defectscan.git.objects import SUBMODULE_MODE, Entry
 from defectscan.git.repository import GitError, Repository
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
+# No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
+_PLAIN_PATCH = (
+    *("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", f"-O{os.devnull}", "--text"),
+    *("--diff-algorithm=myers", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0"),
+)
+_HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
 _WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s"
 
 
@@ -37,6 +44,16 @@ def read_diff(repository: Repository, before: str | None, after: str | None) -> 
         # Finding a rename with an edit reads contents, which a partial clone may lack.
         output = repository.run(command, *_RAW, "-M100%", *ends, "--")
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
+
+
+def added_lines(repository: Repository, old_blob: str, new_blob: str) -> set[int]:
+    """As a pull request shows them. Among repeated lines, another diff would pick others."""
+    patch = repository.run("diff", *_PLAIN_PATCH, old_blob, new_blob, "--")
+    return {
+        line
+        for start, size in _HUNK.findall(patch)
+        for line in range(int(start), int(start) + int(size or 1))
+    }
 
 
 def merge_heads(repository: Repository) -> list[str]:

@@ -56,8 +56,7 @@ class Gate:
         return ChangedFiles(diffs, self._selection, self.sources)
 
     def past(self, files: ChangedFiles, parents: Sequence[str]) -> GitPast:
-        old_paths = {f.after.path: f.before.path for f in files.views[0] if f.after and f.before}
-        return GitPast(self.repository, parents, old_paths, self._fix_rule, files.open)
+        return GitPast(self.repository, parents, files.edits, self._fix_rule, files.open)
 
     def verdict(self, files: ChangedFiles, parents: Sequence[str], scope: str) -> Verdict:
         past = self.past(files, parents)

@@ -25,7 +25,8 @@ class ChangedFiles:
         self._unsupported: list[Omission] = []
 
         edits = [{c.path: c for c in diff if _is_edit(c)} for diff in diffs]
-        for path, change in sorted(edits[0].items()):
+        self.edits = edits[0]
+        for path, change in sorted(self.edits.items()):
             if all(path in others for others in edits[1:]):
                 self._sort(change, selection)
         self.views = [

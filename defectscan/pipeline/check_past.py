@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from defectscan.errors import UnmeasurableError
 from defectscan.gate.pairing import pair_file
 from defectscan.gate.records import ChangedFile, Source, Version
-from defectscan.git.changes import merge_base, read_touches
-from defectscan.git.log import Commit, read_changes, read_commits
+from defectscan.git.changes import added_lines, merge_base, read_touches
+from defectscan.git.log import Change, Commit, read_changes, read_commits
 from defectscan.git.objects import list_revision
-from defectscan.git.repository import Repository
+from defectscan.git.repository import GitError, Repository
 from defectscan.history.fixes import FixRule
 
 _DAY = 86_400
@@ -26,16 +26,17 @@ class GitPast:
         self,
         repository: Repository,
         parents: Sequence[str],
-        old_paths: Mapping[str, str],
+        changes: Mapping[str, Change],
         fix_rule: FixRule,
         open_source: Callable[[str, str], Source | None],
     ) -> None:
         self._repository = repository
         self._parents = parents
-        self._old_paths = old_paths
+        self._changes = changes
         self._fix_rule = fix_rule
         self._open = open_source
         self.fixes: Callable[[str], int] = cache(self._fixes)
+        self.added_lines: Callable[[str], set[int]] = cache(self._added_lines)
         self._versions = cache(self._read_versions)
         self.notes: list[str] = []
 
@@ -78,6 +79,14 @@ class GitPast:
             for commit, changes, _ in read_changes(self._repository, list(likely.values()))
         )
 
+    def _added_lines(self, path: str) -> set[int]:
+        change = self._changes[path]
+        # A partial clone may lack the earlier version, which is reported where it is measured.
+        with suppress(GitError):
+            if change.status != "A":
+                return added_lines(self._repository, change.old_blob, change.new_blob)
+        return set()
+
     def _read_versions(self, path: str) -> list[tuple[str, Source]]:
         """What the file was before each of its last commits."""
         options = ("--first-parent", f"--max-count={_REVERT_VERSIONS}")
@@ -94,7 +103,7 @@ class GitPast:
         return read_touches(self._repository, self._parents[0], path, since, *options)
 
     def _old_path(self, path: str) -> str:
-        return self._old_paths.get(path, path)
+        return self._changes[path].old_path
 
     @cached_property
     def _now(self) -> int:

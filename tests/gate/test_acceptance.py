@@ -18,6 +18,10 @@ SPEAKS_FOR_IT = {
     "on the first line": ("a.py", BIG.replace("):\n", f"):  # {MARK}\n", 1)),
     "on the last line": ("a.py", f"{BIG.rstrip()}\n    # {MARK}\n\n\n{SMALL}"),
     "in the docstring": ("a.py", PYTHON.function("big", 40, first=f'    """{MARK}"""\n')),
+    "in a long docstring": (
+        "a.py",
+        PYTHON.function("big", 40, first=f'    """Settles.\n\n    {MARK}\n    More.\n    """\n'),
+    ),
     "above a closure": (
         "a.py",
         PYTHON.function("big", 40, first=f"    # {MARK}\n    def inner():\n        return 1\n"),

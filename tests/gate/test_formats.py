@@ -86,7 +86,10 @@ def test_markdown_keeps_a_reason_as_text(change):
 
 
 def test_markdown_fits_a_comment_and_counts_what_it_drops(repo):
-    check(repo, {"a.py": "".join(function(f"f{n}_{'x' * 900}", 30, n * 30) for n in range(40))})
+    check(
+        repo,
+        {f"{'x' * 200}/{'y' * 200}.py": "".join(function(f"f{n}", 30, n * 30) for n in range(40))},
+    )
     markdown = shown(repo, "markdown")
     left = int(re.search(r"(\d+) more rows", markdown)[1])
     assert (markdown.count("(new)") + left, len(markdown) < 65_536) == (40, True)
@@ -151,8 +154,8 @@ def test_fingerprints_survive_lines_moving(change):
 def test_a_finding_points_at_an_added_line_where_every_line_is_a_repeat(repo):
     repo.commit("Start", {"a.py": function("f", 30)})
     text = function("f", 30, first=PYTHON.branches(20))
-    assert check(repo, {"a.py": text})["findings"][0]["line"] == 62
-    assert "@@ -61,0 +62,60 @@" in repo.git("diff", "--cached", "-U0", "--no-indent-heuristic")
+    line = check(repo, {"a.py": text})["findings"][0]["line"]
+    assert f"+{line},60 @@" in repo.git("diff", "--cached", "--unified=0")
 
 
 @pytest.mark.parametrize("form", FORMATS)
