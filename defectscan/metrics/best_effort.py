@@ -1,1 +1,86 @@
-from defectscan.metrics.braces.java import read
+"""The other languages that lizard reads. It finds their functions and counts their v(g)."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lizard_core.file_analyzer import condition_counter, line_counter, preprocessing
+from lizard_core.file_info_builder import FileInfoBuilder
+from lizard_languages import get_reader_for
+
+from defectscan.errors import UnmeasurableError
+from defectscan.metrics.best_effort_flow import KEYWORDS, note_flow
+from defectscan.metrics.code import Code
+from defectscan.metrics.limits import Allowance
+from defectscan.metrics.reading import CLOSERS, Reading, Span, Tokens, squeezed
+
+
+def read(text: str, dialect: str) -> Reading:
+    file_name = f"source.{dialect}"
+    context = FileInfoBuilder(file_name)
+    reader = get_reader_for(file_name)(context)
+    tokens = Tokens()
+    try:
+        stream = _record(reader.generate_tokens(text), reader, tokens, Allowance(len(text), 10))
+        stream = _without_comments(preprocessing(stream, reader), reader)
+        for _ in reader(condition_counter(line_counter(stream, reader), reader), reader):
+            pass
+    except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise UnmeasurableError(f"lizard cannot read it ({type(error).__name__})") from None
+
+    code = Code(tokens)
+    operators = frozenset(
+        word
+        for word in set(code.words) - CLOSERS
+        if word.lower() in KEYWORDS or not any(char.isalnum() or char in "_'\"" for char in word)
+    )
+    note_flow(code, text, {word.lower() for word in reader.conditions}, operators)
+    code.spans = _spans(context.fileinfo.function_list, tokens.lines)
+    return code.reading(operators)
+
+
+def _record(stream: Iterable[str], reader: Any, tokens: Tokens, time: Allowance) -> Iterator[str]:
+    line = 1
+    for token in stream:
+        if time.is_spent():
+            raise UnmeasurableError("lizard takes too long over it")
+        if word := token.strip():
+            first = line + token.count("\n", 0, token.index(word[0]))
+            last = first + word.count("\n")
+            if reader.get_comment_from_token(token) is not None:
+                tokens.comments.append((first, last, word))
+            else:
+                if last > first:
+                    tokens.more_lines.append((len(tokens.words), first, last))
+                tokens.words.append(squeezed(word) if last > first else word)
+                tokens.lines.append(first)
+        line += token.count("\n")
+        yield token
+
+
+def _without_comments(stream: Iterable[str], reader: Any) -> Iterator[str]:
+    """lizard's own filter obeys comments that tell it to skip a function or the rest of a file."""
+    for token in stream:
+        if reader.get_comment_from_token(token) is None:
+            yield token
+        else:
+            yield from "\n" * token.rstrip("\n").count("\n")
+
+
+def _spans(functions: list[Any], lines: list[int]) -> list[Span]:
+    """lizard gives lines alone, so functions that share one are cut apart."""
+    spans: list[Span] = []
+    around: list[Span] = []
+    for function in sorted(functions, key=lambda found: (found.start_line, -found.end_line)):
+        first = bisect_left(lines, function.start_line)
+        last = bisect_right(lines, function.end_line) - 1
+        while around and (around[-1].last < last or around[-1].last < first):
+            first = max(first, around.pop().last + 1)
+        if around:
+            first = max(first, around[-1].first + 1)
+        if first <= last:
+            name = squeezed(function.name)[:200] or "<anonymous>"
+            complexity = max(1, function.cyclomatic_complexity)
+            spans.append(Span(name, first, last, lines[first], lines[last], complexity))
+            around.append(spans[-1])
+    return spans

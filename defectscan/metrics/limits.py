@@ -1,5 +1,7 @@
 """What is too much to measure."""
 
+import time
+
 from defectscan.errors import UnmeasurableError
 
 MAX_BYTES = 10 * 1024 * 1024
@@ -12,3 +14,16 @@ TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 def check_nesting(depth: int) -> None:
     if depth > MAX_NESTING:
         raise UnmeasurableError(TOO_DEEP)
+
+
+class Allowance:
+    """Processor time for another's parser, whose recovery from errors can take any amount.
+
+    It grows in line with the input, and is tens of times what sound code needs.
+    """
+
+    def __init__(self, size: int, slowness: int = 1) -> None:
+        self._deadline = time.thread_time() + 2 + size * slowness * 5e-6
+
+    def is_spent(self) -> bool:
+        return time.thread_time() > self._deadline

@@ -1,19 +1,15 @@
 """tree-sitter's parser, kept to a cost in line with the size of its input."""
 
-import time
 from itertools import accumulate
 
 from tree_sitter import Language, Parser, Point, Tree
 
 from defectscan.errors import UnmeasurableError
-from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP
+from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP, Allowance
 
 _CHUNK = 2048
 # A sound file is read about once. Each unclosed comment or string is read to the end again.
 _REREADINGS = 40
-# Processor time. Sound code takes a tenth of this, and recovery from errors can take any amount.
-_SECONDS_A_BYTE = 1e-5
-_SPARE_SECONDS = 2.0
 
 _STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
@@ -28,11 +24,11 @@ def parse(language: Language, data: bytes) -> Tree:
             raise UnmeasurableError(TOO_DEEP)
 
     reads_left = _REREADINGS * (len(data) // _CHUNK + 50)
-    deadline = time.thread_time() + _SPARE_SECONDS + _SECONDS_A_BYTE * len(data)
+    time = Allowance(len(data))
 
     def read(offset: int, _: Point) -> bytes:
         nonlocal reads_left
-        reads_left = reads_left - 1 if time.thread_time() < deadline else 0
+        reads_left = 0 if time.is_spent() else reads_left - 1
         return data[offset : offset + _CHUNK] if reads_left > 0 else b""
 
     tree = Parser(language).parse(read)
