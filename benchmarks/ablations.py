@@ -1,8 +1,10 @@
-"""What each step of the two methods is worth on NASA's data.
+"""What each step of the two methods is worth.
 
 python -m benchmarks.ablations NASA [steps] [leak] [across] [trend]
+python -m benchmarks.ablations CLONES repositories
 
-NASA holds the folders promise and mdp-cleaned. All rows of a table share their splits.
+NASA holds the folders promise and mdp-cleaned, and CLONES those of benchmarks.corpus.
+All rows of a table share their splits.
 """
 
 import sys
@@ -16,6 +18,8 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
 
+from benchmarks.corpus import clones
+from benchmarks.labels import take_snapshot
 from benchmarks.papers import CLEANED, PROMISE
 from defectscan.datasets import Dataset, as_nasa_features, read_dataset
 from defectscan.features import FEATURE_NAMES, Floats
@@ -24,11 +28,16 @@ from defectscan.learn.experiment import score_fitted
 from defectscan.learn.outcomes import Scores, mean_of
 from defectscan.learn.plan import Classifier, Model, Plan, Protocol, make_plan
 from defectscan.learn.protocols import Sample, make_splits, take_leaky_sample, take_sample
+from defectscan.learn.tables import bundled_tables
 from defectscan.pipeline.evaluate import read_tables
 from defectscan.quality import auc
 
 _LABEL_RATE = 0.3
 _SEEDS_ACROSS = 5
+_REPOSITORIES = (
+    *("black", "celery", "clap", "click", "composer", "libuv"),
+    *("mybatis-3", "pytest", "rubocop", "serilog", "vite"),
+)
 
 
 class Case(NamedTuple):
@@ -101,16 +110,19 @@ def _cases(
     ]
 
 
+def _case_across(sources: Sequence[Dataset], target: Dataset, seed: int) -> Case:
+    """The target's rows join the training unlabelled, as a project's do."""
+    rows = np.vstack([dataset.features for dataset in (*sources, target)])
+    truth = np.concatenate([dataset.labels for dataset in (*sources, target)])
+    labelled = np.arange(len(rows)) < len(rows) - len(target.labels)
+    sample = Sample(rows, truth, labelled, target.features, target.labels)
+    return Case(target.name, sample, FEATURE_NAMES, seed)
+
+
 def _cases_across(datasets: Sequence[Dataset]) -> Iterator[Case]:
-    """Each set in turn is the test. Its rows join the training unlabelled, as a project's do."""
     for target in datasets:
-        ordered = [*(other for other in datasets if other is not target), target]
-        rows = np.vstack([dataset.features for dataset in ordered])
-        truth = np.concatenate([dataset.labels for dataset in ordered])
-        labelled = np.arange(len(rows)) < len(rows) - len(target.labels)
-        sample = Sample(rows, truth, labelled, target.features, target.labels)
         for seed in range(_SEEDS_ACROSS):
-            yield Case(target.name, sample, FEATURE_NAMES, seed)
+            yield _case_across([other for other in datasets if other is not target], target, seed)
 
 
 def _standardised(dataset: Dataset) -> Dataset:
@@ -177,11 +189,22 @@ def trend(nasa: Path) -> None:
     _print("Strict, 10 folds. Compare with npe-strict in benchmarks.papers", rows)
 
 
+def repositories(folder: Path) -> None:
+    """A function is defective if a fix changed it in the year after the snapshot."""
+    snapshots = map(take_snapshot, clones(folder, _REPOSITORIES))
+    targets = [
+        Dataset(s.name, "", FEATURE_NAMES, s.features, np.array(s.truth, int)) for s in snapshots
+    ]
+    cases = [_case_across(bundled_tables(), target, 0) for target in targets]
+    title = f"Trained on NASA's rows, tested on {', '.join(target.name for target in targets)}"
+    _print(title, ((name, fit, cases) for name, fit in _STEPS.items()))
+
+
 def main(arguments: list[str]) -> None:
-    parts = {part.__name__: part for part in (steps, leak, across, trend)}
+    parts = {part.__name__: part for part in (steps, leak, across, trend, repositories)}
     if not arguments or not set(arguments[1:]) <= set(parts):
         sys.exit(__doc__)
-    for name in arguments[1:] or parts:
+    for name in arguments[1:] or list(parts)[:-1]:
         parts[name](Path(arguments[0]))
 
 
