@@ -52,7 +52,9 @@ class Score:
             if match is None:
                 self.disagreements.append(f"span  {place}")
             elif match.complexity != right.complexity:
-                self.disagreements.append(f"v(g)  {place} {match.complexity} for {right.complexity}")
+                self.disagreements.append(
+                    f"v(g)  {place} {match.complexity} for {right.complexity}"
+                )
             else:
                 self.counts["complexities"] += 1
         others = [function for functions in by_end.values() for function in functions]

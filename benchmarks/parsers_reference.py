@@ -163,8 +163,14 @@ def _is_plausible(node: Node) -> bool:
 
 def _inner_declarator(node: Node) -> Node | None:
     if node.type in ("reference_declarator", "parenthesized_declarator", "qualified_identifier"):
-        return node.named_children[-1] if node.type != "qualified_identifier" else (
-            name if (name := node.named_children[-1]).type in ("operator_cast", node.type) else None
+        return (
+            node.named_children[-1]
+            if node.type != "qualified_identifier"
+            else (
+                name
+                if (name := node.named_children[-1]).type in ("operator_cast", node.type)
+                else None
+            )
         )
     return node.child_by_field_name("declarator")
 
@@ -174,7 +180,7 @@ def _start(node: Node) -> int:
     name = node.child_by_field_name("name")
     if name is None and node.child_by_field_name("declarator"):
         name = node
-        while inner := _inner_declarator(name):
+        while name.type != "qualified_identifier" and (inner := _inner_declarator(name)):
             name = inner
     name = name or next(child for child in node.children if child.type not in _BEFORE_START)
     return name.start_point.row + 1

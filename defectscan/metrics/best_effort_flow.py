@@ -30,7 +30,9 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
         word = words[at].lower()
         if word in _JUMPS:
             flow.jumps.append((at, _JUMPS[word]))
-        elif word == "call" or (word == "(" and is_name(words[at - 1]) and words[at - 1] not in operators):
+        elif word == "call" or (
+            word == "(" and is_name(words[at - 1]) and words[at - 1] not in operators
+        ):
             flow.calls.append(at)
         elif word in deciding:
             body = bisect_left(lines, lines[at] + 1)

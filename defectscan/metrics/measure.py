@@ -49,7 +49,7 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
     if len(data) > MAX_BYTES:
         raise UnmeasurableError(TOO_LARGE)
     text: str = webencodings.decode(data, "utf-8")[0]
-    if "\0" in text[:8000] and text.count("\0") * 100 > len(text):
+    if "\0" in text[:8000] and 5 * (text.count("\0") + text.count("\ufffd")) > len(text):
         raise UnmeasurableError("binary, or UTF-16 without a byte-order mark")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -25,10 +25,14 @@ _ALTERNATIVES = (
 _TOKEN = lexing.pattern(*_ALTERNATIVES)
 
 _TYPES = frozenset("auto bool char const double float int long short signed unsigned void".split())
-_C = lexing.PUNCTUATION | _TYPES | frozenset(
-    "break case continue default do else enum extern for goto if inline register restrict return "
-    "sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool _Generic "
-    "_Static_assert alignof asm static_assert typeof __asm__ __attribute__ __typeof__".split()
+_C = (
+    lexing.PUNCTUATION
+    | _TYPES
+    | frozenset(
+        "break case continue default do else enum extern for goto if inline register restrict return "
+        "sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool _Generic "
+        "_Static_assert alignof asm static_assert typeof __asm__ __attribute__ __typeof__".split()
+    )
 )
 _CPP = _C | frozenset(
     "alignas and catch class co_await co_return co_yield concept const_cast consteval constexpr "
@@ -37,7 +41,7 @@ _CPP = _C | frozenset(
     "try typeid typename using virtual wchar_t".split()
 )
 _ONLY_CPP = frozenset(("try", "catch", "throw", "co_return", "and", "or"))
-_SIGNS_OF_CPP = frozenset(("::", "namespace", "template", "class", "virtual"))
+_SIGNS_OF_CPP = frozenset(("::", "namespace", "template", "class", "operator", "virtual", "this"))
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -57,7 +61,9 @@ def read(text: str, dialect: str) -> Reading:
     for start, end in outline.bodies:
         wanted.update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
     for start, end in outline.signatures:
-        wanted.difference_update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
+        wanted.difference_update(
+            deciding[bisect_left(deciding, start) : bisect_left(deciding, end)]
+        )
     if is_cpp:
         wanted -= _references(code, wanted)
     Statements(code).read(sorted(wanted, reverse=True))

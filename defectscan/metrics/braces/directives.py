@@ -116,6 +116,9 @@ def _close_branch(tokens: Tokens, conditional: _Conditional, line: int) -> None:
 
 def _reopens(words: list[str]) -> bool:
     """Whether a branch is one spelling of a function's head, and no statement or expression."""
-    return len(words) > 3 and words[0].isidentifier() and words[1] != "(" and not (
-        {";", "if", "&&", "||", "=", "?", "return"} & set(words)
+    return (
+        len(words) > 3
+        and words[0].isidentifier()
+        and words[1] != "("
+        and not ({";", "if", "&&", "||", "=", "?", "return"} & set(words))
     )

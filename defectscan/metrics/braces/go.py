@@ -102,8 +102,8 @@ def _find_functions(code: Code) -> set[int]:
 def _binding(code: Code, at: int) -> str:
     words = code.words
     if words[at - 1] in ("=", ":=", ":"):
-        is_typed = words[at - 4] == "var" and is_name(words[at - 3])
-        name = words[at - 3] if is_typed else words[at - 2].strip('"')
+        start = code.backward(at, ("", ";", "}"))
+        name = words[start + 1] if words[start] == "var" else words[at - 2].strip('"')
         return name if is_name(name) else ANONYMOUS
     if words[at - 1] in ("go", "defer"):
         return f"<{words[at - 1]}>"

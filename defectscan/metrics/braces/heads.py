@@ -20,8 +20,9 @@ class Head(NamedTuple):
 class Heads:
     """Also the context that lizard's state machine reports to."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, is_cpp: bool = False) -> None:
         self._words = code.words
+        self._is_cpp = is_cpp
         self._position = 0
         self._named_at = 0
         self._is_confirmed = False
@@ -35,14 +36,15 @@ class Heads:
         feed = CLikeStates(self)
         for self._position in positions:
             word = words[self._position]
-            feed("_" + word if word[0] == "$" else word)
-            if word in "([":
+            is_misread = word[0] == "$" or (word == "operator" and not self._is_cpp)
+            feed("_" if is_misread else word)
+            if word in ("(", "["):
                 feed(")" if word == "(" else "]")
         feed("{")
         return Head(self.long_name, self._named_at) if self._is_confirmed else None
 
     def try_new_function(self, name: str) -> None:
-        self.long_name = name.replace("_$", "$", 1) if name.startswith("_$") else name
+        self.long_name = self._words[self._position]
         self._named_at = self._position
 
     def add_to_function_name(self, part: str) -> None:

@@ -18,7 +18,10 @@ _OPERATORS = lexing.PUNCTUATION | frozenset(
     "import in interface is lateinit object override package private protected public return "
     "suspend throw try typealias val var vararg when while".split()
 )
-_GOES_ON = (_OPERATORS - set("> ? * ++ -- !! break continue return class".split())) | {"by", "where"}
+_GOES_ON = (_OPERATORS - set("> ? * ++ -- !! break continue return class".split())) | {
+    "by",
+    "where",
+}
 _INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
 _CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
 _DECLARING = frozenset("fun class interface object val var get set init constructor".split())
@@ -133,7 +136,11 @@ class _Outline:
             stops = STATEMENT_ENDS | {","} if words[named_at] == "fun" else STATEMENT_ENDS
             end = code.forward(body + 1, stops, self._ends)
             # An annotation on a line of its own belongs to what follows it.
-            while words[end] == "" and words[body + 1] == "@" and words[end - 1] in (")", words[body + 2]):
+            while (
+                words[end] == ""
+                and words[body + 1] == "@"
+                and words[end - 1] in (")", words[body + 2])
+            ):
                 body, end = end, code.forward(end + 1, stops, self._ends)
         else:
             return

@@ -40,7 +40,11 @@ def note_flow(code: Code) -> dict[int, int]:
                 ends[at] = test[1]
         elif word == "if":
             is_guard = words[at + 1] != "(" or words[test_end] in ("->", "&&", "||")
-            end = code.forward(at + 1, _BRANCH_ENDS, ends) if is_guard else _end_of_body(code, test_end, ends)
+            end = (
+                code.forward(at + 1, _BRANCH_ENDS, ends)
+                if is_guard
+                else _end_of_body(code, test_end, ends)
+            )
             otherwise = end + (words[end] == ";")
             if words[otherwise] == "else" and words[otherwise + 1] != "->":
                 end = _end_of_body(code, otherwise + 1, ends)
@@ -56,7 +60,9 @@ def note_flow(code: Code) -> dict[int, int]:
 
 def _end_of_body(code: Code, start: int, ends: dict[int, int]) -> int:
     start += code.words[start] == ""
-    return code.after(start) if code.words[start] == "{" else code.forward(start, _BRANCH_ENDS, ends)
+    return (
+        code.after(start) if code.words[start] == "{" else code.forward(start, _BRANCH_ENDS, ends)
+    )
 
 
 def _when(code: Code, at: int, ends: dict[int, int]) -> None:
@@ -71,7 +77,9 @@ def _when(code: Code, at: int, ends: dict[int, int]) -> None:
         end = arrow
         if words[arrow] == "->":
             is_block = words[arrow + 1] == "{"
-            end = code.after(arrow + 1) if is_block else code.forward(arrow + 1, STATEMENT_ENDS, ends)
+            end = (
+                code.after(arrow + 1) if is_block else code.forward(arrow + 1, STATEMENT_ENDS, ends)
+            )
             if words[arrow - 1] == "else":
                 has_else = True
             else:
@@ -88,5 +96,7 @@ def note_trailing_lambdas(code: Code, operators: frozenset[str]) -> None:
     """`items.forEach { ... }` is a call without parentheses."""
     words = code.words
     code.flow.calls += [
-        at for at in code.find(frozenset("{")) if is_name(words[at - 1]) and words[at - 1] not in operators
+        at
+        for at in code.find(frozenset("{"))
+        if is_name(words[at - 1]) and words[at - 1] not in operators
     ]

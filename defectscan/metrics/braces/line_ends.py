@@ -15,7 +15,9 @@ def mark_line_ends(tokens: Tokens, ends_statement: Callable[[list[str], int], bo
     breaks = [
         at
         for at in compress(count(1), map(ne, lines, islice(lines, 1, None)))
-        if words[at] not in CLOSERS and last_lines.get(at) != lines[at] and ends_statement(words, at)
+        if words[at] not in CLOSERS
+        and last_lines.get(at) != lines[at]
+        and ends_statement(words, at)
     ]
     tokens.words, tokens.lines = [], []
     for start, end in zip([0, *breaks], [*breaks, len(words)], strict=True):

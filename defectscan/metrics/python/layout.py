@@ -102,7 +102,9 @@ class Layout:
             word == "case" and parent is not None and words[parent.start] == "match"
         )
         if colon and (word in _COMPOUND or is_soft):
-            parent = Block(start, len(words) - 1 if words[-1] == ":" else colon, _width(margin), parent)
+            parent = Block(
+                start, len(words) - 1 if words[-1] == ":" else colon, _width(margin), parent
+            )
             self.blocks.append(parent)
             self._open.append(parent)
             check_nesting(len(self._open))

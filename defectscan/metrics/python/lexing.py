@@ -81,10 +81,13 @@ def _read_field(text: str, at: int, quote: str, pieces: list[str], depth: int) -
         piece, at = found[1], found.end()
         if piece in "'\"":
             at = _read_string(text, at - 1, pieces, depth)
-        elif not brackets and piece in ("}", ":", ":=", "!"):
+        elif not brackets and piece in ("}", ":", ":="):
             if piece != "}":
                 at = _read_format(text, at, quote, pieces, depth)
             break
+        elif piece == "!" and text[at : at + 1].isalpha():
+            # A conversion, such as `!r`.
+            at += 1
         else:
             brackets += (piece in "([{") - (piece in ")]}")
             pieces.append(piece)

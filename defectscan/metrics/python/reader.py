@@ -40,7 +40,9 @@ def read(text: str, dialect: str) -> Reading:
     _note_expressions(code, [at for at in reversed(deciding) if at not in ignored])
 
     code.flow.calls += [
-        at for at in code.parentheses if words[at - 1] not in _OPERATORS and words[at - 1] not in ("", ";", "<end>")
+        at
+        for at in code.parentheses
+        if words[at - 1] not in _OPERATORS and words[at - 1] not in ("", ";", "<end>")
     ]
     code.runs_code |= any(_runs(code, at) for at, block in layout.statements if block is None)
     for at in list(code.find(frozenset(";"))):
@@ -52,7 +54,9 @@ def read(text: str, dialect: str) -> Reading:
 
 
 def _asserts(words: list[str], deciding: list[int]) -> list[int]:
-    return [at for at in deciding if words[at] == "assert" and words[at - 1] in ("", ";", ":", "<end>")]
+    return [
+        at for at in deciding if words[at] == "assert" and words[at - 1] in ("", ";", ":", "<end>")
+    ]
 
 
 def _keyword(code: Code, block: Block) -> int:
@@ -69,7 +73,9 @@ def _note_functions(code: Code, layout: Layout) -> list[tuple[int, int]]:
         keyword = _keyword(code, block)
         name = prefix + words[keyword + 1][:80]
         if words[keyword] == "def":
-            code.spans.append(Span(name, block.start, block.end - 1, lines[keyword], block.end_line))
+            code.spans.append(
+                Span(name, block.start, block.end - 1, lines[keyword], block.end_line)
+            )
             prefix, place = name + ".", "function"
         elif words[keyword] == "class":
             prefix, place = name + ".", "top" if place == "top" else "local class"

@@ -1,17 +1,27 @@
 """C#. An accessor with a body is a function, and a lambda is part of the function that holds it."""
 
+from bisect import bisect_left
+
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from defectscan.metrics.reading import Reading
 from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.csharp_directives import without_directives
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.walk import read_text
 
 
 def read(text: str, dialect: str) -> Reading:
-    return read_text(text, _GRAMMAR)
+    code, blanked = without_directives(text, every_branch=True)
+    reading = read_text(code, _GRAMMAR)
+    if reading.tokens.doubt and blanked:
+        code, blanked = without_directives(text, every_branch=False)
+        reading = read_text(code, _GRAMMAR)
+    tokens = reading.tokens
+    tokens.more_lines += [(bisect_left(tokens.lines, line), line, line) for line in blanked]
+    return reading
 
 
 def _add(notes: Notes, node: Node, name: str, named_at: Node | None) -> None:

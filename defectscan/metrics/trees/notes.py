@@ -56,7 +56,12 @@ class Notes:
         """Note a function. Its tokens start at `first`, and its lines at `named_at`."""
         start = (first or node).start_byte
         self.functions.append(
-            (self.scope(node, name), start, named_at.start_byte if named_at else start, node.end_byte)
+            (
+                self.scope(node, name),
+                start,
+                named_at.start_byte if named_at else start,
+                node.end_byte,
+            )
         )
 
     def nest(self, node: Node) -> None:

@@ -66,7 +66,9 @@ def switch(notes: Notes, node: Node) -> None:
 
 def parts(node: Node, named: bool = True) -> list[Node]:
     """A node's children, without comments."""
-    return [child for child in (node.named_children if named else node.children) if not child.is_extra]
+    return [
+        child for child in (node.named_children if named else node.children) if not child.is_extra
+    ]
 
 
 def past(node: Node, *kinds: str) -> Node | None:

@@ -9,7 +9,9 @@ from defectscan.metrics.reading import Reading
 from defectscan.metrics.trees import rules
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
-from defectscan.metrics.trees.walk import read_text
+from defectscan.metrics.trees.parsing import parse
+from defectscan.metrics.trees.rust_macros import unwrapped
+from defectscan.metrics.trees.walk import read_tree
 
 _TEST = re.compile(
     r"#!?\[(?:cfg\((?:test|all\((?:[^()]*,)?test[,)].*)\)\]"
@@ -18,7 +20,10 @@ _TEST = re.compile(
 
 
 def read(text: str, dialect: str) -> Reading:
-    reading = read_text(text, _GRAMMAR)
+    written = text.encode(errors="replace")
+    tree = parse(_GRAMMAR.language, written)
+    data = unwrapped(_GRAMMAR.language, tree.root_node, written)
+    reading = read_tree(tree if data == written else parse(_GRAMMAR.language, data), data, _GRAMMAR)
     reading.tests.sort()
     return reading
 

@@ -148,7 +148,9 @@ class _Walk:
             first, last = position_of(start), position_of(end) - 1
             if first <= last:
                 end_line = last_lines.get(last, lines[last])
-                spans.append(Span(name, first, last, min(self.line_of(named_at), end_line), end_line))
+                spans.append(
+                    Span(name, first, last, min(self.line_of(named_at), end_line), end_line)
+                )
         return Reading(
             tokens,
             spans,
