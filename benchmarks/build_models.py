@@ -14,8 +14,9 @@ import numpy as np
 
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.labels.evidence import NO_EVIDENCE
+from defectscan.learn.fitting import Lesson
 from defectscan.learn.tables import bundled_tables, read_tables
-from defectscan.learn.training import Lesson, train_model
+from defectscan.learn.training import train_model
 from defectscan.model.manifest import METHODS
 from defectscan.model.store import save_model
 
@@ -53,7 +54,7 @@ def main() -> None:
     for method in METHODS:
         model = train_model(method, nasa_alone).model
         save_model(model, MODELS / f"{method}.json")
-        print(method, model.manifest.settings, model.manifest.scores)
+        print(method, model.manifest.settings)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,8 @@ from defectscan.history.past import read_timeline
 from defectscan.labels.evidence import Match, gather, settle, unlabelled
 from defectscan.labels.file import Label
 from defectscan.labels.suggestions import choose
+from defectscan.learn.fitting import Lesson, fit
 from defectscan.learn.tables import bundled_tables
-from defectscan.learn.training import Lesson, fit
 from defectscan.model.manifest import METHODS, Method
 from defectscan.model.store import bundled_model
 from defectscan.pipeline.label_mine import read_findings, read_fixes
@@ -118,7 +118,7 @@ def study(snapshot: Snapshot, seed: int) -> Iterator[dict]:
                 "auc": auc(truth, fitted.formula.log_odds(features)),
                 "defective": int(evidence.truth.sum()),
                 "taken_up": fitted.taken_up / len(pool),
-                "adjusted": fitted.settings["adjusted"],
+                "adjusted": fitted.is_adjusted,
             }
 
 

@@ -40,16 +40,13 @@ class Evidence(NamedTuple):
     truth: NDArray[np.int64]
     # 1 for a function that a user labelled.
     weights: Floats
+    mined: NDArray[np.bool_]
     # Numbers that rows share if they come from one label, and if their labels name one thing.
     labels: NDArray[np.int64]
     subjects: NDArray[np.int64]
 
     def take(self, rows: NDArray[np.bool_]) -> "Evidence":
         return Evidence._make(column[rows] for column in self)
-
-
-_NO_ROWS = np.zeros(0, dtype=np.int64)
-NO_EVIDENCE = Evidence(feature_matrix([]), _NO_ROWS, np.zeros(0), _NO_ROWS, _NO_ROWS)
 
 
 def version_of(path: str, function: Function) -> Version:
@@ -89,10 +86,16 @@ def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> Eviden
     truth = for_each_row(match.label.defective for match in matches)
     risks = risk(features)
     weights = np.where(truth, risks / np.bincount(labels, risks)[labels], 1.0)
-    weights *= np.where(for_each_row(match.label.mined for match in matches), MINED_WEIGHT, 1.0)
+    mined = for_each_row(match.label.mined for match in matches) > 0
+    weights *= np.where(mined, MINED_WEIGHT, 1.0)
     names = [(m.label.path, m.label.function and m.functions[0].name) for m in matches]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    return Evidence(features, truth, weights, labels, for_each_row(map(numbers.__getitem__, names)))
+    return Evidence(
+        features, truth, weights, mined, labels, for_each_row(map(numbers.__getitem__, names))
+    )
+
+
+NO_EVIDENCE = gather([], lambda features: features[:, 0])
 
 
 def unlabelled(

@@ -10,16 +10,18 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, optimize
 
+from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.labels.evidence import Evidence
 from defectscan.learn.signed import fit_logistic
+from defectscan.learn.validation import FEWEST_OF_A_CLASS
 from defectscan.model.formula import Formula, Kernel, closeness, likeness_projection, probability
 
 _REACHES = (0.7, 1.5)
 # The prior spread of the correction, in log-odds.
-_AMPLITUDES = (1.0, 2.0, 4.0)
+_AMPLITUDES = (1.0, 2.0)
 # A Bayes factor of 20: "strong" evidence, on Kass and Raftery's scale.
 _STRONG = np.log(20)
 _MOST_CENTRES = 200
@@ -27,6 +29,8 @@ _MOST_ROWS = 5000
 # People label defects far above their real rate, so the labels get an intercept of their own.
 _INTERCEPT_SPREAD = 10.0
 _FLATTEST = 0.5
+# Unlabelled functions taken as clean, for each defective label.
+_STAND_INS = 3
 _JITTER = 1e-6
 
 
@@ -35,35 +39,61 @@ class _Fit(NamedTuple):
     coefficients: Floats
 
 
-def adjust(formula: Formula, evidence: Evidence, seed: int) -> Formula:
-    if len(set(evidence.truth)) < 2:
+def adjust(formula: Formula, evidence: Evidence, unlabelled: Floats, seed: int) -> Formula:
+    random = np.random.default_rng(seed)
+    features, truth, weights = _with_contrast(evidence, random.permutation(unlabelled))
+    if len(set(truth)) < 2:
         return formula
-    rows = np.random.default_rng(seed).permutation(len(evidence.truth))[:_MOST_ROWS]
-    features, truth, weights = evidence.features[rows], evidence.truth[rows], evidence.weights[rows]
+    rows = random.permutation(len(truth))[:_MOST_ROWS]
+    kernel = _correction(formula, features[rows], truth[rows], weights[rows])
+    if kernel is None:
+        return formula
+    if len(truth) > len(evidence.truth):
+        # Nobody said that the stand-ins are clean, so the correction may only raise a risk.
+        near = closeness(kernel.centres, kernel.centres)
+        raised = optimize.lsq_linear(near, np.maximum(near @ kernel.heights, 0), (0, np.inf))
+        kernel = kernel._replace(heights=raised.x)
+    return formula._replace(kernels=(*formula.kernels, kernel))
+
+
+def _correction(
+    formula: Formula, features: Floats, truth: Labels, weights: Floats
+) -> Kernel | None:
     scores = formula.log_odds(features)
     # Labels that only make the trend steeper or flatter agree with its order.
     bounds = np.array([_FLATTEST]), np.array([np.inf])
     [slope], intercept = fit_logistic(scores[:, None], truth, weights, 1 / weights.sum(), *bounds)
     expected = slope * scores + intercept
-    constant = np.full((len(rows), 1), _INTERCEPT_SPREAD)
-    best = _laplace(constant, expected, truth, weights).log_evidence + _STRONG
-    adjusted = formula
+    constant = np.full((len(truth), 1), _INTERCEPT_SPREAD)
+    best, kernel = _laplace(constant, expected, truth, weights).log_evidence + _STRONG, None
     for reach, amplitude in product(_REACHES, _AMPLITUDES):
         projection = likeness_projection(reach)
         points = formula.scale(features) @ projection
         centres = np.unique(points[:_MOST_CENTRES], axis=0)
-        # On these, independent normal weights give the process (Nyström's method).
+        # On these, independent normal weights give the process (Nystrom's method).
         root = linalg.cholesky(closeness(centres, centres) + _JITTER * np.eye(len(centres)))
         basis = amplitude * linalg.solve_triangular(root, np.eye(len(centres)))
         design = np.hstack([closeness(points, centres) @ basis, constant])
         fit = _laplace(design, expected, truth, weights)
         if fit.log_evidence > best:
-            kernel = Kernel(projection, centres, basis @ fit.coefficients[:-1] / slope)
-            best, adjusted = fit.log_evidence, formula._replace(kernels=(*formula.kernels, kernel))
-    return adjusted
+            heights = basis @ fit.coefficients[:-1] / max(slope, 1)
+            best, kernel = fit.log_evidence, Kernel(projection, centres, heights)
+    return kernel
 
 
-def _laplace(design: Floats, offset: Floats, truth: np.ndarray, weights: Floats) -> _Fit:
+def _with_contrast(evidence: Evidence, unlabelled: Floats) -> tuple[Floats, Labels, Floats]:
+    """Many teams record bugs alone. Most code is clean, so the rest stands in for that class."""
+    clean, defective = np.bincount(evidence.truth, evidence.weights, minlength=2)
+    wanted = round(_STAND_INS * defective) if clean < FEWEST_OF_A_CLASS <= defective else 0
+    others = unlabelled[:wanted]
+    return (
+        np.vstack([evidence.features, others]),
+        np.append(evidence.truth, np.zeros(len(others), dtype=np.int64)),
+        np.append(evidence.weights, np.ones(len(others))),
+    )
+
+
+def _laplace(design: Floats, offset: Floats, truth: Labels, weights: Floats) -> _Fit:
     """Logistic regression under a standard normal prior, by Newton's method."""
 
     def log_posterior(coefficients: Floats) -> float:

@@ -78,7 +78,8 @@ def _learn(
     today = project._replace(revision=None, tree=project.work_tree)
     matches, unused = match_file(today, labels, progress)
     pool = [function.counts for _, function in unlabelled(found.files, matches)]
-    from defectscan.learn.training import Lesson, train_model
+    from defectscan.learn.fitting import Lesson
+    from defectscan.learn.training import train_model
 
     lesson = Lesson(
         tables=tables or bundled_tables(),

@@ -135,7 +135,7 @@ def test_a_clearly_worse_model_does_not_replace_the_old_one(project, monkeypatch
     before = stored_files(project)
     # Real training recovers from a bad table by leaning on the labels, so its result is spoiled.
     monkeypatch.setattr(
-        "defectscan.learn.training.adjust",
+        "defectscan.learn.fitting.adjust",
         lambda formula, *_: formula._replace(calibration=-formula.calibration),
     )
     outcome = project.run("train")
