@@ -87,7 +87,10 @@ def remove_command(
         bool, typer.Option("--mined", help="Only mined labels. With no path, all of them.")
     ] = False,
 ) -> None:
-    """Remove the labels of a function, in all its versions, or of a file."""
+    """Remove the labels of a function or a file.
+
+    Those of all its versions go.
+    """
     if not target and not mined:
         raise UserError(f"Say which labels to remove: give {_TARGET}, or --mined.")
     with project_of(target or "") as project:

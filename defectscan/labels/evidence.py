@@ -1,5 +1,6 @@
 """From labels and the functions that they name to weighted rows for training."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -110,7 +111,7 @@ def unlabelled(
     ]
 
 
-def spelled(file: SourceFile, function: Function) -> str:
-    """The name that picks this function out in its file."""
-    shared = sum(other.name == function.name for other in file.functions) > 1
-    return f"{function.name}@{function.start_line}" if shared else function.name
+def spellings(file: SourceFile) -> dict[Function, str]:
+    """The name that picks each function out in its file."""
+    uses = Counter(function.name for function in file.functions)
+    return {f: f"{f.name}@{f.start_line}" if uses[f.name] > 1 else f.name for f in file.functions}

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from pathlib import Path
@@ -123,6 +124,11 @@ def is_storable(label: Label) -> bool:
         and len(text) < csv.field_size_limit()
         for text in label.cells
     )
+
+
+def folded(name: str) -> str:
+    """Names that people take for one: in any letter case, and with accents as macOS spells them."""
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def _column_names(cells: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from defectscan.features import FEATURE_NAMES, Floats
 from defectscan.model.formula import Formula, closeness, likeness_projection, probability
@@ -33,7 +34,8 @@ def choose(formula: Formula, features: Floats, labelled: Floats, count: int) -> 
     risks, scaled = probability(formula.log_odds(features)), formula.scale(features)
     votes = scaled @ formula.weights.T + formula.intercepts > 0
     disputed = np.asarray(votes.any(axis=1) & ~votes.all(axis=1))
-    doubt = risks * (1 - risks) * (1 + disputed) + np.finfo(float).tiny
+    # Squared, or the sheer number of one-liners would win them a place.
+    doubt = (risks * (1 - risks)) ** 2 * (1 + disputed) + np.finfo(float).tiny
     rows, doubt = _sample(doubt, max(_CANDIDATES, count))
     projection = likeness_projection(_REACH)
     points = scaled @ projection
@@ -57,7 +59,7 @@ def choose(formula: Formula, features: Floats, labelled: Floats, count: int) -> 
     ]
 
 
-def _sample(doubt: Floats, size: int) -> tuple[np.ndarray, Floats]:
+def _sample(doubt: Floats, size: int) -> tuple[NDArray[np.intp], Floats]:
     """Rows at even steps of the summed doubt, and the doubt that each stands for."""
     if len(doubt) <= size:
         return np.arange(len(doubt)), doubt

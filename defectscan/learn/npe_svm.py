@@ -1,5 +1,6 @@
 """NPE-SVM: an SVM on a neighbourhood preserving embedding."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -22,8 +23,8 @@ from defectscan.learn.signed import (
 from defectscan.learn.svm import Scoring, TunedSVM
 from defectscan.model.formula import LINE_COUNTS, Formula, Kernel
 
-# The search for neighbours grows faster than the rows do, and more would not move the embedding.
-_MOST_UNLABELLED = 10_000
+# The search for neighbours grows faster than the rows do. Past this many, a tenth are taken.
+_ENOUGH_UNLABELLED = 10_000
 _SVM_SHARE = 0.5
 # The slopes are checked at this many rows, and at multiples of them: code far larger than any
 # in training, where the SVM's score falls back to its intercept.
@@ -98,7 +99,8 @@ class NPESVM(DefectModel):
         names = recognise(self.feature_names, rows.shape[1])
         known = labels != UNLABELLED
         self.taken_up_ = np.zeros(len(rows), dtype=bool)
-        self.taken_up_[random.permutation(np.flatnonzero(~known))[:_MOST_UNLABELLED]] = True
+        pool = random.permutation(np.flatnonzero(~known))
+        self.taken_up_[pool[: max(_ENOUGH_UNLABELLED, math.ceil(len(pool) / 10))]] = True
         used = known | self.taken_up_
         truth, weights = labels[known], row_weights(importance, len(rows))[known]
         self._fit_svm(rows[used], labels[used], weights, names, random)

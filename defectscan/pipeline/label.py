@@ -1,14 +1,15 @@
 """Adding, listing and removing a project's labels."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from defectscan.errors import UserError
-from defectscan.labels.evidence import Match, spelled
-from defectscan.labels.file import LABEL_FILE, Label, LabelFile, read_labels, write_labels
+from defectscan.labels.evidence import Match, spellings
+from defectscan.labels.file import LABEL_FILE, Label, LabelFile, folded, read_labels, write_labels
 from defectscan.labels.outcomes import Added
 from defectscan.pipeline.label_matching import functions_of, match_labels, tidy_path
 from defectscan.pipeline.locate import measure_named, split_target
@@ -79,7 +80,7 @@ def label_function(project: Project, file: SourceFile, name: str, defective: boo
             committed = measure_named(head, project.root / file.path)
             # The function may have stood on another line.
             digests = [function.digest for function in match.functions]
-            same = [spelled(committed, f) for f in committed.functions if [f.digest] == digests]
+            same = [text for f, text in spellings(committed).items() if [f.digest] == digests]
             for old_name in same if name else [""]:
                 pinned = _describe(head, committed, old_name, defective)
                 if pinned.versions == match.versions:
@@ -117,7 +118,7 @@ def _has(project: Project, typed: str) -> bool:
 
 def _describe(project: Project, file: SourceFile, name: str, defective: bool) -> Match:
     functions = functions_of(file, name)
-    name = name and spelled(file, functions[0])
+    name = name and spellings(file)[functions[0]]
     if functions_of(file, name) != functions:
         raise UserError(f"{file.path}: {name} shares its name and its line. Give it its own line.")
     return Match(Label(file.path, name, defective, project.revision or ""), functions)
@@ -144,7 +145,7 @@ def _in_file(project: Project, labels: Sequence[Label], path: str) -> list[Label
     """The labels that spell this path, or failing those, that do so in another letter case."""
     tidy = {label: tidy_path(project, label.path) for label in labels}
     exact = [label for label in labels if path in (label.path, tidy[label])]
-    return exact or [label for label in labels if tidy[label].lower() == path.lower()]
+    return exact or [label for label in labels if folded(tidy[label]) == folded(path)]
 
 
 def _labels_of(project: Project, labels: Sequence[Label], target: str) -> list[Label]:
@@ -160,13 +161,8 @@ def _labels_of(project: Project, labels: Sequence[Label], target: str) -> list[L
         return [label for label in candidates if not label.function] or candidates
     if exact := [label for label in candidates if label.function == name]:
         return exact
-    ends = tuple(f"{separator}{name.lower()}" for separator in (".", "::", "#"))
-    close = [
-        label
-        for label in candidates
-        if f".{label.function.lower()}".endswith(ends)
-        or f".{label.function.lower()}".rpartition("@")[0].endswith(ends)
-    ]
+    ending = re.compile(rf"(^|[.:#]){re.escape(folded(name))}(@[0-9]+)?$")
+    close = [label for label in candidates if ending.search(folded(label.function))]
     if len(names := sorted({label.function for label in close})) > 1:
         raise UserError(f"Several labels of {path} fit '{name}'. Pick one of: {', '.join(names)}.")
     return close

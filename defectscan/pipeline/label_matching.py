@@ -15,7 +15,7 @@ from defectscan.errors import UserError
 from defectscan.git.objects import BlobReader, Entry, list_revision
 from defectscan.git.repository import GitError
 from defectscan.labels.evidence import Match, settle
-from defectscan.labels.file import Label, LabelFile
+from defectscan.labels.file import Label, LabelFile, folded
 from defectscan.pipeline.locate import find_function
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.survey import survey_named
@@ -93,7 +93,7 @@ def functions_of(file: SourceFile, name: str) -> tuple[Function, ...]:
     try:
         return (find_function(file, name),)
     except UserError:
-        alike = [function for function in file.functions if function.name.lower() == name.lower()]
+        alike = [function for function in file.functions if folded(function.name) == folded(name)]
         if len(alike) != 1:
             raise
         return tuple(alike)
@@ -193,12 +193,12 @@ class _Paths:
         literal = [typed] if typed.replace("\\", "/") == tidy else []
         if exact := next(filter(has, [*literal, tidy]), None):
             return exact
-        alike = list(filter(has, self._by_lower_case.get(tidy.lower(), [])))
+        alike = list(filter(has, self._by_folded.get(folded(tidy), [])))
         return alike[0] if len(alike) == 1 else None
 
     @cached_property
-    def _by_lower_case(self) -> dict[str, list[str]]:
+    def _by_folded(self) -> dict[str, list[str]]:
         paths = defaultdict(list)
         for path in self._project.tree.paths if self._entries is None else self._entries:
-            paths[path.lower()].append(path)
+            paths[folded(path)].append(path)
         return paths

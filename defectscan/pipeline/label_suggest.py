@@ -4,7 +4,7 @@ import webencodings
 
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.features import feature_matrix
-from defectscan.labels.evidence import spelled, unlabelled
+from defectscan.labels.evidence import spellings, unlabelled
 from defectscan.labels.outcomes import Suggestion
 from defectscan.labels.suggestions import choose
 from defectscan.metrics.limits import MAX_BYTES
@@ -30,7 +30,8 @@ def suggest(project: Project, count: int, progress: Progress) -> list[Suggestion
         feature_matrix([function.counts for match in matches for function in match.functions]),
         count,
     )
-    return [Suggestion(*pool[c.row], spelled(*pool[c.row]), c) for c in choices]
+    chosen = [(*pool[choice.row], choice) for choice in choices]
+    return [Suggestion(file, f, spellings(file)[f], choice) for file, f, choice in chosen]
 
 
 def source_lines(project: Project, suggestion: Suggestion) -> list[str]:

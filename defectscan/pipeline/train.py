@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from defectscan.datasets import Dataset
 from defectscan.errors import UserError
 from defectscan.features import feature_matrix
@@ -20,6 +22,9 @@ from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import SurveyOptions, survey
 from defectscan.records import Progress, Survey, no_progress
 from defectscan.wording import counted
+
+# In log-odds, from the safest of NASA's functions to the riskiest. The bundled models span 6.
+_FLAT = 0.5
 
 
 class TrainOptions(NamedTuple):
@@ -90,6 +95,11 @@ def _learn(
     training = train_model(method, lesson, options.seed, progress)
     notes = [f"{table.path}: {note}" for table in tables for note in table.notes]
     notes += warnings_for(labels, unused)
+    if np.ptp(training.model.reference) < _FLAT:
+        notes.append(
+            "This model gives all functions nearly the same risk: in what it learned from, "
+            "defects do not go with size or complexity. Check which value means defective."
+        )
     if found.skipped:
         notes.append(
             f"Training goes without {counted(len(found.skipped), 'file')} that cannot be "

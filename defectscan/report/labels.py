@@ -14,8 +14,7 @@ TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
 
 def render_added(added: Added, in_repository: bool) -> str:
     label = added.label
-    version = f" at commit {label.commit[:12]}" if label.commit else ""
-    lines = [f"Labelled {label.target} {label.word}{version}."]
+    lines = [f"Labelled {label.target} {label.word}{_version(label)}."]
     if any(old.defective != label.defective for old in added.replaced):
         lines.append("That replaces the opposite label.")
     if in_repository and not label.commit:
@@ -27,9 +26,9 @@ def render_added(added: Added, in_repository: bool) -> str:
 
 
 def render_removed(labels: Sequence[Label]) -> str:
-    targets = {label.target for label in labels}
-    of = f" of {targets.pop()}" if len(targets) == 1 else ""
-    return _lines([f"Removed {counted(len(labels), 'label')}{of}."])
+    """A user's labels are spelled out, since nothing but this could bring them back."""
+    own = [f"  {each.target} {each.word}{_version(each)}" for each in labels if not each.mined]
+    return _lines([f"Removed {counted(len(labels), 'label')}{':' if own else '.'}", *own])
 
 
 def render_mined(mined: Mined) -> str:
@@ -127,6 +126,10 @@ def render_question(each: Suggestion, source: Sequence[str], place: str, screen:
     ]
     title = plain(f"{place}  {each.file.path}:{each.name}", "bold")
     return render(screen, "", *code, "", title, f"Risk {each.choice.risk:.0%}; {_why(each)}.")
+
+
+def _version(label: Label) -> str:
+    return f" at commit {label.commit[:12]}" if label.commit else ""
 
 
 def _why(suggestion: Suggestion) -> str:

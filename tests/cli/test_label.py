@@ -141,11 +141,17 @@ def test_a_label_that_matches_nothing_is_reported_with_its_line_and_stays(shop):
     assert len(rows(shop, "path")) == 8
 
 
+def test_accents_match_however_they_are_encoded(folder):
+    folder.write({"caf\u00e9.py": "def gr\u00f6\u00dfe(x):\n    return x\n"})
+    folder.write({LABELS: "path,function,label\ncafe\u0301.py,gro\u0308\u00dfe,clean\n"})
+    assert unused(folder) == {}
+
+
 def test_removing_a_file_takes_its_own_label_first_and_then_its_functions(shop):
     for target in ("src/cart.py", "src/cart.py:empty", "src/cart.py:Order.total", "src/tax.py"):
         shop.run("label", "add", target, "clean")
-    assert shop.run("label", "remove", "src/cart.py").out == "Removed 1 label of src/cart.py.\n"
-    assert shop.run("label", "remove", "src/cart.py").out == "Removed 2 labels.\n"
+    assert "1 label:\n  src/cart.py clean at" in shop.run("label", "remove", "src/cart.py").out
+    assert "2 labels:\n  src/cart.py:Cart.empty" in shop.run("label", "remove", "src/cart.py").out
     assert rows(shop, "path") == [("src/tax.py",)]
 
 

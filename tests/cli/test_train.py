@@ -146,6 +146,14 @@ def test_a_clearly_worse_model_does_not_replace_the_old_one(project, monkeypatch
         assert train_for_scan(opened, survey(opened), None).origin == "project"
 
 
+def test_a_table_with_its_labels_the_wrong_way_round_is_warned_of(project):
+    table = bundled_tables()[0]
+    write_table(project, "right.csv", table.features, table.labels)
+    write_table(project, "wrong.csv", table.features, 1 - table.labels)
+    assert project.run("train", "--dataset", "right.csv").err == ""
+    assert "nearly the same risk" in project.run("train", "--dataset", "wrong.csv").err
+
+
 def test_training_for_a_scan_stores_nothing(project):
     with open_project(project.path) as opened:
         model = train_for_scan(opened, survey(opened), None)
