@@ -81,6 +81,6 @@ def _spans(functions: list[Any], lines: list[int]) -> list[Span]:
         if first <= last:
             name = squeezed(function.name)[:200] or "<anonymous>"
             complexity = max(1, function.cyclomatic_complexity)
-            spans.append(Span(name, first, last, lines[first], lines[last], complexity))
+            spans.append(Span(name, first, first, last, lines[first], lines[last], complexity))
             around.append(spans[-1])
     return spans

@@ -96,13 +96,13 @@ class Code:
             position = mates[position - 1]
         return position
 
-    def add_function(self, name: str, first: int, named_at: int, last: int) -> None:
+    def add_function(self, name: str, first: int, named_at: int, body: int, last: int) -> None:
         lines = self.tokens.lines
         last = max(named_at, min(last, self.size - 1))
         end_line = lines[last]
         if self.words[last] != "}":
             end_line = self._last_lines.get(last, end_line)
-        self.spans.append(Span(name, first, last, lines[named_at], end_line))
+        self.spans.append(Span(name, first, body, last, lines[named_at], end_line))
 
     def reading(self, operators: frozenset[str]) -> Reading:
         del self.words[self.size :]

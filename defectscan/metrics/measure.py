@@ -12,6 +12,8 @@ from defectscan.metrics.reading import Reading
 from defectscan.metrics.tally import tally
 from defectscan.records import Detail, Measurement
 
+READER_FAILED = "a fault in defectscan's reader, which is worth reporting"
+
 # The module whose `read(text, dialect)` reads each dialect.
 _READERS = {
     "python": "python.reader",
@@ -67,6 +69,9 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
         raise UnmeasurableError(TOO_DEEP) from None
     except MemoryError:
         raise UnmeasurableError("there is not enough memory to measure it") from None
+    except (LookupError, ValueError) as error:
+        # One file that trips a reader must not stop the run.
+        raise UnmeasurableError(f"{READER_FAILED} ({type(error).__name__})") from error
     finally:
         if collecting:
             gc.enable()

@@ -41,8 +41,8 @@ class Page:
         """A function's lines of code alone, of comment alone, of neither, and of both."""
         first, last = span.start_line, span.end_line
         lines = self.lines_of(own)
-        # A return type on a line of its own comes before the function, which starts at its name.
-        if self._lines[span.first] < first or max(lines) > last:
+        # A function starts at its name, which a return type or a directive may come before.
+        if min(lines) < first or max(lines) > last:
             lines = {line for line in lines if first <= line <= last}
         mixed = len(lines & self._mixed)
 

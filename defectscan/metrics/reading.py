@@ -39,6 +39,8 @@ class Span(NamedTuple):
 
     name: str
     first: int
+    # Where the head ends and the body starts.
+    body: int
     last: int
     start_line: int
     end_line: int

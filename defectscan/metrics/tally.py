@@ -102,7 +102,7 @@ def _top_level(reading: Reading, own: Ranges, page: Page) -> Span | None:
     if not any(any(reading.tokens.words[start:end]) for start, end in own):
         return None
     lines = page.lines_of(own)
-    return Span(TOP_LEVEL, own[0][0], own[-1][1] - 1, min(lines), max(lines))
+    return Span(TOP_LEVEL, own[0][0], own[0][0], own[-1][1] - 1, min(lines), max(lines))
 
 
 def _count(
@@ -113,11 +113,17 @@ def _count(
     nested: list[Span],
     not_operands: frozenset[str],
 ) -> tuple[Function, list[str]]:
-    words: list[str] = []
+    every_word = reading.tokens.words
+    head: list[str] = []
+    body: list[str] = []
     for start, end in own:
-        words += filter(None, reading.tokens.words[start:end])
-    operators = list(filter(reading.operators.__contains__, words))
-    operands = list(filterfalse(not_operands.__contains__, words))
+        middle = min(max(start, span.body), end)
+        head += every_word[start:middle]
+        body += every_word[middle:end]
+    words = list(filter(None, head + body))
+    # NASA's tool leaves out the head: many of its functions have no operand, not even a name.
+    operators = list(filter(reading.operators.__contains__, body))
+    operands = list(filterfalse(not_operands.__contains__, body))
 
     cyclomatic, essential, design = reading.flow.complexity(own)
     if span.complexity is not None and span.complexity != cyclomatic:

@@ -15,6 +15,7 @@ _SPECIFIERS = frozenset(
     "throw explicit requires asm __asm __asm__ _Pragma __pragma _Atomic sizeof".split()
 )
 _QUALIFIERS = frozenset("const volatile override final noexcept try & && ->".split())
+_LOGICAL = frozenset(("&&", "||", "!"))
 _ENDS_A_TYPE = frozenset("void int char long short unsigned signed float double bool *".split())
 _SPACE_BY_SYMBOL = re.compile(r"(?<=\W) | (?=\W)")
 # A macro's arguments are part of the name of the function that it defines, up to this many tokens.
@@ -80,7 +81,13 @@ class Declarations:
     def function(self, head: list[int], prefix: str) -> tuple[int, Head] | None:
         """The first token of the function that a head defines, and its name."""
         code, words = self._code, self._words
-        groups = [index for index, at in enumerate(head) if words[at] == "(" and index]
+        groups = [
+            index
+            for index, at in enumerate(head)
+            if words[at] == "("
+            and index
+            and (words[at - 1] not in _LOGICAL or words[at - 2] == self._operator)
+        ]
         if not groups or words[head[0]] in STATEMENTS:
             return None
         chosen = self._parameters(head, groups, prefix)

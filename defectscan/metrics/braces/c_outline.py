@@ -9,6 +9,7 @@ from defectscan.metrics.reading import ANONYMOUS
 
 _ENDS = frozenset((";", "{"))
 _LOCAL_CLASS_ENDS = _ENDS | CLASSES | {"="}
+_BEFORE_REQUIREMENTS = frozenset(("requires", "&&", "||", "!", "="))
 
 
 class _Scope(NamedTuple):
@@ -38,16 +39,26 @@ class Outline:
 
     def _read_scope(self, scope: _Scope) -> None:
         code, words = self._code, self._words
-        since = start = scope.start
-        while (brace := code.forward(start, _ENDS, {})) < scope.end:
+        since = start = at = scope.start
+        while (brace := code.forward(at, _ENDS, {})) < scope.end:
             if words[brace] != "{":
-                start = brace + 1
+                start = at = brace + 1
+                continue
+            if self._is_cpp and self._opens_requirements(brace):
+                at = code.after(brace)
                 continue
             head_end = brace
             if brace == start and words[brace - 1] == ";":
                 start, head_end = self._old_style_head(since, brace)
             head = self._declarations.head(start, head_end)
-            since = start = self._read_braces(head, brace, scope)
+            since = start = at = self._read_braces(head, brace, scope)
+
+    def _opens_requirements(self, brace: int) -> bool:
+        words, parameters = self._words, self._code.mates[brace - 1]
+        return words[brace - 1] == "requires" or (
+            words[parameters - 1 : parameters + 1] == ["requires", "("]
+            and words[parameters - 2] in _BEFORE_REQUIREMENTS
+        )
 
     def _old_style_head(self, since: int, brace: int) -> tuple[int, int]:
         """Before 1989, parameters were declared between a function's head and its body."""
@@ -101,10 +112,6 @@ class Outline:
                 if words[following] != "{":
                     break
                 brace = following
-        elif "requires" in (words[brace - 1], words[code.mates[brace - 1] - 1]):
-            following = code.forward(code.after(brace), _ENDS, {})
-            if words[following] == "{" and words[code.after(brace)] in ("{", "&&", "||"):
-                body = brace = following
         end = code.after(brace)
         while words[end] == "catch" and self._is_cpp:
             end = code.after(code.after(end + 1))
@@ -116,7 +123,7 @@ class Outline:
             self._read_unknown(head, brace, scope)
             return end
         first, (name, named_at) = found
-        code.add_function(scope.prefix + name, first, named_at, end - 1)
+        code.add_function(scope.prefix + name, first, named_at, body, end - 1)
         self.bodies.append((body, end))
         if scope.is_in_function:
             self.signatures.append((first, body))
@@ -134,7 +141,7 @@ class Outline:
         if ";" not in words[brace:end]:
             return
         if is_macro(last):
-            code.add_function(scope.prefix + last, head[-1], head[-1], end - 1)
+            code.add_function(scope.prefix + last, head[-1], head[-1], brace, end - 1)
         else:
             code.tokens.question(code.tokens.lines[brace], "there is code outside any function")
         self.bodies.append((head[0] if head else brace, end))

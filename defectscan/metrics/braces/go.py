@@ -37,6 +37,9 @@ def read(text: str, dialect: str) -> Reading:
     mark_line_ends(tokens, lambda words, at: words[at - 1] not in _GOES_ON)
     code = Code(tokens)
     bodies = _find_functions(code)
+    for at in code.level(0, code.size):
+        if code.words[at] in ("if", "for", "switch", "return"):
+            tokens.question(tokens.lines[at], "there is code outside any function")
     separators = set(code.find(frozenset(";"))) - _note_flow(code, bodies)
     note_calls(code, _OPERATORS, generic=False)
     for at in separators:
@@ -93,7 +96,7 @@ def _find_functions(code: Code) -> set[int]:
             continue
         signature_end = brace
         if words[brace] == "{":
-            code.add_function(name, at, named_at, code.mates[brace])
+            code.add_function(name, at, named_at, brace, code.mates[brace])
             parents.append((code.mates[brace], name))
             bodies.add(brace)
     return bodies

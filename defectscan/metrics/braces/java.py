@@ -113,7 +113,7 @@ class _Outline:
             name, named_at = spelled[-1], head[-1]
 
         if name and name not in _OPERATORS:
-            code.add_function(prefix + name, head[0], named_at, code.mates[brace])
+            code.add_function(prefix + name, head[0], named_at, brace, code.mates[brace])
             prefix += name + "."
         elif spelled in ([], ["static"]) and prefix:
             code.runs_code = True

@@ -129,7 +129,7 @@ class _Outline:
     def _add(self, name: str, first: int, named_at: int, rest: int) -> None:
         """Add a function, if a body comes after `rest`."""
         code, words = self._code, self._words
-        body = code.forward(rest, _HEAD_ENDS, {})
+        opening = body = code.forward(rest, _HEAD_ENDS, {})
         if words[body] == "{":
             end = code.after(body)
         elif words[body] == "=":
@@ -148,7 +148,7 @@ class _Outline:
             first -= 1
         name = self._scopes[-1][1] + name
         end = min(end, self._scopes[-1][0])
-        code.add_function(name, first, named_at, end - 1)
+        code.add_function(name, first, named_at, opening, end - 1)
         self._enter(end, name, is_class=False)
 
     def _class(self, at: int) -> None:

@@ -8,6 +8,7 @@ from defectscan.metrics.reading import BLOCK_END, Tokens, squeezed
 
 _COMPOUND = frozenset("if elif else for while try except finally with def class async".split())
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 # No expression holds these, so one at the start of a line ends the brackets left open.
 _RESTARTS = frozenset(("def", "class", "return", "import", "try", "while"))
 
@@ -40,7 +41,8 @@ class Layout:
     def _read(self, pieces: list[str]) -> None:
         tokens = self.tokens
         words, add_word, add_line = tokens.words, tokens.words.append, tokens.lines.append
-        line, depth, start, margin, colon = 1, 0, 0, "", 0
+        line, depth, start, colon = 1, 0, 0, 0
+        margin = last_margin = ""
         for piece in pieces:
             initial = piece[0]
             if initial == "\n":
@@ -49,6 +51,7 @@ class Layout:
                     start, colon = len(words), 0
                 if len(words) == start:
                     margin = piece
+                last_margin = piece
                 line += 1
                 continue
             if initial == "#":
@@ -58,9 +61,8 @@ class Layout:
                 line += 1
                 continue
             if depth and piece in _RESTARTS:
-                tokens.question(tokens.lines[start], "a bracket is never closed")
-                self._end_statement(start, 0, margin, tokens.lines[-1])
-                start, colon, depth = len(words), 0, 0
+                self._end_unclosed(start, margin)
+                start, colon, depth, margin = len(words), 0, 0, last_margin
             if len(words) == start and self._open:
                 self._close_blocks(_width(margin))
                 start = len(words)
@@ -73,9 +75,24 @@ class Layout:
             elif piece == ":" and not depth and not colon:
                 colon = len(words)
             add_word(piece)
-        if len(words) > start:
-            self._end_statement(start, colon, margin, tokens.lines[-1] if depth else line)
+        if depth:
+            self._end_unclosed(start, margin)
+        elif len(words) > start:
+            self._end_statement(start, colon, margin, line)
         self._close_blocks(0)
+
+    def _end_unclosed(self, start: int, margin: str) -> None:
+        tokens = self.tokens
+        tokens.question(tokens.lines[start], "a bracket is never closed")
+        closers: list[str] = []
+        for word in tokens.words[start:]:
+            if word in _CLOSER_OF:
+                closers.append(_CLOSER_OF[word])
+            elif closers and word == closers[-1]:
+                closers.pop()
+        tokens.words += reversed(closers)
+        tokens.lines += tokens.lines[-1:] * len(closers)
+        self._end_statement(start, 0, margin, tokens.lines[-1])
 
     def _add_string(self, piece: str, line: int) -> int:
         tokens = self.tokens

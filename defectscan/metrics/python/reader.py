@@ -74,7 +74,7 @@ def _note_functions(code: Code, layout: Layout) -> list[tuple[int, int]]:
         name = prefix + words[keyword + 1][:80]
         if words[keyword] == "def":
             code.spans.append(
-                Span(name, block.start, block.end - 1, lines[keyword], block.end_line)
+                Span(name, block.start, block.colon, block.end - 1, lines[keyword], block.end_line)
             )
             prefix, place = name + ".", "function"
         elif words[keyword] == "class":

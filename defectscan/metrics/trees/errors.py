@@ -18,7 +18,17 @@ def errors_in(root: Node) -> Iterator[Node]:
         if node.is_error or node.is_missing:
             yield node
         else:
-            pending += [child for child in reversed(node.children) if child.has_error]
+            # The grammar takes a bare `&` in JSX's text for an error, which it is not.
+            is_markup = node.type == "jsx_element"
+            pending += [
+                child
+                for child in reversed(node.children)
+                if child.has_error and not (is_markup and _starts_with(child, "&"))
+            ]
+
+
+def _starts_with(node: Node, kind: str) -> bool:
+    return node.is_error and node.child_count > 0 and node.children[0].type == kind
 
 
 def first_error(root: Node) -> tuple[int, str] | None:

@@ -17,8 +17,8 @@ class Notes:
         self.flow = Flow()
         # A node's own `parent` searches down from the root, which is quadratic in a long chain.
         self.ancestors: list[Node] = []
-        # The name, and the offsets of the first token, the name and the end.
-        self.functions: list[tuple[str, int, int, int]] = []
+        # The name, and the offsets of the first token, the name, the body and the end.
+        self.functions: list[tuple[str, int, int, int, int]] = []
         self.tests: list[tuple[int, int]] = []
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
@@ -55,14 +55,13 @@ class Notes:
     def function(self, node: Node, name: str, named_at: Node | None, first: Node | None) -> None:
         """Note a function. Its tokens start at `first`, and its lines at `named_at`."""
         start = (first or node).start_byte
-        self.functions.append(
-            (
-                self.scope(node, name),
-                start,
-                named_at.start_byte if named_at else start,
-                node.end_byte,
-            )
-        )
+        named = named_at.start_byte if named_at else start
+        parts = map(node.child_by_field_name, ("body", "value"))
+        body = next((part.start_byte for part in parts if part), node.end_byte - 1)
+        if node.type == "arrow_function" and self.data[body : body + 1] != b"{":
+            # The arrow stands for the braces, so that every body has an operator.
+            body = max(start, self.data.rfind(b"=>", start, body))
+        self.functions.append((self.scope(node, name), start, named, body, node.end_byte))
 
     def nest(self, node: Node) -> None:
         """Note a block that has no brackets, for the limit on nesting."""

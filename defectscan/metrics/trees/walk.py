@@ -144,13 +144,12 @@ class _Walk:
             if position >= 0:
                 tokens.words[position] = ""
         spans = []
-        for name, start, named_at, end in notes.functions:
+        for name, start, named_at, body, end in notes.functions:
             first, last = position_of(start), position_of(end) - 1
             if first <= last:
                 end_line = last_lines.get(last, lines[last])
-                spans.append(
-                    Span(name, first, last, min(self.line_of(named_at), end_line), end_line)
-                )
+                start_line = min(self.line_of(named_at), end_line)
+                spans.append(Span(name, first, position_of(body), last, start_line, end_line))
         return Reading(
             tokens,
             spans,

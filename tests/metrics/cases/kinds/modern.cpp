@@ -52,6 +52,8 @@ template <> int parse<int>(const char *s) { return 0; } // expect parse 1 1
 template <class T> requires Small<T> && (sizeof(T) > 1) void fit(T t) { } // expect fit 1 1
 template <class T> void sized(T t) requires requires { t.size(); } { } // expect sized 1 1
 template <class T> void both(T t) requires Small<T> && Big<T> { } // expect both 1 1
+template <class T> requires A<T> && requires(T t) { t.a(); } int neat(T t) { return 0; } // expect neat 1 1
+template <class T> int any(T t) requires (A<T>) || (B<T>) { return 0; } // expect any 1 1
 template <class T> std::enable_if_t<N < 3, int> few(T t) { return 0; } // expect few 1 1
 auto later(int a) -> std::pair<int, struct tm> { return {}; } // expect later 1 1
 decltype(auto) same(int a) { return a; } // expect same 1 1
