@@ -40,7 +40,7 @@ class SignedLogistic(BinaryClassifier):
         shares the weight among collinear features.
     """
 
-    def __init__(self, signs: Sequence[int] | None = None, ridge: float = 2.0) -> None:
+    def __init__(self, signs: Sequence[int] | None = None, ridge: float = 1.0) -> None:
         self.signs = signs
         self.ridge = ridge
 

@@ -29,6 +29,9 @@ class _Examples(NamedTuple):
     truth: Labels
     weights: Floats
 
+    def join(self, other: "_Examples") -> "_Examples":
+        return _Examples._make(np.concatenate(pair) for pair in zip(self, other, strict=True))
+
 
 class Round(NamedTuple):
     """e' and l' in Zhou and Li: the error, and the rows taken, when a classifier last learned."""
@@ -181,16 +184,23 @@ class TriSSDPM(DefectModel):
                 first, second = opinions[:, others].T
                 offered = np.flatnonzero((first > 0) == (second > 0))
                 if size := rows_to_accept(error, len(offered), rounds[member], start):
-                    if self.start_share is None:
-                        chosen = random.choice(offered, size, replace=False)
-                    else:
-                        chosen = offered[_most_confident((first + second)[offered], size)]
-                    guessed = (pool[chosen], (first[chosen] > 0).astype(int), weights[chosen])
-                    joined: Any = map(np.concatenate, zip(examples, guessed, strict=True))
-                    self.estimators_[member] = self._learn(_Examples(*joined), random)
+                    chosen = offered[self._pick((first + second)[offered], size, random)]
+                    # A guess that is wrong half the time is worth nothing.
+                    trust = 1 - 2 * error if start and self.estimator is None else 1
+                    guesses = (first[chosen] > 0).astype(np.int64)
+                    guessed = _Examples(pool[chosen], guesses, trust * weights[chosen])
+                    self.estimators_[member] = self._learn(examples.join(guessed), random)
                     rounds[member], learning = Round(error, size), True
                     taken[member] = np.isin(np.arange(len(pool)), chosen)
         return np.asarray(taken.any(axis=0))
+
+    def _pick(self, log_odds: Floats, size: int, random: Any) -> NDArray[np.intp]:
+        """At random, or the surest rows of each class, in the classes' own proportion."""
+        if self.start_share is None:
+            return np.asarray(random.choice(len(log_odds), size, replace=False))
+        order = np.argsort(log_odds, kind="stable")
+        defective = round(size * float((log_odds > 0).mean()))
+        return np.concatenate([order[: size - defective], order[len(order) - defective :]])
 
 
 def _bootstrap(examples: _Examples, random: Any) -> _Examples:
@@ -204,10 +214,3 @@ def _joint_error(votes: NDArray[np.bool_], examples: _Examples) -> float:
     """The error of two classifiers on the rows where they agree."""
     agreed = examples.weights * (votes[:, 0] == votes[:, 1])
     return float(agreed @ (votes[:, 0] != examples.truth) / agreed.sum()) if agreed.any() else 1.0
-
-
-def _most_confident(log_odds: Floats, size: int) -> NDArray[np.intp]:
-    """The surest rows of each class, in the classes' own proportion."""
-    order = np.argsort(log_odds, kind="stable")
-    defective = round(size * float((log_odds > 0).mean()))
-    return np.concatenate([order[: size - defective], order[len(order) - defective :]])
