@@ -21,6 +21,7 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Use N processes. Default: one a core."),
 ]
+NoHistory = Annotated[bool, typer.Option("--no-history", help="Rank by the code alone.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 IncludeTests = Annotated[bool, typer.Option("--include-tests", help="Take tests as source too.")]
 Exclude = Annotated[

@@ -27,7 +27,7 @@ _TEST_FOLDER = re.compile(
               | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support)([-_][^/]*)?
               | __(tests?_\w+|mocks|fixtures|snapshots)__ | e2e | cypress )
          | [^/]*[a-z]Tests? )/
-    | ^(?i:testing|specs?|fixtures)/
+    | ^(?i:t|testing|specs?|fixtures)/
     """
 )
 _SPEC_FOLDER = re.compile(r"(^|/)spec/.*\.(rb|[cm]?[jt]sx?)$")

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from defectscan.cache import Cache
@@ -10,10 +11,15 @@ from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.repository import Repository
 from defectscan.history.fixes import FixRule, is_product_source
+from defectscan.metrics.languages import language_of
 
 # A commit of more source files than this sweeps over them, as a formatter or a rename does.
 _SWEEP = 30
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|^(dependabot|renovate|pre-commit-ci|github-actions)\b")
+_CHORE = re.compile(
+    r"typo|doc|comment|lint|style|format|clean|refactor|chore|warning|typ(e|ing)|spell|bump"
+    r"|version|release"
+)
 
 
 class Edit(NamedTuple):
@@ -25,10 +31,9 @@ class Edit(NamedTuple):
     is_fix: bool
     # By a bot, sweeping, or in `.git-blame-ignore-revs`: it says little about any one file.
     is_routine: bool
-
-    @property
-    def changes_a_test(self) -> bool:
-        return any(kind_by_name(change.path) == TEST for change in self.changes)
+    changes_a_test: bool
+    # How likely it is to have changed what each of its files does. An ordinary commit has 1.
+    weight: float
 
 
 class Edits(NamedTuple):
@@ -62,10 +67,24 @@ def _edit(
 ) -> Edit:
     paths = [change.path for change in changes]
     source_files = sum(map(is_product_source, paths))
+    if not source_files and not any(map(language_of, paths)):
+        return Edit(commit, changes, 0, False, True, False, 0)
     is_ignored = commit.id in ignored
-    is_fix = source_files > 0 and not is_ignored and rule.is_fix(commit, paths)
+    is_fix = not is_ignored and rule.is_fix(commit, paths)
     is_routine = source_files > _SWEEP or is_ignored or bool(_BOT.search(commit.author))
-    return Edit(commit, changes, source_files, is_fix, is_routine)
+    changes_a_test = any(map(_is_test, paths))
+    weight = 0 if is_routine else _weight(commit.subject, source_files, changes_a_test)
+    return Edit(commit, changes, source_files, is_fix, is_routine, changes_a_test, weight)
+
+
+def _weight(subject: str, source_files: int, changes_a_test: bool) -> float:
+    focus = 10 / (9 + max(source_files, 1))
+    return focus * (2 if changes_a_test else 1) * (0.25 if _CHORE.search(subject.lower()) else 1)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_test(path: str) -> bool:
+    return kind_by_name(path) == TEST
 
 
 def _key(commit: Commit) -> str:

@@ -28,6 +28,11 @@ class Project(NamedTuple):
     def work_tree(self) -> Tree:
         return WorkTree(self.root, self.repository) if self.revision else self.tree
 
+    @property
+    def is_whole(self) -> bool:
+        """False for a plain folder that merely holds the paths given, and may be any size."""
+        return self.repository is not None or os.path.isdir(self.root / PROJECT_FOLDER)
+
     def relative(self, path: Path) -> str:
         """A path as the user typed it, from the root, with `/`. The root itself is ''."""
         typed = Path(os.path.abspath(path))

@@ -1,4 +1,4 @@
-"""Stage one: each function's risk, and a file's code risk as their sum."""
+"""Stage one: each function's risk, and a file's code risk as a sum over them."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -22,4 +22,9 @@ def score_code(files: Sequence[SourceFile], model: Model) -> CodeScores:
     risks = model.risk(feature_matrix(counts)) if counts else np.empty(0)
     ends = accumulate(len(file.functions) for file in files)
     each = [risks[end - len(file.functions) : end] for file, end in zip(files, ends, strict=True)]
-    return CodeScores(each, np.array([part.sum() for part in each], dtype=np.float64))
+    return CodeScores(each, np.array([code_risk(part) for part in each], dtype=np.float64))
+
+
+def code_risk(risks: Floats) -> float:
+    """Squared, so that a tangled function outweighs its parts, and splitting it lowers the sum."""
+    return float(risks @ risks)

@@ -14,8 +14,9 @@ class ScoredFunction(NamedTuple):
 
 class Reason(NamedTuple):
     text: str
-    # The same in a few words, for a table that already names the file's riskiest function.
+    # The same in a few words of our own, for a table that names the file's riskiest function.
     brief: str
+    is_of_function: bool = False
 
 
 class RankedFile(NamedTuple):
@@ -24,7 +25,7 @@ class RankedFile(NamedTuple):
     rank: int
     # The probability that a fix touches the file in the next twelve months.
     risk: float
-    # The sum of its functions' risks.
+    # The sum of the squares of its functions' risks.
     code_risk: float
     # The riskiest first.
     functions: Sequence[ScoredFunction]
@@ -33,6 +34,16 @@ class RankedFile(NamedTuple):
     # Its commits in the last year, and the fixes among them, newest first.
     commits: int
     fixes: Sequence[Commit]
+
+    @property
+    def standout(self) -> str:
+        """What stands out in its riskiest function, in a few words."""
+        return "".join(reason.brief for reason in self.reasons if reason.is_of_function)
+
+    @property
+    def briefs(self) -> list[str]:
+        """Its other reasons, likewise."""
+        return [reason.brief for reason in self.reasons if not reason.is_of_function]
 
 
 class RankedFunction(NamedTuple):

@@ -29,6 +29,10 @@ class Standout(NamedTuple):
     amount: str
     percentile: int
 
+    @property
+    def brief(self) -> str:
+        return self.amount + (f" (top {100 - self.percentile}%)" if self.percentile >= 75 else "")
+
     def __str__(self) -> str:
         if self.percentile < 50:
             return self.amount

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from defectscan.ranking.records import Scan
-from defectscan.report.alerts import NOT_MEASURED, Alert, AlertRule, Level
+from defectscan.report.alerts import Alert, AlertRule, Level
 from defectscan.wording import percent
 
 _RISKY_FILE = AlertRule(
     "risky-file",
     "File likely to need a bug fix",
-    "By its code and its history, this file is among the likeliest to need a bug fix within a year.",
+    "By its code and history, this file is among the likeliest to need a bug fix within a year.",
     "Review and test it first. 'defectscan explain PATH' says what would lower its risk most.",
 )
 _RISKY_FUNCTION = AlertRule(
@@ -20,16 +20,7 @@ _RISKY_FUNCTION = AlertRule(
 )
 
 
-def scan_alerts(scan: Scan) -> list[Alert]:
-    unknown = [
-        Alert(NOT_MEASURED, "note", path, 1, f"{verb}: {reason}.")
-        for verb, omissions in (("Not measured", scan.skipped), ("In part", scan.partly_understood))
-        for path, reason in omissions
-    ]
-    return [*_ranked(scan), *unknown]
-
-
-def _ranked(scan: Scan) -> Iterator[Alert]:
+def scan_alerts(scan: Scan) -> Iterator[Alert]:
     if scan.functions is not None:
         for path, function, risk, standout in scan.functions:
             message = f"{function.name} has a risk of {percent(risk)}: {standout}."

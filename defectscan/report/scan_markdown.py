@@ -21,10 +21,12 @@ def _files(files: Sequence[RankedFile]) -> Iterator[str]:
     yield "| # | Risk | File | Riskiest function | What stands out |"
     yield "|--:|--:|---|---|---|"
     for file in files:
-        riskiest = [f"{markdown_code(f.name)}, {f.place}" for f, _ in file.functions[:1]]
-        briefs = "; ".join(dict.fromkeys(reason.brief for reason in file.reasons))
-        path = markdown_code(file.source.path)
-        yield f"| {file.rank} | {percent(file.risk)} | {path} | {''.join(riskiest)} | {briefs} |"
+        riskiest = ""
+        if file.functions:
+            function = file.functions[0].function
+            riskiest = f"{markdown_code(function.name)}, {function.place}: {file.standout}"
+        path, briefs = markdown_code(file.source.path), ", ".join(file.briefs)
+        yield f"| {file.rank} | {percent(file.risk)} | {path} | {riskiest} | {briefs} |"
 
 
 def _functions(functions: Sequence[RankedFunction]) -> Iterator[str]:

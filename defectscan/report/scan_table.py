@@ -50,9 +50,10 @@ def _files(files: Sequence[RankedFile]) -> Table:
         lines = [plain(file.source.path, "bold")]
         if file.functions:
             riskiest = file.functions[0].function
-            lines.append(plain(riskiest.name, "cyan") + plain(f", {riskiest.place}", "default"))
-        briefs = dict.fromkeys(reason.brief for reason in file.reasons[:_MOST_REASONS])
-        lines.append(plain(" · ".join(briefs), "dim"))
+            where = f", {riskiest.place}: {file.standout}"
+            lines.append(Text.assemble(plain(riskiest.name, "cyan"), where))
+        if file.briefs:
+            lines.append(plain(", ".join(file.briefs[:_MOST_REASONS]), "dim"))
         table.add_row(str(file.rank), risk_bar(file.risk), Text("\n").join(lines))
     return table
 

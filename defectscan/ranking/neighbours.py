@@ -1,0 +1,33 @@
+"""How busy a file's part of the project is. Work on `http2` spreads to all that bear the word."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from defectscan.features import Floats
+
+_WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*")
+# A word is judged as if this many ordinary files bore it too, so that a rare one says little.
+_DOUBT = 5
+
+
+def neighbourhood(paths: Sequence[str], values: Floats, members: int) -> Floats:
+    """For each file, how far above the mean the other files lie that share a word of its path."""
+    words = [dict.fromkeys(word.lower() for word in _WORD.findall(path)) for path in paths]
+    excess: list[float] = (values[:members] - values[:members].mean()).tolist()
+    sizes = Counter(word for own in words[:members] for word in own)
+    totals: defaultdict[str, float] = defaultdict(float)
+    for own, value in zip(words, excess, strict=False):
+        for word in own:
+            totals[word] += value
+    result = np.zeros(len(paths))
+    for index, own in enumerate(words):
+        value, itself = (excess[index], 1) if index < members else (0.0, 0)
+        # A word that most files bear, such as `src`, names no part of the project.
+        telling = [word for word in own if 2 * sizes[word] <= members]
+        means = [(totals[word] - value) / (sizes[word] - itself + _DOUBT) for word in telling]
+        result[index] = fmean(means) if means else 0
+    return result
