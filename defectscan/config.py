@@ -24,15 +24,18 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
     """The `gate` table. A limit is a percentile of the reference that the model carries."""
 
-    limit: _Percentile = 95.0
-    # In a file with at least `recent_fixes` fixes in the last year. `limit` holds if it is lower.
-    limit_after_fixes: _Percentile = 90.0
-    recent_fixes: Annotated[int, msgspec.Meta(ge=1)] = 2
+    limit: _Percentile = 99.0
+    # The model weighs size most, so a tangle of very short branches could stay under any limit.
+    risky_branches: _Count = 25
     # A function with fewer branches never fails: a long table or a list of calls is no tangle.
-    min_branches: _Count = 15
-    # How much a function above the limit may grow in one change.
-    branch_margin: _Count = 8
-    operand_margin: _Count = 150
+    min_branches: _Count = 8
+    # How much a risky function may grow in one change.
+    branch_margin: _Count = 10
+    operand_margin: _Count = 200
+    # The two below hold in a file that had, in the last year, a fix for every so many branches.
+    branches_per_fix: _Count = 150
+    limit_after_fixes: _Percentile = 80.0
+    branch_margin_after_fixes: _Count = 3
 
 
 class Config(msgspec.Struct, frozen=True, rename="kebab"):

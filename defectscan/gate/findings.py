@@ -4,18 +4,20 @@ from collections.abc import Container
 
 from defectscan.config import GateLimits
 from defectscan.gate.acceptance import acceptance
-from defectscan.gate.records import Finding, Pair, Standing, Version
+from defectscan.gate.records import Bar, Finding, Pair, Standing, Version
 from defectscan.gate.rule import Rule
 
 
-def describe(pair: Pair, added: Container[int], rule: Rule, fixes: int | None) -> Finding:
-    """`added` are the file's new lines. `fixes` is given where they lowered the limit."""
+def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding:
+    """`added` are the lines that the change added to the function's file."""
     before = rule.standing(pair.before) if pair.before else None
     after = rule.standing(pair.after)
-    limit = rule.limits.limit if fixes is None else rule.lower_limit
-    reasons = [*_growth(before, after, rule.limits), _height(after, limit, fixes)]
+    reasons = [*_growth(before, after, rule.limits, bar), _height(after, rule.limits, bar)]
+    if bar.fixes:
+        fixes = f"{bar.fixes} fix{'es' * (bar.fixes != 1)}"
+        reasons.append(f"the gate is stricter in this file, which had {fixes} in the last year")
     accepted = acceptance(pair.after)
-    remedy = _remedy(before, after, rule.limits)
+    remedy = _remedy(before, after, bar)
     if accepted == "":
         reasons.append("its 'defectscan: accept' comment gives no reason")
         remedy += ", or write a reason after its 'defectscan: accept'"
@@ -25,23 +27,22 @@ def describe(pair: Pair, added: Container[int], rule: Rule, fixes: int | None) -
         line=_changed_line(pair.after, added),
         start_line=pair.after.function.start_line,
         end_line=pair.after.function.end_line,
-        limit=limit,
-        fixes=fixes,
+        bar=bar,
         reasons=tuple(reasons),
         remedy=remedy,
         accepted=accepted or None,
     )
 
 
-def _growth(before: Standing | None, after: Standing, limits: GateLimits) -> list[str]:
+def _growth(before: Standing | None, after: Standing, limits: GateLimits, bar: Bar) -> list[str]:
     if before is None:
         return [f"new, with {after.branches} branches and {after.operands} operands"]
     measures = (
-        ("branches", before.branches, after.branches, limits.branch_margin),
+        ("branches", before.branches, after.branches, bar.branch_margin),
         ("operands", before.operands, after.operands, limits.operand_margin),
     )
     reasons = [
-        f"{name} grew from {old} to {new}, and the margin is {margin}"
+        f"{name} grew from {old} to {new}, where one change may add {margin}"
         for name, old, new, margin in measures
         if new - old > margin
     ]
@@ -50,17 +51,16 @@ def _growth(before: Standing | None, after: Standing, limits: GateLimits) -> lis
     return reasons
 
 
-def _height(after: Standing, limit: float, fixes: int | None) -> str:
-    reason = f"its risk is at percentile {after.shown_percentile}, and the limit is {limit:g}"
-    if fixes is None:
-        return reason
-    return f"{reason} in a file with {fixes} fix{'es' * (fixes != 1)} in the last year"
+def _height(after: Standing, limits: GateLimits, bar: Bar) -> str:
+    if after.percentile <= bar.limit:
+        return f"any function of {limits.risky_branches} branches or more counts as risky"
+    return f"its risk is at percentile {after.shown_percentile}, and the limit is {bar.limit:g}"
 
 
-def _remedy(before: Standing | None, after: Standing, limits: GateLimits) -> str:
+def _remedy(before: Standing | None, after: Standing, bar: Bar) -> str:
     if before is None:
         return "split it into smaller functions"
-    excess = after.branches - before.branches - limits.branch_margin
+    excess = after.branches - before.branches - bar.branch_margin
     if excess > 0:
         return f"move at least {excess} branch{'es' * (excess != 1)} into another function"
     return "move the added code into another function"

@@ -1,13 +1,13 @@
 """From the files that a change touched to its findings."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Protocol
 
 from defectscan.gate.findings import describe
 from defectscan.gate.origins import trace
 from defectscan.gate.pairing import pair_file
-from defectscan.gate.records import ChangedFile, Finding, Pair, Version
-from defectscan.gate.rule import Rule, branches
+from defectscan.gate.records import Bar, ChangedFile, Finding, Pair, Version
+from defectscan.gate.rule import Rule, branches, operands
 
 
 class Past(Protocol):
@@ -28,59 +28,61 @@ class Past(Protocol):
 
 def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past) -> list[Finding]:
     """`parents` holds the change as seen from each parent. The riskiest finding comes first."""
-    worse = _worsened(parents[0], rule)
+    bench = _Bench(parents[0], rule, past)
+    worse = bench.worsened(parents[0])
     if len(parents) > 1 and worse:
-        worse = _worsened_by_merging(worse, parents[1:], rule, past)
-    findings = []
-    for pair in worse:
-        fixes = None
-        if rule.standing(pair.after).percentile <= rule.limits.limit:
-            fixes = past.fixes(pair.after.source.path)
-            if fixes < rule.limits.recent_fixes:
-                continue
-        if not past.restores(pair.after):
-            findings.append(describe(pair, past.added_lines(pair.after.source.path), rule, fixes))
+        views = [{pair.after: pair.before for pair in bench.worsened(view)} for view in parents[1:]]
+        worse = [found for pair in worse if (found := bench.in_merge(pair, views))]
+    findings = [
+        describe(pair, past.added_lines(pair.after.source.path), rule, bench.bar(pair.after))
+        for pair in worse
+        if not past.restores(pair.after)
+    ]
     return sorted(findings, key=lambda finding: (-finding.after.risk, finding.after, finding.line))
 
 
-def _worsened(files: Sequence[ChangedFile], rule: Rule) -> list[Pair]:
-    judged = {file.after for file in files if file.judged}
+class _Bench:
+    def __init__(self, files: Sequence[ChangedFile], rule: Rule, past: Past) -> None:
+        self._earlier = {file.after: file.before for file in files if file.judged}
+        self._rule = rule
+        self._past = past
 
-    def is_worse(pair: Pair) -> bool:
-        return pair.after.source in judged and rule.is_worse(pair)
+    def bar(self, version: Version) -> Bar:
+        return self._rule.bar(self._past.fixes(version.source.path), self._earlier[version.source])
 
-    # Most changes end here, with no need for tokens, for the other files, or even for the old ones.
-    if not any(
-        is_worse(pair) for file in files if _holds_risk(file, rule) for pair in pair_file(file)[0]
-    ):
-        return []
-    return trace(files, is_worse)
+    def worsened(self, files: Sequence[ChangedFile]) -> list[Pair]:
+        # Most changes end here, with no need for tokens, for history, or for files not judged.
+        pairs = (pair for file in files if self._holds_risk(file) for pair in pair_file(file)[0])
+        if not any(self._may_be_worse(pair) for pair in pairs):
+            return []
+        return [pair for pair in trace(files, self._may_be_worse) if self._is_worse(pair)]
 
+    def in_merge(
+        self, pair: Pair, others: Sequence[Mapping[Version, Version | None]]
+    ) -> Pair | None:
+        """What a branch brought was judged on that branch, also where both grew one function."""
+        before, after = pair
+        if not all(after in view for view in others):
+            return None
+        sides = [side for side in (before, *(view[after] for view in others)) if side]
+        if len(sides) > 1 and (base := self._past.at_merge_base(after)):
+            brought = [
+                sum(size(side.counts) - size(base.counts) for side in sides) + size(base.counts)
+                for size in (branches, operands)
+            ]
+            if not self._rule.has_grown(after, brought[0], brought[1], self.bar(after)):
+                return None
+        return Pair(max(sides, key=lambda side: side.counts.tokens, default=None), after)
 
-def _holds_risk(file: ChangedFile, rule: Rule) -> bool:
-    if not file.judged or file.after is None:
-        return False
-    return any(rule.is_risky(Version(file.after, i)) for i in range(len(file.after.functions)))
+    def _holds_risk(self, file: ChangedFile) -> bool:
+        if not file.judged or file.after is None:
+            return False
+        versions = (Version(file.after, position) for position in range(len(file.after.functions)))
+        return any(self._rule.is_risky(version, self._rule.after_fixes) for version in versions)
 
+    def _may_be_worse(self, pair: Pair) -> bool:
+        is_judged = pair.after.source in self._earlier
+        return is_judged and self._rule.is_worse(pair, self._rule.after_fixes)
 
-def _worsened_by_merging(
-    worse: list[Pair], others: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past
-) -> list[Pair]:
-    """What either branch brought was judged on that branch, also where both grew one function."""
-    views = [{pair.after: pair.before for pair in _worsened(files, rule)} for files in others]
-    left = []
-    for before, after in worse:
-        if not all(after in view for view in views):
-            continue
-        sides = [side for side in (before, *(view[after] for view in views)) if side]
-        if len(sides) > 1 and (base := past.at_merge_base(after)):
-            repeats = len(sides) - 1
-            brought = (
-                sum(branches(side.counts) for side in sides) - repeats * branches(base.counts),
-                sum(side.counts.total_operands for side in sides)
-                - repeats * base.counts.total_operands,
-            )
-            if not rule.has_grown(after, *brought):
-                continue
-        left.append(Pair(max(sides, key=lambda side: side.counts.tokens, default=None), after))
-    return left
+    def _is_worse(self, pair: Pair) -> bool:
+        return self._rule.is_worse(pair, self.bar(pair.after))

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from defectscan.config import GateLimits
 from defectscan.features import Counts
 from defectscan.records import Detail, Function, Omission
 
@@ -62,6 +61,15 @@ class Pair(NamedTuple):
     after: Version
 
 
+class Bar(NamedTuple):
+    """The limit and the margin that hold in one file."""
+
+    limit: float
+    branch_margin: int
+    # The file's fixes in the last year, if they are why the bar is low.
+    fixes: int | None = None
+
+
 class Standing(NamedTuple):
     """A function's figures on one side of the change."""
 
@@ -85,9 +93,7 @@ class Finding(NamedTuple):
     line: int
     start_line: int
     end_line: int
-    limit: float
-    # The file's fixes in the last year, where they lowered the limit.
-    fixes: int | None
+    bar: Bar
     reasons: tuple[str, ...]
     remedy: str
     accepted: str | None
@@ -96,7 +102,6 @@ class Finding(NamedTuple):
 class Verdict(NamedTuple):
     # What was judged, in words, or why nothing was.
     scope: str
-    limits: GateLimits
     model: Mapping[str, object]
     files: int
     findings: tuple[Finding, ...]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
-from defectscan.gate.records import Pair, Standing, Version
+from defectscan.gate.records import Bar, Pair, Source, Standing, Version
 from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
@@ -20,41 +20,58 @@ def branches(counts: Counts) -> int:
     return counts.cyclomatic_complexity - 1
 
 
+def operands(counts: Counts) -> int:
+    return counts.total_operands
+
+
 class Rule:
     def __init__(self, model: Model, limits: GateLimits, include_tests: bool) -> None:
         self.limits = limits
-        self.lower_limit = min(limits.limit, limits.limit_after_fixes)
+        self.usual = Bar(limits.limit, limits.branch_margin)
+        self.after_fixes = Bar(
+            min(limits.limit, limits.limit_after_fixes),
+            min(limits.branch_margin, limits.branch_margin_after_fixes),
+        )
         self._model = model
         self._include_tests = include_tests
-        self._weigh = cache(self._weigh)  # type: ignore[method-assign]
+        self._weigh = cache(self._weight)
 
-    def is_risky(self, version: Version) -> bool:
-        """Whether it is above the lower limit. The file's fixes say if that one applies."""
+    def bar(self, fixes: int, earlier: Source | None) -> Bar:
+        """One fix says much of a small file, and little of any function in a vast one."""
+        size = sum(branches(function.counts) for function in earlier.functions) if earlier else 0
+        is_troubled = fixes * self.limits.branches_per_fix >= max(size, 1)
+        return self.after_fixes._replace(fixes=fixes) if is_troubled else self.usual
+
+    def is_risky(self, version: Version, bar: Bar) -> bool:
+        count = branches(version.counts)
+        if count < self.limits.min_branches or (
+            version.function.is_test and not self._include_tests
+        ):
+            return False
         return (
-            branches(version.counts) >= self.limits.min_branches
-            and (self._include_tests or not version.function.is_test)
-            and self._weigh(version.counts).percentile > self.lower_limit
+            count >= self.limits.risky_branches
+            or self._weigh(version.counts).percentile > bar.limit
         )
 
-    def is_worse(self, pair: Pair) -> bool:
+    def is_worse(self, pair: Pair, bar: Bar) -> bool:
         """Whether it ends up risky, and is new or has grown by more than a margin."""
         before, after = pair
         if before is None:
-            return self.is_risky(after)
+            return self.is_risky(after, bar)
         return (
-            self.has_grown(after, branches(before.counts), before.counts.total_operands)
-            and self.is_risky(after)
+            self.has_grown(after, branches(before.counts), operands(before.counts), bar)
+            and self.is_risky(after, bar)
             and self._weigh(after.counts).score > self._weigh(before.counts).score
         )
 
-    def has_grown(self, version: Version, from_branches: int, from_operands: int) -> bool:
+    def has_grown(self, version: Version, from_branches: int, from_operands: int, bar: Bar) -> bool:
         """Size is counted in operands, since a formatter may add brackets, braces and commas."""
-        if branches(version.counts) - from_branches > self.limits.branch_margin:
+        if branches(version.counts) - from_branches > bar.branch_margin:
             return True
         # A file's top level also holds its imports, declarations and tables.
         if version.function.name == TOP_LEVEL:
             return False
-        return version.counts.total_operands - from_operands > self.limits.operand_margin
+        return operands(version.counts) - from_operands > self.limits.operand_margin
 
     def standing(self, version: Version) -> Standing:
         _, risk, percentile = self._weigh(version.counts)
@@ -64,10 +81,10 @@ class Rule:
             risk=risk,
             percentile=percentile,
             branches=branches(version.counts),
-            operands=version.counts.total_operands,
+            operands=operands(version.counts),
         )
 
-    def _weigh(self, counts: Counts) -> _Weight:
+    def _weight(self, counts: Counts) -> _Weight:
         features = feature_matrix([counts.without_layout()])
         scales = (self._model.score, self._model.risk, self._model.percentile)
         return _Weight(*(float(scale(features)[0]) for scale in scales))

@@ -64,7 +64,6 @@ class Gate:
         unpaired = files.unpaired
         return Verdict(
             scope=scope,
-            limits=self.rule.limits,
             model=self._model.summary(),
             files=sum(not source.failure for source in files.judged.values()),
             findings=tuple(f for f in findings if f.after.path not in unpaired),

@@ -92,7 +92,7 @@ def finding_json(finding: Finding) -> dict[str, object]:
         "end_line": finding.end_line,
         "before": before.risk if before else None,
         "after": after.risk,
-        "limit": finding.limit,
+        "limit": finding.bar.limit,
         "was": _figures(before) | {"path": before.path, "function": before.function}
         if before
         else None,

@@ -58,11 +58,11 @@ def _cells(finding: Finding) -> tuple[str, ...]:
         name += " (new)"
     elif (before.path, before.function) != (after.path, after.function):
         name += f" (from {code(before.function)} in {code(before.path)})"
-    fixes = "" if finding.fixes is None else f", for recent fixes: {finding.fixes}"
+    fixes = "" if finding.bar.fixes is None else ", lowered by recent fixes"
     return (
         name,
         code(f"{after.path}:{finding.line}"),
         f"{before.branches} → {after.branches}" if before else str(after.branches),
         f"{before.operands} → {after.operands}" if before else str(after.operands),
-        f"{after.shown_percentile} (limit {finding.limit:g}{fixes})",
+        f"{after.shown_percentile} (limit {finding.bar.limit:g}{fixes})",
     )

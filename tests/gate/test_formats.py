@@ -187,9 +187,7 @@ def test_odd_names_stay_text_elsewhere(odd_names):
 
 def test_history_is_read_for_odd_names_too(odd_names):
     odd_names.git("branch", "before")
-    odd_names.commit(
-        "Fix a crash", {".defectscan/config.toml": "[gate]\nlimit=100\nrecent-fixes=1"}
-    )
+    odd_names.commit("Fix a crash", {".defectscan/config.toml": "[gate]\nlimit=100"})
     assert len(verdict(odd_names, "--base", "before")["findings"]) == len(ODD_NAMES)
     report = check(odd_names, {name: function("f", 60, n * 99) for n, name in enumerate(ODD_NAMES)})
-    assert sum("with 1 fix in" in f["reasons"][-1] for f in report["findings"]) == len(ODD_NAMES)
+    assert sum("had 1 fix in" in f["reasons"][-1] for f in report["findings"]) == len(ODD_NAMES)

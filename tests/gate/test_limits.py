@@ -5,7 +5,8 @@ from tests.gate.samples import PYTHON, check, failing, passes, verdict
 PATH, CONFIG = PYTHON.path, ".defectscan/config.toml"
 function = PYTHON.function
 # No function is above 100, so only a file's fixes can fail it.
-ONLY_AFTER_FIXES = "[gate]\nlimit = 100\nlimit-after-fixes = 50\nrecent-fixes = 2\n"
+# With thirty branches in the file, it takes two.
+ONLY_AFTER_FIXES = "[gate]\nlimit = 100\nrisky-branches = 999\nbranches-per-fix = 20\n"
 
 
 def with_history(repo, subjects, config=ONLY_AFTER_FIXES, path=PATH, **others):
@@ -19,7 +20,8 @@ def with_history(repo, subjects, config=ONLY_AFTER_FIXES, path=PATH, **others):
 
 def test_recent_fixes_lower_the_limit(repo):
     [finding] = with_history(repo, ["Fix a crash", "fix: rounding"])["findings"]
-    assert finding["reasons"][-1].endswith("limit is 50 in a file with 2 fixes in the last year")
+    assert finding["reasons"][-1].endswith("which had 2 fixes in the last year")
+    assert finding["limit"] == 80
 
 
 @pytest.mark.parametrize(
@@ -35,6 +37,36 @@ def test_recent_fixes_lower_the_limit(repo):
 )
 def test_other_commits_do_not(repo, subjects, options):
     assert passes(with_history(repo, subjects, **options))
+
+
+@pytest.mark.parametrize(
+    ("subject", "other_branches", "expected"),
+    [("Fix a crash", 0, ["helper", "settle"]), ("Add a rate", 0, []), ("Fix a crash", 200, [])],
+)
+def test_by_default_a_fix_tightens_a_small_file_and_not_a_vast_one(
+    repo, subject, other_branches, expected
+):
+    others = function("other", other_branches, 500)
+    repo.commit("Start", {PATH: others + function("settle", 29)})
+    repo.commit(subject, {PATH: others + function("settle", 30)})
+    assert passes(check(repo, {PATH: others + function("settle", 30, first=PYTHON.guard)}))
+    grown = others + function("settle", 36) + function("helper", 12, 100)
+    assert failing(check(repo, {PATH: grown})) == expected
+
+
+def test_many_short_branches_are_risky_whatever_their_percentile(repo):
+    def dense(count):
+        return "def f(x):\n" + "".join(f"    if x == {n}: x += 1\n" for n in range(count))
+
+    assert passes(check(repo, {PATH: dense(24)}))
+    [finding] = check(repo, {PATH: dense(25)})["findings"]
+    assert finding["now"]["percentile"] < finding["limit"]
+
+
+def test_a_long_function_of_fewer_branches_is_risky_by_its_percentile(repo):
+    steps = "".join(PYTHON.step.format(n=n) for n in range(300))
+    assert passes(check(repo, {PATH: function("f", 15)}))
+    assert failing(check(repo, {PATH: function("f", 15, first=steps)})) == ["f"]
 
 
 def test_the_projects_pattern_says_what_a_fix_is(repo):
@@ -79,7 +111,7 @@ def test_an_unstaged_edit_of_the_configuration_does_not_count(repo):
         "limit = '95%'",
         "limit = 0.95",
         "limit-after-fixes = -1",
-        "recent-fixes = 0",
+        "branches-per-fix = -1",
         "branch-margin = 1.5",
         "min_branches = 3",
     ],

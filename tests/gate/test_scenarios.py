@@ -173,10 +173,13 @@ def test_15_a_change_cannot_loosen_its_own_gate(project, code, files):
 
 
 def test_15_a_change_cannot_swap_the_model(project, code, method):
+    project.commit(
+        "Trust the model alone", {".defectscan/config.toml": "gate.risky-branches = 999"}
+    )
     project.git("switch", "--quiet", "--create", "topic")
     model = bundled_model(method)
     save_model(model._replace(reference=model.reference + 100), project.path / MODEL_FILE)
-    assert passes(check(project, {code.path: code.function("settle", 45)}))
+    assert passes(check(project, {code.path: code.function("settle", 90)}))
     project.commit()
     assert failing(verdict(project, "--base", "main")) == ["settle"]
 
