@@ -14,7 +14,7 @@ _PADDING = 8
 
 
 def is_name(word: str) -> bool:
-    return word.isidentifier() or word[:1] in ("$", "`") or "$" in word[1:] and word[0].isalpha()
+    return word.isidentifier() or word.replace("$", "_").isidentifier() or word.startswith("`")
 
 
 class Code:

@@ -26,6 +26,7 @@ _INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
 _CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
 _DECLARING = frozenset("fun class interface object val var get set init constructor".split())
 _HEAD_ENDS = STATEMENT_ENDS | {"{", "=", "fun", "class", "interface", "object"}
+_SIGNATURE_ENDS = _HEAD_ENDS | _DECLARING
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -129,7 +130,7 @@ class _Outline:
     def _add(self, name: str, first: int, named_at: int, rest: int) -> None:
         """Add a function, if a body comes after `rest`."""
         code, words = self._code, self._words
-        opening = body = code.forward(rest, _HEAD_ENDS, {})
+        opening = body = code.forward(rest, _SIGNATURE_ENDS, {})
         if words[body] == "{":
             end = code.after(body)
         elif words[body] == "=":

@@ -33,7 +33,7 @@ def note_flow(code: Code) -> dict[int, int]:
             if words[at - 1] == "}" and words[test_end] == "{":
                 flow.choice(at, code.after(test_end))
         elif word == "do":
-            end = _end_of_body(code, at + 1, ends)
+            end = ends[at] = _end_of_body(code, at + 1, ends)
             if (keyword := end + (words[end] == "")) in loops:
                 test = loops[keyword][2:]
                 loops[keyword] = (at, test[1], *test)

@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 from defectscan.metrics.reading import Tokens, squeezed
 
-NAME = r"[^\W\d][\w$]*+|\$[\w$]*+"
+# A name is bounded, since a class's is copied into that of each of its methods.
+NAME = r"[^\W\d][\w$]{0,500}+|\$[\w$]{0,500}+"
 NUMBER = r"\.?\d(?:[eEpP][-+]|'(?=\w)|\.(?!\.)|\w)*+"
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
@@ -33,19 +34,17 @@ def gather(
     """Put tokens on their lines, and take out comments, and directives, which start with `#`."""
     tokens = Tokens()
     add_word, add_line = tokens.words.append, tokens.lines.append
+    # Few tokens are distinct, so it pays to sort them out once.
+    unusual = {word for word in set(raw) if word[:1] in "/#\"'`" or "\n" in word}
+    unusual -= PUNCTUATION
     line = 1
     for word in raw:
-        if word == "\n":
+        if word not in unusual:
+            add_word(word)
+            add_line(line)
+        elif word == "\n":
             line += 1
-        elif len(word) == 1 and word not in "\"'":
-            add_word(word)
-            add_line(line)
-        elif not word:
-            continue
-        elif word[0] not in "/#\"'`" and "\n" not in word:
-            add_word(word)
-            add_line(line)
-        else:
+        elif word:
             breaks = word.count("\n")
             if word.startswith(("//", "/*")):
                 add_comment(tokens, word, line)

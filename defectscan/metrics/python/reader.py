@@ -34,7 +34,9 @@ def read(text: str, dialect: str) -> Reading:
     headers = _note_blocks(code, layout.blocks, unseen)
     deciding = list(code.find(_DECIDING))
     ignored = set(headers)
-    unseen += [(at + 1, code.forward(at, ("", ";"), {})) for at in _asserts(words, deciding)]
+    unseen += [
+        (at + 1, code.forward(at + 1, ("", ";", "assert"), {})) for at in _asserts(words, deciding)
+    ]
     for start, end in unseen:
         ignored.update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
     _note_expressions(code, [at for at in reversed(deciding) if at not in ignored])

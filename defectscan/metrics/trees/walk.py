@@ -58,10 +58,10 @@ class _Walk:
             action = action_of[kind]
             if action is NAME:
                 start = node.start_byte
-                word = data[start : node.end_byte].decode(errors="replace")
+                word = data[start : node.end_byte].decode()
                 words.append(f"`{word}`" if word in operators else word)
                 starts.append(start)
-            elif isinstance(action, str):
+            elif type(action) is str:
                 words.append(action)
                 starts.append(node.start_byte)
             else:
