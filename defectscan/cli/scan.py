@@ -47,7 +47,9 @@ def scan(
     budget: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="LINES", help="List what to review to find the most fixes in LINES lines."
+            min=1,
+            metavar="LINES",
+            help="List what to review to find the most fixes in LINES lines.",
         ),
     ] = None,
     method: options.Method = None,
