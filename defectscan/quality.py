@@ -1,4 +1,4 @@
-"""How well a ranker orders its rows: AUC, and bootstrap intervals for it."""
+"""How good a ranker is: AUC, the share found, calibration, and bootstrap intervals."""
 
 from collections.abc import Mapping
 from itertools import permutations
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from defectscan.features import Floats
 
 _RESAMPLES = 1000
+_BINS = 10
 
 
 class Interval(NamedTuple):
@@ -23,6 +24,14 @@ class AucIntervals(NamedTuple):
 
     rankers: dict[str, Interval]
     differences: dict[tuple[str, str], Interval]
+
+
+class Bin(NamedTuple):
+    """Rows of about the same risk: their mean risk, and the share of them that were defective."""
+
+    rows: int
+    expected: float
+    observed: float
 
 
 def average_ranks(values: ArrayLike) -> Floats:
@@ -60,9 +69,53 @@ def auc_intervals(
             for name, level in levels.items():
                 draws[name][draw] = _auc(level[positives], level[negatives])
     return AucIntervals(
-        {name: _middle(values) for name, values in draws.items()},
-        {(a, b): _middle(draws[a] - draws[b]) for a, b in permutations(scores, 2)},
+        {name: middle(values) for name, values in draws.items()},
+        {(a, b): middle(draws[a] - draws[b]) for a, b in permutations(scores, 2)},
     )
+
+
+def found_curve(scores: ArrayLike, gains: Floats, costs: Floats) -> tuple[Floats, Floats]:
+    """Shares of all costs and of all gains, from the highest score down. Ties go together."""
+    return _curve(_levels(scores), gains, costs)
+
+
+def share_found(scores: ArrayLike, gains: Floats, costs: Floats, effort: float) -> float:
+    """The share of the gains that the first `effort` of the costs brings. No gain is nan."""
+    return float(np.interp(effort, *found_curve(scores, gains, costs))) if gains.any() else nan
+
+
+def share_found_interval(
+    scores: ArrayLike, gains: Floats, costs: Floats, effort: float, seed: int = 0
+) -> Interval:
+    if not gains.any():
+        return Interval(nan, nan)
+    level, random, draws = _levels(scores), np.random.default_rng(seed), []
+    for _ in range(_RESAMPLES):
+        rows = random.integers(len(gains), size=len(gains))
+        if gains[rows].any():
+            draws.append(np.interp(effort, *_curve(level[rows], gains[rows], costs[rows])))
+    return middle(np.array(draws))
+
+
+def calibration_bins(truth: ArrayLike, risks: Floats) -> list[Bin]:
+    """Ten equal steps of risk, without the empty ones."""
+    steps = np.minimum((risks * _BINS).astype(int), _BINS - 1)
+    defective = np.asarray(truth, dtype=bool)
+    return [
+        Bin(int(rows.sum()), float(risks[rows].mean()), float(defective[rows].mean()))
+        for rows in (steps == step for step in np.unique(steps))
+    ]
+
+
+def calibration_error(truth: ArrayLike, risks: Floats) -> float:
+    """How far a row's bin lies from its stated risk, on average."""
+    bins = calibration_bins(truth, risks)
+    return sum(each.rows * abs(each.expected - each.observed) for each in bins) / len(risks)
+
+
+def _curve(level: NDArray[np.intp], gains: Floats, costs: Floats) -> tuple[Floats, Floats]:
+    spent, found = (np.r_[0, np.cumsum(np.bincount(level, each)[::-1])] for each in (costs, gains))
+    return spent / spent[-1], found / found[-1]
 
 
 def _levels(scores: ArrayLike) -> NDArray[np.intp]:
@@ -76,6 +129,7 @@ def _auc(positives: NDArray[np.intp], negatives: NDArray[np.intp]) -> float:
     return float(beaten[positives].mean() / len(negatives))
 
 
-def _middle(draws: Floats) -> Interval:
+def middle(draws: Floats) -> Interval:
+    """The 95% interval of a bootstrap's draws."""
     low, high = np.quantile(draws, [0.025, 0.975])
     return Interval(float(low), float(high))

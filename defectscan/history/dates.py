@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 DAY = 86_400
 YEAR = 365 * DAY
+MONTH = YEAR // 12
 
 
 def day_of(seconds: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from defectscan.git.log import Change
 from defectscan.history.edits import Edit
 
 
@@ -13,6 +14,8 @@ class FileHistory:
     born: int | None = None
     # Those that changed its content, oldest first.
     edits: list[Edit] = field(default_factory=list)
+    # What each of those did to it, by commit.
+    changes: dict[str, Change] = field(default_factory=dict)
 
 
 def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[FileHistory]]:
@@ -23,7 +26,8 @@ def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[Fi
     every: list[FileHistory] = []
     for edit in edits:
         arrived = {}
-        for status, path, old_path, old_blob, new_blob in edit.changes:
+        for change in edit.changes:
+            status, path, old_path, old_blob, new_blob = change
             file = files.get(old_path) or (None if status == "A" else moved.get(old_path))
             if file is None:
                 file = (
@@ -36,6 +40,7 @@ def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[Fi
                 files.pop(old_path, None)
             if status != "D" and old_blob != new_blob:
                 file.edits.append(edit)
+                file.changes[edit.commit.id] = change
         files |= arrived
     # A merge may have undone a rename, and merges are not read.
     return moved | files, every

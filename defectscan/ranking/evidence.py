@@ -40,7 +40,7 @@ def gather_evidence(
     """There must be a file. A guest gets a risk, and moves no other file's."""
     files = [*own, *guests]
     members = len(own) or len(guests)
-    usual = [index for index in range(members) if _has_a_branch(files[index])] or range(members)
+    usual = [index for index in range(members) if has_a_branch(files[index])] or range(members)
     code = score_code(files, model)
     evidence = Evidence(files, members, np.array(usual), code, code_signals(files, code))
     if history is None:
@@ -53,5 +53,5 @@ def gather_evidence(
     )
 
 
-def _has_a_branch(file: SourceFile) -> bool:
+def has_a_branch(file: SourceFile) -> bool:
     return any(function.counts.cyclomatic_complexity > 1 for function in file.functions)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from defectscan.history.activity import Activity
-from defectscan.history.dates import DAY, YEAR, day_of
+from defectscan.history.dates import DAY, MONTH, YEAR, day_of
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import Reason, ScoredFunction
 from defectscan.ranking.standing import Standing, percentile
@@ -13,7 +13,6 @@ from defectscan.wording import counted
 
 # In log-odds. A signal that moves a file's odds by less than a tenth is no reason.
 _NOTABLE = 0.1
-_MONTH = YEAR // 12
 
 
 class Reasons:
@@ -64,7 +63,7 @@ class Reasons:
         if activity.commits and "commits" in raising:
             yield "commits", _in_a_year(counted(activity.commits, "commit"))
         if activity.age is not None and activity.age < YEAR and "youth" in raising:
-            months = activity.age // _MONTH
+            months = activity.age // MONTH
             age = counted(months, "month") if months else counted(activity.age // DAY, "day")
             yield "youth", Reason(f"new code: the file is {age} old", f"{age} old")
         if "neighbours" in raising:

@@ -1,0 +1,55 @@
+"""`defectscan backtest`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from defectscan.cli import console, options
+from defectscan.pipeline.backtest import BacktestOptions
+from defectscan.pipeline.backtest import backtest as run_backtest
+from defectscan.pipeline.survey import SurveyOptions
+from defectscan.report.backtest import backtest_json, backtest_table
+from defectscan.report.backtest_figure import plot_backtest
+from defectscan.report.figure import require_plotting
+
+app = typer.Typer()
+
+
+@app.command(epilog=options.examples("backtest", "backtest --months 6 --plot backtest.png"))
+def backtest(
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="[PATH]", help="A folder. Default: the current folder.", show_default=False
+        ),
+    ] = Path(),
+    months: Annotated[
+        int,
+        typer.Option(min=1, max=1200, metavar="N", help="Go back N months from the last commit."),
+    ] = 12,
+    form: Annotated[Literal["table", "json"], options.format_option()] = "table",
+    output: options.Output = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw a figure, as .png, .svg or .pdf."),
+    ] = None,
+    method: options.Method = None,
+    include_tests: options.IncludeTests = False,
+    exclude: options.Exclude = None,
+    no_cache: options.NoCache = False,
+    jobs: options.Jobs = None,
+) -> None:
+    """Score a past ranking on the fixes that followed."""
+    if plot:
+        require_plotting(plot)
+    how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    with console.progress() as progress:
+        result = run_backtest(path, BacktestOptions(months, method), how, progress)
+    console.warn_all(result.notes)
+    screen = console.screen_for(output)
+    console.write(
+        backtest_json(result) if form == "json" else backtest_table(result, screen), output
+    )
+    if plot:
+        plot_backtest(result, plot)
