@@ -1,0 +1,148 @@
+// The treemap: what the pointer and the keys do in it, its breadcrumbs and its legend.
+
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+class Treemap {
+  #element = byId("map");
+  #tip = byId("tip");
+  #opened = svg("rect", { class: "opened", rx: 3 });
+  #pointed = svg("rect", { class: "pointed", rx: 3 });
+  // One element takes the focus for whichever tile the keys have reached.
+  #cursor = svg("rect", { class: "cursor", rx: 3, tabindex: 0, role: "button" });
+  #drawing = svg("g", {});
+  #tiles = [];
+  #folder;
+  #file;
+  #reached;
+
+  // `choose` is told of each file to open, and of each folder to zoom to.
+  constructor(choose) {
+    const map = this.#element;
+    map.append(this.#drawing, this.#opened, this.#pointed, this.#cursor);
+    map.addEventListener("pointermove", (event) => this.#point(event));
+    map.addEventListener("pointerleave", () => this.#point());
+    map.addEventListener("click", (event) => {
+      const tile = event.target === this.#cursor ? this.#reached : this.#target(event);
+      this.#point();
+      if (tile) choose(tile.item);
+    });
+    this.#cursor.addEventListener("keydown", (event) => this.#press(event, choose));
+    this.#cursor.addEventListener("focus", () => this.#describe(this.#reached));
+    this.#cursor.addEventListener("blur", () => this.#point());
+    new ResizeObserver(() => this.#draw(this.#reached?.item)).observe(map);
+  }
+
+  show(folder) {
+    const cameFrom = this.#folder;
+    this.#folder = folder;
+    this.#draw(cameFrom);
+  }
+
+  mark(file) {
+    this.#file = file;
+    frame(this.#opened, this.#tiles.find((tile) => tile.item === file));
+  }
+
+  #draw(toReach) {
+    const { width, height } = this.#element.getBoundingClientRect();
+    this.#tiles = placeTiles(this.#folder, width, height);
+    this.#drawing.replaceChildren(drawTiles(this.#tiles));
+    this.mark(this.#file);
+    frame(this.#pointed);
+    const trail = trailTo(toReach);
+    this.#reach(this.#outermost().find((tile) => trail.includes(tile.item)) ?? this.#tiles[0]);
+  }
+
+  #outermost() {
+    return this.#tiles.slice(0, this.#folder.children.length);
+  }
+
+  #reach(tile) {
+    this.#reached = tile;
+    frame(this.#cursor, tile);
+    this.#cursor.setAttribute("aria-label", `${tile.item.name} ${summary(tile.item)}`);
+    if (document.activeElement === this.#cursor) this.#describe(tile);
+  }
+
+  #press(event, choose) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key in DIRECTIONS) {
+      this.#reach(neighbour(this.#reached, this.#outermost(), DIRECTIONS[event.key]));
+    } else if (event.key === "Enter" || event.key === " ") {
+      choose(this.#reached.item);
+    } else if (event.key === "Escape" || event.key === "Backspace") {
+      choose(this.#folder.parent ?? root);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  // The innermost tile under the pointer. A speck is too small to aim at, so its folder stands in.
+  #target({ clientX, clientY }) {
+    const { left, top } = this.#element.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top];
+    const under = this.#tiles.filter((t) => x >= t.x && x < t.x + t.w && y >= t.y && y < t.y + t.h);
+    return under.findLast((tile) => !isSpeck(tile)) ?? under[0];
+  }
+
+  #point(event) {
+    const tile = event && this.#target(event);
+    frame(this.#pointed, tile);
+    this.#describe(tile, event);
+  }
+
+  #describe(tile, pointer) {
+    this.#tip.hidden = !tile;
+    if (!tile) return;
+    refill(this.#tip, [html("b", {}, breakable(tile.item.path)), summary(tile.item)]);
+    const map = this.#element.getBoundingClientRect();
+    const x = pointer?.clientX ?? map.left + tile.x + tile.w / 2;
+    const y = pointer?.clientY ?? map.top + tile.y + tile.h / 2;
+    const { offsetWidth: width, offsetHeight: height } = this.#tip;
+    const left = Math.max(map.left, Math.min(x + 14, map.right - width));
+    const top = y + 18 + height > map.bottom ? y - height - 12 : y + 18;
+    this.#tip.style.translate = `${left + scrollX}px ${top + scrollY}px`;
+  }
+}
+
+function frame(element, tile = { x: 0, y: 0, w: 0, h: 0 }) {
+  filled(element, outline(tile, 1), []);
+}
+
+// The nearest tile beyond that edge of `from`. Of those that touch it, the most in line.
+function neighbour(from, tiles, [across, down]) {
+  const [start, size, side, breadth] = across ? ["x", "w", "y", "h"] : ["y", "h", "x", "w"];
+  const middle = (tile) => tile[side] + tile[breadth] / 2;
+  let [best, least] = [from, Infinity];
+  for (const tile of tiles) {
+    const [first, second] = across + down > 0 ? [from, tile] : [tile, from];
+    const gap = second[start] - first[start] - first[size];
+    const offset = Math.abs(middle(tile) - middle(from));
+    const apart = Math.max(0, offset - (tile[breadth] + from[breadth]) / 2 + 0.5);
+    const cost = 1000 * (Math.abs(gap) + apart) + offset;
+    if (tile !== from && gap > -0.5 && cost < least) [best, least] = [tile, cost];
+  }
+  return best;
+}
+
+function showCrumbs(folder, choose) {
+  const project = document.querySelector("h1").textContent;
+  const crumbs = trailTo(folder).map((step) => {
+    const name = (step === root ? `${project}/${root.path}` : step.name).slice(0, -1);
+    const current = step === folder ? { "aria-current": "location" } : {};
+    return html("li", {}, button(current, () => choose(step), breakable(name)));
+  });
+  const hadFocus = byId("crumbs").contains(document.activeElement);
+  refill(byId("crumbs"), crumbs);
+  if (hadFocus) crumbs.at(-1).firstChild.focus();
+  byId("folder-size").textContent = summary(folder);
+}
+
+function showLegend() {
+  const keys = BANDS.map((floor, band) => {
+    const range = `${floor}% to ${BANDS[band + 1] ?? 100}%`;
+    return html("li", { title: range }, html("i", { class: `band${band}` }), `${floor}%`);
+  });
+  refill(byId("legend"), keys);
+}

@@ -1,0 +1,98 @@
+// The tiles of a folder at the size of the screen, and the shapes that draw them.
+
+const HEADING = 20;
+const INSET = 3;
+// In square pixels. Smaller tiles share one shape for each colour, since an element for each of
+// 20,000 would make zooming slow.
+const SPECK = 110;
+
+// Every file and folder below `folder`, each after the folder that holds it.
+function placeTiles(folder, width, height) {
+  const tiles = [];
+  const rooms = [[folder, 0, 0, width, height]];
+  for (const [parent, x, y, w, h] of rooms) {
+    for (const item of parent.children) {
+      const [a, b, c, d] = item.edges;
+      const [left, top, right, bottom] = w >= h ? [a, b, c, d] : [b, a, d, c];
+      const tile = { item, x: x + left * w, y: y + top * h };
+      Object.assign(tile, { w: (right - left) * w, h: (bottom - top) * h });
+      tiles.push(tile);
+      if (item.children) rooms.push([item, ...roomInside(tile)]);
+    }
+  }
+  return tiles;
+}
+
+function roomInside(tile) {
+  const { x, y, w, h } = tile;
+  tile.isHeaded = w >= 64 && h >= 56;
+  const inset = tile.isHeaded ? INSET : Math.min(w, h) >= 12 ? 1 : 0;
+  const top = tile.isHeaded ? HEADING : inset;
+  return [x + inset, y + top, w - 2 * inset, h - top - inset];
+}
+
+function isSpeck(tile) {
+  return tile.w * tile.h < SPECK;
+}
+
+function outline({ x, y, w, h }, gap) {
+  const trim = Math.min(gap, w / 8, h / 8);
+  return { x: x + trim, y: y + trim, width: w - 2 * trim, height: h - 2 * trim };
+}
+
+function drawTiles(tiles) {
+  const specks = BANDS.map(() => []);
+  const shapes = [];
+  for (const tile of tiles) {
+    if (tile.item.children) {
+      if (tile.isHeaded) shapes.push(drawFolder(tile));
+    } else if (isSpeck(tile)) {
+      const [x, y, w, h] = Object.values(outline(tile, 0.35)).map((n) => Math.round(n * 10) / 10);
+      specks[tile.item.band].push(`M${x} ${y}h${w}v${h}h${-w}z`);
+    } else {
+      shapes.push(drawFile(tile));
+    }
+  }
+  const paths = specks.map((parts, band) => svg("path", { class: `band${band}`, d: parts.join("") }));
+  return svg("g", { "aria-hidden": true }, shapes, paths);
+}
+
+function drawFolder(tile) {
+  const name = fitted(tile.item.name.slice(0, -1), tile.w - 16, 600, true);
+  return svg(
+    "g",
+    { class: "folder" },
+    svg("rect", { ...outline(tile, 1.25), rx: 5 }),
+    svg("text", { x: tile.x + 7, y: tile.y + 15 }, name),
+  );
+}
+
+function drawFile(tile) {
+  const { item, x, y, w, h } = tile;
+  const name = w >= 44 && h >= 20 && fitted(item.name, w - 11, 400, false);
+  const hasRisk = name && h >= 38;
+  return svg(
+    "g",
+    { class: `band${item.band}` },
+    svg("rect", { ...outline(tile, 0.6), rx: Math.min(3, w / 8, h / 8) }),
+    name && svg("text", { x: x + 6, y: y + 15 }, name),
+    hasRisk && svg("text", { class: "level", x: x + 6, y: y + 30 }, percent(item.risk)),
+  );
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+const typeface = getComputedStyle(document.body).fontFamily;
+
+// As much of `text` as fits. The end of a folder's path says most, and the start of a file's name.
+function fitted(text, width, weight, keepsEnd) {
+  ruler.font = `${weight} 11.5px ${typeface}`;
+  const whole = ruler.measureText(text).width;
+  if (whole <= width) return text;
+  const letters = [...text];
+  for (let kept = Math.floor((letters.length * width) / whole); kept > 2; kept--) {
+    const fromEnd = keepsEnd && text.includes("/");
+    const cut = fromEnd ? ["…", ...letters.slice(-kept)] : [...letters.slice(0, kept), "…"];
+    if (ruler.measureText(cut.join("")).width <= width) return cut.join("");
+  }
+  return "";
+}
