@@ -17,6 +17,10 @@ class FileHistory:
     # What each of those did to it, by commit.
     changes: dict[str, Change] = field(default_factory=dict)
 
+    def has_just_had(self, change: Change) -> bool:
+        """A commit that was cherry-picked, and then merged too, stands twice in the history."""
+        return bool(self.edits) and self.changes[self.edits[-1].commit.id] == change
+
 
 def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[FileHistory]]:
     """Each file's history by its last path, and all histories. `edits` come oldest first."""
@@ -38,7 +42,7 @@ def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[Fi
             if status == "R":
                 moved[old_path] = arrived[path] = file
                 files.pop(old_path, None)
-            if status != "D" and old_blob != new_blob:
+            if status != "D" and old_blob != new_blob and not file.has_just_had(change):
                 file.edits.append(edit)
                 file.changes[edit.commit.id] = change
         files |= arrived

@@ -87,7 +87,11 @@ def verdict_words(result: Backtest) -> str:
         )
     if figures.outcome == "better":
         return "Here defectscan beat both sorting by lines and the hotspot rule."
-    return f"Here defectscan {', and '.join(_comparisons(figures))}."
+    words = f"Here defectscan {' and '.join(_comparisons(figures))}."
+    unsure = [name for name, (_, (low, high)) in figures.leads.items() if low <= 0 <= high]
+    if len(unsure) == 1:
+        return f"{words} Chance alone could give the gap to {_BASELINES[unsure[0]]}."
+    return f"{words} Chance alone could give both gaps." if unsure else words
 
 
 def _comparisons(figures: Figures) -> Iterator[str]:
@@ -97,8 +101,7 @@ def _comparisons(figures: Figures) -> Iterator[str]:
         elif round(lead, 3) == 0:
             yield f"tied with {_BASELINES[name]}"
         else:
-            side = "ahead of" if lead > 0 else "behind"
-            yield f"was {side} {_BASELINES[name]} by no more than chance could give"
+            yield f"was {'ahead of' if lead > 0 else 'behind'} {_BASELINES[name]}"
 
 
 def _facts(result: Backtest) -> Iterator[tuple[str, str]]:

@@ -37,7 +37,7 @@ def facts(scan: Scan) -> Iterator[tuple[str, str]]:
     yield "History", history_words(scan.history)
     yield "Measured", _tally(scan.languages)
     yield "Left out", _tally(Counter(omission.reason for omission in scan.left_out))
-    yield "Skipped", _tally(Counter(omission.reason for omission in scan.skipped), "{}: {:,}")
+    yield "Skipped", counted(len(scan.skipped), "file") if scan.skipped else "no file"
     if scan.partly_understood:
         yield "In part", f"{counted(len(scan.partly_understood), 'file')} only partly understood"
 
@@ -74,9 +74,9 @@ def history_words(history: HistorySummary | None) -> str:
     )
 
 
-def _tally(counts: Mapping[str, int], layout: str = "{1:,} {0}") -> str:
+def _tally(counts: Mapping[str, int]) -> str:
     ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
     if not ordered:
         return "no file"
-    parts = ", ".join(layout.format(kind, count) for kind, count in ordered)
+    parts = ", ".join(f"{count:,} {kind}" for kind, count in ordered)
     return f"{counted(sum(counts.values()), 'file')} ({parts})"
