@@ -13,7 +13,7 @@ from defectscan.report.text import printable
 from defectscan.wording import counted, percent
 
 # They become one script, so each comes after those that it builds on.
-_SCRIPTS = ("data.js", "elements.js", "tiles.js", "map.js", "table.js", "file.js", "main.js")
+_SCRIPTS = ("data", "elements", "labels", "tiles", "map", "table", "file", "main")
 
 
 def scan_html(scan: Scan) -> str:
@@ -22,7 +22,7 @@ def scan_html(scan: Scan) -> str:
     )
     environment.filters |= {"printable": printable, "percent": percent, "counted": counted}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    style, script = _read("page.css"), "\n".join(map(_read, _SCRIPTS))
+    style, script = _read("page.css"), "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     page = environment.from_string(_read("page.html")).render(
         scan=scan,
         headline=headline(scan),

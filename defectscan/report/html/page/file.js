@@ -19,13 +19,12 @@ function showFile(file) {
 }
 
 function verdict(file) {
-  const facts = [file.language, counted(file.lines, "line")];
-  if (data.hasHistory) facts.push(`${counted(file.commits, "commit")} in a year`);
+  const facts = html("span", { class: "quiet" }, `${file.language} · ${counted(file.lines, "line")}`);
   return html(
     "div",
     { class: "verdict" },
     html("b", { class: `band${file.band}` }, percent(file.risk)),
-    html("p", {}, html("b", {}, `Rank ${number(file.rank)}`), html("span", { class: "quiet" }, facts.join(" · "))),
+    html("p", {}, html("b", {}, `Rank ${number(file.rank)}`), facts),
   );
 }
 

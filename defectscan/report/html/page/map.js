@@ -5,6 +5,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 class Treemap {
   #element = byId("map");
   #tip = byId("tip");
+  #halo = svg("rect", { class: "halo", rx: 3 });
   #opened = svg("rect", { class: "opened", rx: 3 });
   #pointed = svg("rect", { class: "pointed", rx: 3 });
   // One element takes the focus for whichever tile the keys have reached.
@@ -18,7 +19,7 @@ class Treemap {
   // `choose` is told of each file to open, and of each folder to zoom to.
   constructor(choose) {
     const map = this.#element;
-    map.append(this.#drawing, this.#opened, this.#pointed, this.#cursor);
+    map.append(this.#drawing, this.#halo, this.#opened, this.#pointed, this.#cursor);
     map.addEventListener("pointermove", (event) => this.#point(event));
     map.addEventListener("pointerleave", () => this.#point());
     map.addEventListener("click", (event) => {
@@ -40,7 +41,9 @@ class Treemap {
 
   mark(file) {
     this.#file = file;
-    frame(this.#opened, this.#tiles.find((tile) => tile.item === file));
+    const tile = this.#tiles.find(({ item }) => item === file);
+    frame(this.#halo, tile);
+    frame(this.#opened, tile);
   }
 
   #draw(toReach) {
@@ -107,7 +110,7 @@ class Treemap {
 }
 
 function frame(element, tile = { x: 0, y: 0, w: 0, h: 0 }) {
-  filled(element, outline(tile, 1), []);
+  filled(element, outline(tile, 0.5), []);
 }
 
 // The nearest tile beyond that edge of `from`. Of those that touch it, the most in line.

@@ -1,7 +1,8 @@
 // The tiles of a folder at the size of the screen, and the shapes that draw them.
 
 const HEADING = 20;
-const INSET = 3;
+const INSET = 4;
+const LINE = 13;
 // In square pixels. Smaller tiles share one shape for each colour, since an element for each of
 // 20,000 would make zooming slow.
 const SPECK = 110;
@@ -58,41 +59,25 @@ function drawTiles(tiles) {
 }
 
 function drawFolder(tile) {
-  const name = fitted(tile.item.name.slice(0, -1), tile.w - 16, 600, true);
   return svg(
     "g",
     { class: "folder" },
-    svg("rect", { ...outline(tile, 1.25), rx: 5 }),
-    svg("text", { x: tile.x + 7, y: tile.y + 15 }, name),
+    svg("rect", { ...outline(tile, 1.75), rx: 5 }),
+    svg("text", { x: tile.x + 7, y: tile.y + 15 }, folderLabel(tile.item.name, tile.w - 14)),
   );
 }
 
 function drawFile(tile) {
   const { item, x, y, w, h } = tile;
-  const name = w >= 44 && h >= 20 && fitted(item.name, w - 11, 400, false);
-  const hasRisk = name && h >= 38;
+  const room = Math.floor((h - 7) / LINE);
+  const name = w >= 36 && room > 0 ? fileLabel(item.name, w - 9, Math.max(1, room - 1)) : [];
+  const line = (index) => ({ x: x + 5.5, y: y + 2 + LINE * (index + 1) });
+  const hasRisk = w >= 36 && room > name.length;
   return svg(
     "g",
     { class: `band${item.band}` },
-    svg("rect", { ...outline(tile, 0.6), rx: Math.min(3, w / 8, h / 8) }),
-    name && svg("text", { x: x + 6, y: y + 15 }, name),
-    hasRisk && svg("text", { class: "level", x: x + 6, y: y + 30 }, percent(item.risk)),
+    svg("rect", { ...outline(tile, 0.6), rx: Math.min(3, w / 10, h / 10) }),
+    name.map((text, index) => svg("text", line(index), text)),
+    hasRisk && svg("text", { class: "level", ...line(name.length) }, percent(item.risk)),
   );
-}
-
-const ruler = document.createElement("canvas").getContext("2d");
-const typeface = getComputedStyle(document.body).fontFamily;
-
-// As much of `text` as fits. The end of a folder's path says most, and the start of a file's name.
-function fitted(text, width, weight, keepsEnd) {
-  ruler.font = `${weight} 11.5px ${typeface}`;
-  const whole = ruler.measureText(text).width;
-  if (whole <= width) return text;
-  const letters = [...text];
-  for (let kept = Math.floor((letters.length * width) / whole); kept > 2; kept--) {
-    const fromEnd = keepsEnd && text.includes("/");
-    const cut = fromEnd ? ["…", ...letters.slice(-kept)] : [...letters.slice(0, kept), "…"];
-    if (ruler.measureText(cut.join("")).width <= width) return cut.join("");
-  }
-  return "";
 }
