@@ -125,6 +125,17 @@ def test_sarif_is_valid(request, shared, fixture):
     jsonschema.Draft4Validator(schema).validate(document)
 
 
+@pytest.mark.parametrize("options", [(), ("--functions",)])
+def test_a_scans_sarif_is_valid_and_its_gitlab_report_agrees(odd_names, shared, options):
+    schema = json.loads((shared / "data/sarif/sarif-schema-2.1.0.json").read_bytes())
+    document = odd_names.run("scan", "--format", "sarif", *options).json
+    jsonschema.Draft4Validator(schema).validate(document)
+    prints = [r["partialFingerprints"]["defectscan/v1"] for r in document["runs"][0]["results"]]
+    assert len(set(prints)) >= len(ODD_NAMES)
+    entries = odd_names.run("scan", "--format", "gitlab", *options).json
+    assert [entry["fingerprint"] for entry in entries] == prints
+
+
 def test_sarif_stops_at_what_code_scanning_takes():
     alert = Alert(AlertRule("a", "A", "A.", "B."), "note", "a.py", 1, "Text")
     [run] = json.loads(render_sarif([alert] * 25_001))["runs"]
