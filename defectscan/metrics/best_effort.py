@@ -34,8 +34,8 @@ def read(text: str, dialect: str) -> Reading:
         for word in set(code.words) - CLOSERS
         if word.lower() in KEYWORDS or not any(char.isalnum() or char in "_'\"" for char in word)
     )
-    note_flow(code, text, {word.lower() for word in reader.conditions}, operators)
     code.spans = _spans(context.fileinfo.function_list, tokens.lines)
+    note_flow(code, text, {word.lower() for word in reader.conditions}, operators)
     return code.reading(operators)
 
 

@@ -1,12 +1,14 @@
 """A rough flow for a language whose grammar we do not know, to give its ev(g) and iv(g)."""
 
 from bisect import bisect_left
+from itertools import groupby
 
 from defectscan.metrics.code import Code, is_name
-from defectscan.metrics.flow import Jump
+from defectscan.metrics.flow import Jump, Ranges
+from defectscan.metrics.ranges import joined, without
 
-_LOOPS = frozenset("for foreach while until repeat loop do perform".split())
-_SHORTCUTS = frozenset("&& || and or andalso orelse .and. .or.".split())
+_LOOPS = frozenset(["for", "foreach", "while", "until", "repeat", "loop", "do", "perform"])
+_SHORTCUTS = frozenset(["&&", "||", "and", "or", "andalso", "orelse", ".and.", ".or."])
 _CASES = frozenset(("case", "when"))
 _JUMPS = {
     **dict.fromkeys(("return", "throw", "raise", "die", "revert"), Jump.EXIT),
@@ -15,10 +17,49 @@ _JUMPS = {
     "goto": Jump.GOTO,
 }
 KEYWORDS = frozenset(
-    "begin call catch class const def default elif else elseif elsif end finally fn func function "
-    "guard if in let local match my new not private public static sub subroutine switch then try "
-    "unless val var void".split()
+    [
+        "begin",
+        "call",
+        "catch",
+        "class",
+        "const",
+        "def",
+        "default",
+        "elif",
+        "else",
+        "elseif",
+        "elsif",
+        "end",
+        "finally",
+        "fn",
+        "func",
+        "function",
+        "guard",
+        "if",
+        "in",
+        "let",
+        "local",
+        "match",
+        "my",
+        "new",
+        "not",
+        "private",
+        "public",
+        "static",
+        "sub",
+        "subroutine",
+        "switch",
+        "then",
+        "try",
+        "unless",
+        "val",
+        "var",
+        "void",
+    ]
 ).union(_LOOPS, _SHORTCUTS, _CASES, _JUMPS)
+_IMPORTS = frozenset(["import", "include", "library", "open", "package", "require", "use", "using"])
+# Outside functions, these are mostly optional types, enumerations and `case class`.
+_IN_DECLARATIONS = _CASES | {"?", "|"}
 # How far a block's brace is looked for, in tokens and groups.
 _LONGEST_HEADER = 40
 
@@ -26,8 +67,12 @@ _LONGEST_HEADER = 40
 def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[str]) -> None:
     words, lines, flow = code.words, code.tokens.lines, code.flow
     block_ends = _ends_by_indentation(text)
+    functions = joined([(span.first, span.last + 1) for span in code.spans])
+    declaring = _note_top_level(code, without([(0, code.size)], functions))
     for at in range(code.size):
         word = words[at].lower()
+        if at in declaring:
+            continue
         if word in _JUMPS:
             flow.jumps.append((at, _JUMPS[word]))
         elif word == "call" or (
@@ -53,6 +98,19 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
                 flow.loop(at, end, at + 1, body)
             else:
                 flow.branch(at, end, at + 1, body)
+
+
+def _note_top_level(code: Code, outside: Ranges) -> set[int]:
+    """Each line is taken for a statement. Gives the words that only look like decisions."""
+    words, top = code.words, code.top_level
+    declaring: set[int] = set()
+    for start, end in outside:
+        declaring.update(at for at in range(start, end) if words[at].lower() in _IN_DECLARATIONS)
+        for _, line in groupby(range(start, end), code.tokens.lines.__getitem__):
+            positions = list(line)
+            is_import = words[positions[0]].lower() in _IMPORTS
+            (top.imports if is_import else top.values).append((positions[0], positions[-1] + 1))
+    return declaring
 
 
 def _ends_by_indentation(text: str) -> dict[int, int]:

@@ -5,7 +5,7 @@ from itertools import compress, count
 
 from defectscan.metrics.flow import Flow
 from defectscan.metrics.limits import MAX_NESTING, check_nesting
-from defectscan.metrics.reading import BLOCK_END, CLOSERS, OPENERS, Reading, Span, Tokens
+from defectscan.metrics.reading import BLOCK_END, CLOSERS, OPENERS, Reading, Span, Tokens, TopLevel
 
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _BRACKETS = OPENERS | frozenset(_OPENER_OF)
@@ -24,7 +24,7 @@ class Code:
         self.size = len(self.words)
         self.flow = Flow()
         self.spans: list[Span] = []
-        self.runs_code = False
+        self.top_level = TopLevel()
         self.words += [BLOCK_END] * _PADDING
         # For a bracket, the position of its mate. For any other token, its own.
         self.mates = list(range(len(self.words)))
@@ -106,4 +106,4 @@ class Code:
 
     def reading(self, operators: frozenset[str]) -> Reading:
         del self.words[self.size :]
-        return Reading(self.tokens, self.spans, self.flow, operators, self.runs_code)
+        return Reading(self.tokens, self.spans, self.flow, operators, self.top_level)

@@ -17,7 +17,7 @@ _DIALECTS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
 
 def read(text: str, dialect: str) -> Reading:
     dialect = "javascript"
-    parts = []
+    parts: list[str] = []
     end = 0
     for script in _COMMENT_OR_SCRIPT.finditer(text):
         if script["code"] is None:

@@ -84,15 +84,24 @@ class Flow:
             list(map(to, self.calls)),
         )
 
+    def constructs(self, own: Ranges) -> list[tuple[int, int]]:
+        """The range of each decision that starts in `own`."""
+        decisions = [(start, end) for start, end, _, _ in _within(self.decisions, own)]
+        return decisions + _within(self.shortcuts, own)
+
+    def calls_in(self, own: Ranges) -> list[int]:
+        calls: list[int] = []
+        for start, end in own:
+            calls += self.calls[bisect_left(self.calls, start) : bisect_left(self.calls, end)]
+        return calls
+
     def complexity(self, own: Ranges) -> Complexity:
         """Of the function whose own tokens lie in `own`. The flow must be sorted."""
         decisions = _within(self.decisions, own)
         shortcuts = _within(self.shortcuts, own)
         if not decisions and not shortcuts:
             return STRAIGHT
-        calls: list[int] = []
-        for start, end in own:
-            calls += self.calls[bisect_left(self.calls, start) : bisect_left(self.calls, end)]
+        calls = self.calls_in(own)
 
         knots: list[int] = []
         if shortcuts:

@@ -113,7 +113,8 @@ def _dialect(metadata: Any) -> str:
 def _lines_of(source: Any) -> tuple[list[str], list[int]]:
     """A cell's lines, and the offset in the file of the string in which each one starts."""
     lines, offsets = [[""]], [0]
-    for part in [source] if isinstance(source, str) else source:
+    parts: list[_Located] = [source] if isinstance(source, _Located) else source
+    for part in parts:
         first, *others = re.split(r"\r\n?|\n", part)
         if not any(lines[-1][-1:]):
             offsets[-1] = part.offset

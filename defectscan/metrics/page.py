@@ -1,9 +1,11 @@
 """Which lines hold code, a comment, both or neither."""
 
 from bisect import bisect_left
+from itertools import pairwise
 
 from defectscan.metrics.flow import Ranges
 from defectscan.metrics.reading import Span, Tokens
+from defectscan.records import TOP_LEVEL
 
 _BLANK, _COMMENT, _CODE = range(3)
 
@@ -47,6 +49,11 @@ class Page:
         mixed = len(lines & self._mixed)
 
         count = self._kinds.count
+        if span.name == TOP_LEVEL:
+            # Its statements are scattered among declarations, whose comments are not its own.
+            gaps = [self._kinds[a + 1 : b] for a, b in pairwise(sorted(lines))]
+            between = b"".join(gap for gap in gaps if _CODE not in gap)
+            return len(lines) - mixed, between.count(_COMMENT), between.count(_BLANK), mixed
         comment = count(_COMMENT, first, last + 1)
         blank = count(_BLANK, first, last + 1)
         for inner in nested:

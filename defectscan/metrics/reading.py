@@ -1,5 +1,6 @@
 """What the reader of a language hands to the counting. A position is an index of a token."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -49,15 +50,31 @@ class Span(NamedTuple):
 
 
 @dataclass(slots=True)
+class TopLevel:
+    """Ranges of the code outside functions. What is in none of them only declares."""
+
+    # Statements that run. Any one of them, or any decision, gives the file a top-level row.
+    statements: list[tuple[int, int]] = field(default_factory=list)
+    # A script's variables, and lambdas. Those that call something count, if there is a row.
+    values: list[tuple[int, int]] = field(default_factory=list)
+    # Imports, and guards that only choose between imports or definitions. They never count.
+    imports: list[tuple[int, int]] = field(default_factory=list)
+
+    def moved(self, to: Callable[[int], int]) -> "TopLevel":
+        """The same with each position `p` at `to(p)`."""
+        kinds = (self.statements, self.values, self.imports)
+        return TopLevel(*([(to(start), to(end)) for start, end in kind] for kind in kinds))
+
+
+@dataclass(slots=True)
 class Reading:
     tokens: Tokens
     spans: list[Span]
     flow: Flow
     # Keywords and punctuation. Every other token is an operand.
     operators: frozenset[str]
-    # Whether a statement outside every function does more than import and declare.
-    runs_code: bool = False
-    # First and last positions of inline tests, in order and apart.
+    top_level: TopLevel
+    # The ranges of inline tests, in order and apart.
     tests: list[tuple[int, int]] = field(default_factory=list)
 
 

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from itertools import filterfalse
 
 from defectscan.features import Counts
+from defectscan.metrics import top_level
 from defectscan.metrics.flow import Ranges
 from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.page import Page
+from defectscan.metrics.ranges import without
 from defectscan.metrics.reading import CLOSERS, Reading, Span
 from defectscan.records import TOP_LEVEL, Comment, Detail, Function, Measurement
 
@@ -23,20 +25,20 @@ def tally(reading: Reading, keep_tokens: bool) -> Detail:
     rows: list[tuple[Function, tuple[str, ...]]] = []
     for span, own, nested in _own_ranges(reading.spans, len(tokens.words)):
         if span is None:
-            own = _without(own, reading.tests)
-            span = _top_level(reading, own, page)
+            own = top_level.counted(reading, without(own, reading.tests))
+            span = _top_level(own, page) if own else None
         if span is not None:
             function, words = _count(reading, page, span, own, nested, not_operands)
             rows.append((function, tuple(words) if keep_tokens else ()))
     rows.sort(key=lambda row: (row[0].start_line, -row[0].end_line))
 
     names = set(tokens.more_words)
-    for start, end in _without([(0, len(tokens.words))], reading.tests):
+    for start, end in without([(0, len(tokens.words))], reading.tests):
         names.update(tokens.words[start:end])
     measurement = Measurement(
         functions=tuple([function for function, _ in rows]),
         lines=len(page.code),
-        test_lines=len(page.lines_of([(first, last + 1) for first, last in reading.tests])),
+        test_lines=len(page.lines_of(reading.tests)),
         vocabulary=len(names - not_operands),
         doubt=tokens.doubt,
     )
@@ -72,35 +74,12 @@ def _own_ranges(spans: list[Span], size: int) -> Iterator[tuple[Span | None, Ran
     for span, nested in families:
         own: Ranges = [(span.first, span.last + 1)]
         if nested:
-            own = _without(own, [(inner.first, inner.last) for inner in nested])
+            own = without(own, [(inner.first, inner.last + 1) for inner in nested])
         yield span, own, nested
-    yield None, _without([(0, size)], [(span.first, span.last) for span in outermost]), outermost
+    yield None, without([(0, size)], [(span.first, span.last + 1) for span in outermost]), outermost
 
 
-def _without(ranges: Ranges, holes: Ranges) -> Ranges:
-    """What is left of `ranges`. A hole is a first and a last position. Both come sorted."""
-    left = []
-    index = 0
-    for start, end in ranges:
-        while index < len(holes) and holes[index][0] < end:
-            first, last = holes[index]
-            if start < first:
-                left.append((start, first))
-            start = max(start, last + 1)
-            if last >= end:
-                break
-            index += 1
-        if start < end:
-            left.append((start, end))
-    return left
-
-
-def _top_level(reading: Reading, own: Ranges, page: Page) -> Span | None:
-    # In a doubtful file, what was not read as a function must still weigh.
-    if not (reading.runs_code or reading.tokens.doubt or reading.flow.complexity(own)[0] > 1):
-        return None
-    if not any(any(reading.tokens.words[start:end]) for start, end in own):
-        return None
+def _top_level(own: Ranges, page: Page) -> Span:
     lines = page.lines_of(own)
     return Span(TOP_LEVEL, own[0][0], own[0][0], own[-1][1] - 1, min(lines), max(lines))
 
@@ -143,6 +122,6 @@ def _count(
     )
     digest = zlib.crc32("\0".join(words).encode("utf-8", "replace"))
     test = bisect_left(reading.tests, (span.last + 1,)) - 1
-    is_test = test >= 0 and reading.tests[test][0] <= span.first <= reading.tests[test][1]
+    is_test = test >= 0 and reading.tests[test][0] <= span.first < reading.tests[test][1]
     is_test = is_test and span.name != TOP_LEVEL
     return Function(span.name, span.start_line, span.end_line, counts, digest, is_test), words

@@ -1,3 +1,3 @@
 """The version of the counting rules. Raise it with any change that moves a count."""
 
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4

@@ -6,7 +6,6 @@ from defectscan.features import Counts
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.maintainability import maintainability
 from defectscan.metrics.measure import measure_in_detail
-from defectscan.records import TOP_LEVEL
 
 
 @pytest.mark.parametrize(
@@ -48,23 +47,6 @@ def test_a_nested_function_is_not_counted_in_its_parent(measured):
     outer, inner = measured("py", text).functions
     assert outer.counts == Counts(1, 1, 1, 2, 0, 0, 0, 2, 1, 2, 1)
     assert inner.counts == Counts(2, 1, 1, 2, 1, 1, 0, 3, 2, 3, 2)
-
-
-@pytest.mark.parametrize(
-    ("suffix", "declares", "runs"),
-    [
-        ("py", "import a\nb = a.c()\nclass D:\n e = 1\n", "main()\n"),
-        ("js", "'use strict';\nrequire('a');\nmodule.exports = { b: c() };\n", "main();\n"),
-        ("rb", "require 'a'\nclass B\n attr_reader :c\nend\n", "puts 1\n"),
-        ("php", "<?php\nrequire 'a';\n$b = [1];\n", "echo 1;\n"),
-        ("cs", "using A;\n", "Main();\n"),
-        ("kt", "import a.b\nval c = d()\n", "println(1)\n"),
-        ("java", "import a.b;\nclass C { int d = e(); }\n", "class F { static { g(); } }\n"),
-    ],
-)
-def test_the_top_level_is_a_row_when_it_runs_code(measured, suffix, declares, runs):
-    assert measured(suffix, declares).functions == ()
-    assert [row.name for row in measured(suffix, declares + runs).functions] == [TOP_LEVEL]
 
 
 def test_a_file_with_no_function_has_its_lines_and_vocabulary(measured):

@@ -6,17 +6,40 @@ from defectscan.metrics.braces.heads import Head, Heads
 from defectscan.metrics.code import Code, is_name
 
 CLASSES = frozenset(("class", "struct", "union"))
-STATEMENTS = frozenset("if else for while do switch return catch case".split())
+STATEMENTS = frozenset(["if", "else", "for", "while", "do", "switch", "return", "catch", "case"])
 
 _ACCESS = frozenset(("public", "protected", "private", "signals", "slots", "Q_SLOTS", "Q_SIGNALS"))
 # Words whose parentheses hold no parameters.
 _SPECIFIERS = frozenset(
-    "__attribute__ __attribute __declspec alignas _Alignas decltype typeof __typeof__ noexcept "
-    "throw explicit requires asm __asm __asm__ _Pragma __pragma _Atomic sizeof".split()
+    [
+        "__attribute__",
+        "__attribute",
+        "__declspec",
+        "alignas",
+        "_Alignas",
+        "decltype",
+        "typeof",
+        "__typeof__",
+        "noexcept",
+        "throw",
+        "explicit",
+        "requires",
+        "asm",
+        "__asm",
+        "__asm__",
+        "_Pragma",
+        "__pragma",
+        "_Atomic",
+        "sizeof",
+    ]
 )
-_QUALIFIERS = frozenset("const volatile override final noexcept try & && ->".split())
+_QUALIFIERS = frozenset(
+    ["const", "volatile", "override", "final", "noexcept", "try", "&", "&&", "->"]
+)
 _LOGICAL = frozenset(("&&", "||", "!"))
-_ENDS_A_TYPE = frozenset("void int char long short unsigned signed float double bool *".split())
+_ENDS_A_TYPE = frozenset(
+    ["void", "int", "char", "long", "short", "unsigned", "signed", "float", "double", "bool", "*"]
+)
 _SPACE_BY_SYMBOL = re.compile(r"(?<=\W) | (?=\W)")
 # A macro's arguments are part of the name of the function that it defines, up to this many tokens.
 _MACRO_TOKENS = 16
@@ -52,9 +75,11 @@ class Declarations:
             elif word == ":" and before in _ACCESS:
                 head, angles = [], []
                 continue
-            elif (word == "(" and before in _SPECIFIERS) or (word == "[" == words[at + 1]):
-                continue
-            elif word in _SPECIFIERS and words[at + 1] == "(":
+            elif (
+                (word == "(" and before in _SPECIFIERS)
+                or (word == "[" == words[at + 1])
+                or (word in _SPECIFIERS and words[at + 1] == "(")
+            ):
                 continue
             head.append(at)
         return head

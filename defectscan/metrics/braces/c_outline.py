@@ -83,6 +83,7 @@ class Outline:
             end = code.forward(brace, (";",), {})
             if ";" in words[brace:end]:
                 self.bodies.append((brace, end))
+                code.top_level.values.append((brace, end))
             return end
         elif (name := self._declarations.class_name(spelled)) is not None:
             if "enum" not in spelled:

@@ -18,10 +18,54 @@ _TOKEN = lexing.pattern(
     lexing.SYMBOL,
 )
 _OPERATORS = lexing.PUNCTUATION | frozenset(
-    "abstract assert boolean break byte case catch char class continue default do double else "
-    "enum extends final finally float for if implements import instanceof int interface long "
-    "native new package private protected public return short static strictfp switch "
-    "synchronized throw throws transient try void volatile while".split()
+    [
+        "abstract",
+        "assert",
+        "boolean",
+        "break",
+        "byte",
+        "case",
+        "catch",
+        "char",
+        "class",
+        "continue",
+        "default",
+        "do",
+        "double",
+        "else",
+        "enum",
+        "extends",
+        "final",
+        "finally",
+        "float",
+        "for",
+        "if",
+        "implements",
+        "import",
+        "instanceof",
+        "int",
+        "interface",
+        "long",
+        "native",
+        "new",
+        "package",
+        "private",
+        "protected",
+        "public",
+        "return",
+        "short",
+        "static",
+        "strictfp",
+        "switch",
+        "synchronized",
+        "throw",
+        "throws",
+        "transient",
+        "try",
+        "void",
+        "volatile",
+        "while",
+    ]
 )
 _TYPES = frozenset(("class", "interface", "enum", "record"))
 _MAY_OPEN_A_CLASS = _TYPES | {"new"}
@@ -63,6 +107,8 @@ class _Outline:
         while (stop := code.forward(start, _MEMBER_ENDS, {})) < end:
             if words[stop] == "=":
                 last = code.forward(stop, (";",), {})
+                if "->" in words[stop:last]:
+                    code.top_level.values.append((stop, last))
                 self._find_classes(stop, last, prefix + words[stop - 1] + ".")
                 start = last + 1
             elif words[stop] == "{":
@@ -116,7 +162,7 @@ class _Outline:
             code.add_function(prefix + name, head[0], named_at, brace, code.mates[brace])
             prefix += name + "."
         elif spelled in ([], ["static"]) and prefix:
-            code.runs_code = True
+            code.top_level.statements.append((head[0] if head else brace, code.after(brace)))
         elif "module" not in spelled:
             code.tokens.question(code.tokens.lines[brace], "there is code outside any method")
         self._find_classes(brace, code.mates[brace], prefix)

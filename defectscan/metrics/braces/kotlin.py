@@ -10,22 +10,84 @@ from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.reading import ANONYMOUS, Reading
 
 _MODIFIERS = frozenset(
-    "abstract actual expect external final infix inline internal open operator override private "
-    "protected public suspend tailrec".split()
+    [
+        "abstract",
+        "actual",
+        "expect",
+        "external",
+        "final",
+        "infix",
+        "inline",
+        "internal",
+        "open",
+        "operator",
+        "override",
+        "private",
+        "protected",
+        "public",
+        "suspend",
+        "tailrec",
+    ]
 )
 _OPERATORS = lexing.PUNCTUATION | frozenset(
-    "?: ?. !! === !== .. ..< as break catch class companion continue do else finally for fun if "
-    "import in interface is lateinit object override package private protected public return "
-    "suspend throw try typealias val var vararg when while".split()
+    [
+        "?:",
+        "?.",
+        "!!",
+        "===",
+        "!==",
+        "..",
+        "..<",
+        "as",
+        "break",
+        "catch",
+        "class",
+        "companion",
+        "continue",
+        "do",
+        "else",
+        "finally",
+        "for",
+        "fun",
+        "if",
+        "import",
+        "in",
+        "interface",
+        "is",
+        "lateinit",
+        "object",
+        "override",
+        "package",
+        "private",
+        "protected",
+        "public",
+        "return",
+        "suspend",
+        "throw",
+        "try",
+        "typealias",
+        "val",
+        "var",
+        "vararg",
+        "when",
+        "while",
+    ]
 )
-_GOES_ON = (_OPERATORS - set("> ? * ++ -- !! break continue return class".split())) | {
+_GOES_ON = (
+    _OPERATORS - set([">", "?", "*", "++", "--", "!!", "break", "continue", "return", "class"])
+) | {
     "by",
     "where",
 }
-_INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
-_CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
-_DECLARING = frozenset("fun class interface object val var get set init constructor".split())
+_INFIX = frozenset(["to", "and", "or", "xor", "shl", "shr", "ushr", "until", "downTo", "step"])
+_CONTINUES = frozenset(
+    [".", "?.", "?:", "&&", "||", ":", "=", "{", "->", ",", "as", "by", "where", "catch", "finally"]
+)
+_DECLARING = frozenset(
+    ["fun", "class", "interface", "object", "val", "var", "get", "set", "init", "constructor"]
+)
 _HEAD_ENDS = STATEMENT_ENDS | {"{", "=", "fun", "class", "interface", "object"}
+_PROPERTY_ENDS = STATEMENT_ENDS | {"val", "var"}
 _SIGNATURE_ENDS = _HEAD_ENDS | _DECLARING
 
 
@@ -33,10 +95,11 @@ def read(text: str, dialect: str) -> Reading:
     tokens = lexing.gather(pieces_of(text))
     mark_line_ends(tokens, _ends_statement)
     code = Code(tokens)
-    _Outline(code, note_flow(code)).read()
+    ends = note_flow(code)
+    _Outline(code, ends).read()
     note_calls(code, _OPERATORS, generic=True)
     note_trailing_lambdas(code, _OPERATORS)
-    code.runs_code = _is_script(code)
+    _note_top_level(code, ends)
     for at in list(code.find(frozenset(";"))):
         code.words[at] = ""
     return code.reading(_OPERATORS)
@@ -53,16 +116,19 @@ def _ends_statement(words: list[str], at: int) -> bool:
     return words[at] not in _CONTINUES
 
 
-def _is_script(code: Code) -> bool:
-    """Whether a statement at the top is a call."""
-    words = code.words
-    return any(
-        words[at - 1] in ("", "<end>")
-        and words[at] not in _OPERATORS
-        and words[at] not in ("get", "set", "context", "constructor")
-        and words[at + 1] in ("(", "{", ".")
-        for at in code.level(0, code.size)
-    )
+def _note_top_level(code: Code, ends: dict[int, int]) -> None:
+    """In a script, a statement at the top is a call."""
+    words, end = code.words, 0
+    for at in code.level(0, code.size):
+        if (
+            at >= end
+            and words[at - 1] in ("", ";", "<end>")
+            and words[at] not in _OPERATORS
+            and words[at] not in ("get", "set", "context", "constructor")
+            and words[at + 1] in ("(", "{", ".")
+        ):
+            end = code.forward(at, STATEMENT_ENDS, ends)
+            code.top_level.statements.append((at, end))
 
 
 class _Outline:
@@ -91,6 +157,9 @@ class _Outline:
                 continue
             elif word in ("val", "var"):
                 self._property = words[self._name_end(at + 1, (":", "=", "by", "get")) - 1]
+                end = code.forward(at + 1, _PROPERTY_ENDS, self._ends)
+                if "{" in words[at:end]:
+                    code.top_level.values.append((at, end))
             elif word == "init" and words[at + 1] == "{":
                 self._add(word, at, at, at + 1)
             elif words[at + 1] == "(" and self._is_accessor_or_constructor(at):

@@ -7,22 +7,97 @@ from defectscan.metrics.flow import Jump
 from defectscan.metrics.python.by_radon import with_radon_complexity
 from defectscan.metrics.python.layout import Block, Layout
 from defectscan.metrics.python.lexing import pieces_of
+from defectscan.metrics.python.script import note_top_level
 from defectscan.metrics.reading import Reading, Span
 
 # `match` and `case` are names too, so as keywords they are spelled apart.
 _SOFT = {"match": "match:", "case": "case:"}
 _OPERATORS = frozenset(_SOFT.values()) | frozenset(
-    "and as assert async await break class continue def del elif else except finally for from "
-    "global if import in is lambda nonlocal not or pass raise return try while with yield "
-    "( [ { , : . ... -> := = + - * / // % ** @ & | ^ ~ << >> < > <= >= == != <> ` "
-    "+= -= *= /= //= %= **= @= &= |= ^= <<= >>=".split()
+    [
+        "and",
+        "as",
+        "assert",
+        "async",
+        "await",
+        "break",
+        "class",
+        "continue",
+        "def",
+        "del",
+        "elif",
+        "else",
+        "except",
+        "finally",
+        "for",
+        "from",
+        "global",
+        "if",
+        "import",
+        "in",
+        "is",
+        "lambda",
+        "nonlocal",
+        "not",
+        "or",
+        "pass",
+        "raise",
+        "return",
+        "try",
+        "while",
+        "with",
+        "yield",
+        "(",
+        "[",
+        "{",
+        ",",
+        ":",
+        ".",
+        "...",
+        "->",
+        ":=",
+        "=",
+        "+",
+        "-",
+        "*",
+        "/",
+        "//",
+        "%",
+        "**",
+        "@",
+        "&",
+        "|",
+        "^",
+        "~",
+        "<<",
+        ">>",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "==",
+        "!=",
+        "<>",
+        "`",
+        "+=",
+        "-=",
+        "*=",
+        "/=",
+        "//=",
+        "%=",
+        "**=",
+        "@=",
+        "&=",
+        "|=",
+        "^=",
+        "<<=",
+        ">>=",
+    ]
 )
 _JUMPS = {"return": Jump.EXIT, "raise": Jump.EXIT, "break": Jump.BREAK, "continue": Jump.CONTINUE}
 _DECIDING = frozenset(("if", "for", "and", "or", "assert", *_JUMPS))
 _VALUE_ENDS = frozenset(("", ";", ",", ":", "for"))
 _OPERAND_ENDS = _VALUE_ENDS | {"if", "else"}
 _BEFORE_VALUE = frozenset(("", ";", ",", ":", "=", "else", "return", "yield", "if", "<end>"))
-_DECLARING = frozenset(("import", "from", "@", "pass", "...", "del", "global", "type"))
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -46,7 +121,7 @@ def read(text: str, dialect: str) -> Reading:
         for at in code.parentheses
         if words[at - 1] not in _OPERATORS and words[at - 1] not in ("", ";", "<end>")
     ]
-    code.runs_code |= any(_runs(code, at) for at, block in layout.statements if block is None)
+    note_top_level(code, layout)
     for at in list(code.find(frozenset(";"))):
         words[at] = ""
     _drop_wrapping(code)
@@ -105,8 +180,6 @@ def _note_blocks(code: Code, blocks: list[Block], unseen: list[tuple[int, int]])
         headers.append(keyword)
         chain_ends[start] = chain_ends.get(end, end) if words[end] in ("elif", "else") else end
         words[keyword] = _SOFT.get(word, word)
-        if word == "with" and block.parent is None:
-            code.runs_code = True
         if word == "case":
             guard = code.forward(start + 1, ("if", ":", ""), {})
             headers.append(guard)
@@ -165,13 +238,6 @@ def _note_expressions(code: Code, positions: list[int]) -> None:
                 flow.choice(start, end)
 
 
-def _runs(code: Code, start: int) -> bool:
-    """Whether a statement does more than import, or give a name a value."""
-    if code.words[start] in _DECLARING or code.words[start].startswith(('"', "__all__")):
-        return False
-    return code.words[code.forward(start, ("=", ":", ""), {})] not in ("=", ":")
-
-
 def _drop_wrapping(code: Code) -> None:
     """Drop the parentheses that a formatter puts round a whole value in order to wrap it."""
     words = code.words
@@ -183,4 +249,6 @@ def _drop_wrapping(code: Code) -> None:
                     words[end - 1] = ""
 
 
-_BEFORE_WRAPPED = frozenset("= += return if elif while in assert import with".split())
+_BEFORE_WRAPPED = frozenset(
+    ["=", "+=", "return", "if", "elif", "while", "in", "assert", "import", "with"]
+)

@@ -63,7 +63,8 @@ def _arm(notes: Notes, node: Node) -> None:
 
 def _runs(notes: Notes, node: Node) -> None:
     statement = node.named_child(0)
-    notes.runs_code |= statement is not None and statement.type != "local_function_statement"
+    if statement and statement.type != "local_function_statement":
+        notes.top_level.statements.append(node.byte_range)
 
 
 _GRAMMAR = Grammar(
@@ -78,6 +79,7 @@ _GRAMMAR = Grammar(
         "property_declaration indexer_declaration event_declaration": _property,
         "if_statement conditional_expression": rules.branch,
         "for_statement foreach_statement while_statement do_statement": rules.loop,
+        "lambda_expression anonymous_method_expression": rules.lambda_,
         "catch_clause": rules.choice,
         "switch_body": rules.switch,
         "switch_expression_arm": _arm,

@@ -1,5 +1,6 @@
 """JavaScript and TypeScript, with JSX."""
 
+import re
 from functools import cache
 
 from tree_sitter import Node
@@ -32,6 +33,34 @@ _MODULE_OBJECTS = frozenset(("module", "exports", "this", "prototype"))
 _WRAPS_VALUE = frozenset(
     ("return_statement", "arrow_function", "variable_declarator", "assignment_expression", "pair")
 )
+_ASSIGNING = ("lexical_declaration", "variable_declaration", "assignment_expression")
+_CONSTANT_OR_EXPORT = re.compile(rb"(?:const|var)\s+[A-Z_][A-Z\d_]*\b|(?:module\.)?exports\b")
+_RUNNING = frozenset(
+    [
+        "call_expression",
+        "new_expression",
+        "await_expression",
+        "unary_expression",
+        "update_expression",
+        "augmented_assignment_expression",
+        "binary_expression",
+        "parenthesized_expression",
+        "sequence_expression",
+        "try_statement",
+        "throw_statement",
+        "switch_statement",
+    ]
+)
+# The field in which each kind of node may hold an import. With none, it is the first child.
+_TOWARDS_IMPORT = {
+    "lexical_declaration": "",
+    "variable_declaration": "",
+    "await_expression": "",
+    "variable_declarator": "value",
+    "assignment_expression": "right",
+    "member_expression": "object",
+    "call_expression": "function",
+}
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -117,13 +146,29 @@ def _members(notes: Notes, node: Node) -> None:
 
 
 def _program(notes: Notes, node: Node) -> None:
+    top = notes.top_level
     for statement in node.named_children:
-        if statement.type == "expression_statement" and (value := statement.named_child(0)):
-            is_call = value.type in ("call_expression", "new_expression")
-            if is_call and notes.field(value, "function") == "require":
-                continue
-            notes.runs_code |= is_call or value.type in ("await_expression", "unary_expression")
-        notes.runs_code |= statement.type in ("try_statement", "throw_statement")
+        is_expression = statement.type == "expression_statement"
+        value = statement.named_child(0) if is_expression else statement
+        if value is None:
+            continue
+        if statement.type == "import_statement" or _imports(notes, value):
+            top.imports.append(statement.byte_range)
+        elif value.type in _ASSIGNING:
+            if not _CONSTANT_OR_EXPORT.match(notes.data, value.start_byte):
+                top.values.append(statement.byte_range)
+        elif value.type in _RUNNING:
+            top.statements.append(statement.byte_range)
+
+
+def _imports(notes: Notes, node: Node | None) -> bool:
+    """Whether this is a `require` or an `import()`, or gives a name to a part of one."""
+    while node and node.type in _TOWARDS_IMPORT:
+        field = _TOWARDS_IMPORT[node.type]
+        if node.type == "call_expression":
+            return notes.field(node, field) in ("require", "import")
+        node = node.child_by_field_name(field) if field else node.named_child(0)
+    return False
 
 
 def _break(notes: Notes, node: Node) -> None:

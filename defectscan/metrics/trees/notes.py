@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from defectscan.metrics.flow import Flow
 from defectscan.metrics.limits import check_nesting
-from defectscan.metrics.reading import ANONYMOUS
+from defectscan.metrics.reading import ANONYMOUS, TopLevel
 
 _LONGEST_NAME = 80
 
@@ -22,7 +22,7 @@ class Notes:
         self.tests: list[tuple[int, int]] = []
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
-        self.runs_code = False
+        self.top_level = TopLevel()
         self._separator = separator
         self._scopes: list[tuple[int, str]] = []
         self._blocks: list[int] = []

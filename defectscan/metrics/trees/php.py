@@ -9,7 +9,8 @@ from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.walk import read_text
 
-_DECLARING = ("assignment_expression", "require_", "include_")
+_RUNNING = ("echo_statement", "try_statement", "exit_statement", "switch_statement")
+_DEFINITIONS = ("function_definition", "class_declaration", "interface_declaration")
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -17,10 +18,30 @@ def read(text: str, dialect: str) -> Reading:
 
 
 def _program(notes: Notes, node: Node) -> None:
+    top = notes.top_level
     for statement in node.named_children:
-        if statement.type == "expression_statement" and (value := statement.named_child(0)):
-            notes.runs_code |= not value.type.startswith(_DECLARING)
-        notes.runs_code |= statement.type in ("echo_statement", "try_statement", "exit_statement")
+        if statement.type == "namespace_definition":
+            if body := statement.child_by_field_name("body"):
+                _program(notes, body)
+        elif _declares(notes, statement):
+            top.imports.append(statement.byte_range)
+        elif statement.type == "expression_statement" and (value := statement.named_child(0)):
+            is_value = value.type == "assignment_expression"
+            (top.values if is_value else top.statements).append(statement.byte_range)
+        elif statement.type in _RUNNING:
+            top.statements.append(statement.byte_range)
+
+
+def _declares(notes: Notes, node: Node) -> bool:
+    """Whether a statement imports or defines, be it under `if (!function_exists(...))`."""
+    if node.type == "if_statement" and not node.child_by_field_name("alternative"):
+        body = node.child_by_field_name("body") or node.children[-1]
+        inside = rules.parts(body) if body.type == "compound_statement" else [body]
+        return bool(inside) and all(_declares(notes, statement) for statement in inside)
+    if node.type == "expression_statement" and (value := node.named_child(0)):
+        is_import = value.type.startswith(("require_", "include_"))
+        return is_import or notes.field(value, "function") == "define"
+    return node.type in _DEFINITIONS or node.type == "namespace_use_declaration"
 
 
 def _function(notes: Notes, node: Node) -> None:

@@ -21,9 +21,30 @@ def read(text: str, dialect: str) -> Reading:
 
 
 def _program(notes: Notes, node: Node) -> None:
+    top = notes.top_level
     for statement in node.named_children:
-        is_call = statement.type == "call" and notes.field(statement, "method") not in _IMPORTS
-        notes.runs_code |= is_call or statement.type in ("identifier", "begin")
+        if _imports(notes, statement):
+            top.imports.append(statement.byte_range)
+        elif statement.type in ("call", "identifier", "begin", "case", "case_match", "binary"):
+            top.statements.append(statement.byte_range)
+        elif statement.type == "assignment" and not notes.field(statement, "left")[0].isupper():
+            top.values.append(statement.byte_range)
+
+
+def _imports(notes: Notes, node: Node) -> bool:
+    """Whether a statement only imports, be it under a condition or with a `rescue`."""
+    if node.type in ("if_modifier", "unless_modifier"):
+        inside = node.named_children[:1]
+    elif node.type == "begin":
+        inside = [part for part in rules.parts(node) if part.type != "rescue"]
+    else:
+        inside = [node]
+    return bool(inside) and all(
+        part.type == "call"
+        and notes.field(part, "method") in _IMPORTS
+        and not part.child_by_field_name("receiver")
+        for part in inside
+    )
 
 
 def _method(notes: Notes, node: Node) -> None:
@@ -60,6 +81,7 @@ def _block(notes: Notes, node: Node) -> None:
     # It decides nothing, but to jump out of it is to leave a loop.
     notes.nest(node)
     notes.flow.loops.append(node.byte_range)
+    rules.lambda_(notes, node)
 
 
 def _if(notes: Notes, node: Node) -> None:

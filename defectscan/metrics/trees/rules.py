@@ -45,6 +45,10 @@ def jump(kind: Jump) -> Rule:
     return rule
 
 
+def lambda_(notes: Notes, node: Node) -> None:
+    notes.top_level.values.append(node.byte_range)
+
+
 def named_scope(notes: Notes, node: Node) -> None:
     notes.scope(node, notes.field(node, "name"))
 

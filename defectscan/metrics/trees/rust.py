@@ -87,6 +87,7 @@ _GRAMMAR = Grammar(
     {
         "source_file declaration_list": _items,
         "function_item": _function,
+        "closure_expression": rules.lambda_,
         "impl_item": _impl,
         "trait_item": rules.named_scope,
         "if_expression": rules.branch,

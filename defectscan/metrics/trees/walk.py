@@ -83,7 +83,7 @@ class _Walk:
                     words.append(";")
                     starts.append(node.end_byte)
 
-    def _leaf(self, node: Node, action: int) -> None:
+    def _leaf(self, node: Node, action: str | int) -> None:
         start, end = node.start_byte, node.end_byte
         if action is actions.SKIP or start == end:
             return
@@ -155,6 +155,6 @@ class _Walk:
             spans,
             notes.flow.moved(position_of),
             self._grammar.operators,
-            notes.runs_code,
-            [(position_of(start), position_of(end) - 1) for start, end in notes.tests],
+            notes.top_level.moved(position_of),
+            [(position_of(start), position_of(end)) for start, end in notes.tests],
         )
