@@ -1,6 +1,6 @@
 """Labelled tables: NASA's files, or a user's own, in ARFF or CSV."""
 
-from defectscan.datasets.dataset import Dataset, Labels, counted
+from defectscan.datasets.dataset import Dataset, Labels
 from defectscan.datasets.nasa import as_nasa_features, nasa_name, refuse_mixed_exports
 from defectscan.datasets.reading import read_dataset
 
@@ -8,7 +8,6 @@ __all__ = [
     "Dataset",
     "Labels",
     "as_nasa_features",
-    "counted",
     "nasa_name",
     "read_dataset",
     "refuse_mixed_exports",

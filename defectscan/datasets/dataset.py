@@ -24,8 +24,3 @@ class Dataset(NamedTuple):
     notes: tuple[str, ...] = ()
     # Which of NASA's two exports this is, where that shows.
     export: Export | None = None
-
-
-def counted(count: int, noun: str) -> str:
-    """'1 row', '2,000 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import arff
 
-from defectscan.datasets.dataset import counted
 from defectscan.datasets.numbers import looks_numeric
 from defectscan.errors import UserError
 from defectscan.spreadsheet import Row, parse_sheet, read_label, read_text
+from defectscan.wording import counted
 
 _RELATION = re.compile(r"^[ \t]*@(?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _WORD = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}]+"""

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from defectscan.datasets.dataset import Dataset, Export, counted
+from defectscan.datasets.dataset import Dataset, Export
 from defectscan.errors import UserError
 from defectscan.features import FEATURE_NAMES, MDP_NAMES, Floats
+from defectscan.wording import counted
 
 _PROMISE_SETS = {"cm1", "jm1", "kc1", "kc2", "pc1"}
 # Every PROMISE file opens with a row of just these values, and a row of ones.

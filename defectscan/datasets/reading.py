@@ -12,10 +12,11 @@ from defectscan.datasets.columns import (
     read_features,
     why_no_feature,
 )
-from defectscan.datasets.dataset import Dataset, counted
+from defectscan.datasets.dataset import Dataset
 from defectscan.datasets.grid import Grid, read_grid
 from defectscan.datasets.nasa import recognise_export
 from defectscan.errors import UserError
+from defectscan.wording import counted
 
 
 def read_dataset(path: Path) -> Dataset:

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-from defectscan.datasets import Dataset, Labels, counted
+from defectscan.datasets import Dataset, Labels
 from defectscan.errors import UserError
 from defectscan.features import Floats
 from defectscan.learn.binary import UNLABELLED
 from defectscan.learn.plan import Plan, Protocol
+from defectscan.wording import counted
 
 Rows = NDArray[np.intp]
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from defectscan.datasets import Dataset, counted, read_dataset
+from defectscan.datasets import Dataset, read_dataset
 from defectscan.errors import UserError
 from defectscan.learn.outcomes import Evaluation, means_of
 from defectscan.learn.plan import Plan
 from defectscan.records import Progress, no_progress
+from defectscan.wording import counted
 
 
 def read_tables(paths: Sequence[Path]) -> tuple[Dataset, ...]:

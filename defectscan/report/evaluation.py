@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from defectscan.datasets import Dataset, counted
+from defectscan.datasets import Dataset
 from defectscan.learn.outcomes import Evaluation, Result, Scores
 from defectscan.learn.plan import EMBEDDINGS, SVM_FAMILY, TREES, Classifier, Model, Plan, Protocol
 from defectscan.report.machine import render_csv, render_json
 from defectscan.report.terminal import Screen, bare_table, plain, render
+from defectscan.wording import counted
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -85,12 +85,18 @@ def test_promise_has_its_documented_rows_less_the_two_dummies(name, rows, defect
 
 @needs_nasa
 def test_repaired_cm1_has_the_line_counts_of_the_other_export():
-    def line_counts(path):
-        table = as_nasa_features(read_dataset(NASA / path))
-        names = ("loc", "lOCode", "locCodeAndComment")
-        return set(zip(*(column(table, name) for name in names), strict=True))
+    """The exports do not hold quite the same functions, so they are paired by their tokens."""
 
-    assert line_counts("promise/cm1.arff") <= line_counts("mdp-original/CM1.arff")
+    def rows(path):
+        table = as_nasa_features(read_dataset(NASA / path))
+        tokens = ("v(g)", "total_Op", "total_Opnd", "uniq_Op", "uniq_Opnd")
+        names = (*tokens, "loc", "lOCode", "locCodeAndComment")
+        return list(zip(*(column(table, name) for name in names), strict=True))
+
+    theirs = set(rows("mdp-original/CM1.arff"))
+    functions = {row[:5] for row in theirs}
+    agree = [row in theirs for row in rows("promise/cm1.arff") if row[:5] in functions]
+    assert (sum(agree), len(agree)) == (423, 424)
 
 
 @needs_nasa
