@@ -7,8 +7,8 @@ from defectscan.metrics.code import Code, is_name
 from defectscan.metrics.flow import Jump, Ranges
 from defectscan.metrics.ranges import joined, without
 
-_LOOPS = frozenset(["for", "foreach", "while", "until", "repeat", "loop", "do", "perform"])
-_SHORTCUTS = frozenset(["&&", "||", "and", "or", "andalso", "orelse", ".and.", ".or."])
+_LOOPS = frozenset("for foreach while until repeat loop do perform".split())
+_SHORTCUTS = frozenset("&& || and or andalso orelse .and. .or.".split())
 _CASES = frozenset(("case", "when"))
 _JUMPS = {
     **dict.fromkeys(("return", "throw", "raise", "die", "revert"), Jump.EXIT),
@@ -17,47 +17,11 @@ _JUMPS = {
     "goto": Jump.GOTO,
 }
 KEYWORDS = frozenset(
-    [
-        "begin",
-        "call",
-        "catch",
-        "class",
-        "const",
-        "def",
-        "default",
-        "elif",
-        "else",
-        "elseif",
-        "elsif",
-        "end",
-        "finally",
-        "fn",
-        "func",
-        "function",
-        "guard",
-        "if",
-        "in",
-        "let",
-        "local",
-        "match",
-        "my",
-        "new",
-        "not",
-        "private",
-        "public",
-        "static",
-        "sub",
-        "subroutine",
-        "switch",
-        "then",
-        "try",
-        "unless",
-        "val",
-        "var",
-        "void",
-    ]
+    "begin call catch class const def default elif else elseif elsif end finally fn func function "
+    "guard if in let local match my new not private public static sub subroutine switch then try "
+    "unless val var void".split()
 ).union(_LOOPS, _SHORTCUTS, _CASES, _JUMPS)
-_IMPORTS = frozenset(["import", "include", "library", "open", "package", "require", "use", "using"])
+_IMPORTS = frozenset("import include library open package require use using".split())
 # Outside functions, these are mostly optional types, enumerations and `case class`.
 _IN_DECLARATIONS = _CASES | {"?", "|"}
 # How far a block's brace is looked for, in tokens and groups.

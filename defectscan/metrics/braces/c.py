@@ -24,106 +24,21 @@ _ALTERNATIVES = (
 )
 _TOKEN = lexing.pattern(*_ALTERNATIVES)
 
-_TYPES = frozenset(
-    [
-        "auto",
-        "bool",
-        "char",
-        "const",
-        "double",
-        "float",
-        "int",
-        "long",
-        "short",
-        "signed",
-        "unsigned",
-        "void",
-    ]
-)
+_TYPES = frozenset("auto bool char const double float int long short signed unsigned void".split())
 _C = (
     lexing.PUNCTUATION
     | _TYPES
     | frozenset(
-        [
-            "break",
-            "case",
-            "continue",
-            "default",
-            "do",
-            "else",
-            "enum",
-            "extern",
-            "for",
-            "goto",
-            "if",
-            "inline",
-            "register",
-            "restrict",
-            "return",
-            "sizeof",
-            "static",
-            "struct",
-            "switch",
-            "typedef",
-            "union",
-            "volatile",
-            "while",
-            "_Alignof",
-            "_Atomic",
-            "_Bool",
-            "_Generic",
-            "_Static_assert",
-            "alignof",
-            "asm",
-            "static_assert",
-            "typeof",
-            "__asm__",
-            "__attribute__",
-            "__typeof__",
-        ]
+        "break case continue default do else enum extern for goto if inline register restrict "
+        "return sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool "
+        "_Generic _Static_assert alignof asm static_assert typeof __asm__ __attribute__ __typeof__".split()
     )
 )
 _CPP = _C | frozenset(
-    [
-        "alignas",
-        "and",
-        "catch",
-        "class",
-        "co_await",
-        "co_return",
-        "co_yield",
-        "concept",
-        "const_cast",
-        "consteval",
-        "constexpr",
-        "constinit",
-        "decltype",
-        "delete",
-        "dynamic_cast",
-        "explicit",
-        "friend",
-        "mutable",
-        "namespace",
-        "new",
-        "noexcept",
-        "not",
-        "operator",
-        "or",
-        "private",
-        "protected",
-        "public",
-        "reinterpret_cast",
-        "requires",
-        "static_cast",
-        "template",
-        "throw",
-        "try",
-        "typeid",
-        "typename",
-        "using",
-        "virtual",
-        "wchar_t",
-    ]
+    "alignas and catch class co_await co_return co_yield concept const_cast consteval constexpr "
+    "constinit decltype delete dynamic_cast explicit friend mutable namespace new noexcept not "
+    "operator or private protected public reinterpret_cast requires static_cast template throw "
+    "try typeid typename using virtual wchar_t".split()
 )
 _ONLY_CPP = frozenset(("try", "catch", "throw", "co_return", "and", "or"))
 _SIGNS_OF_CPP = frozenset(("::", "namespace", "template", "class", "operator", "virtual", "this"))

@@ -6,40 +6,17 @@ from defectscan.metrics.braces.heads import Head, Heads
 from defectscan.metrics.code import Code, is_name
 
 CLASSES = frozenset(("class", "struct", "union"))
-STATEMENTS = frozenset(["if", "else", "for", "while", "do", "switch", "return", "catch", "case"])
+STATEMENTS = frozenset("if else for while do switch return catch case".split())
 
 _ACCESS = frozenset(("public", "protected", "private", "signals", "slots", "Q_SLOTS", "Q_SIGNALS"))
 # Words whose parentheses hold no parameters.
 _SPECIFIERS = frozenset(
-    [
-        "__attribute__",
-        "__attribute",
-        "__declspec",
-        "alignas",
-        "_Alignas",
-        "decltype",
-        "typeof",
-        "__typeof__",
-        "noexcept",
-        "throw",
-        "explicit",
-        "requires",
-        "asm",
-        "__asm",
-        "__asm__",
-        "_Pragma",
-        "__pragma",
-        "_Atomic",
-        "sizeof",
-    ]
+    "__attribute__ __attribute __declspec alignas _Alignas decltype typeof __typeof__ noexcept "
+    "throw explicit requires asm __asm __asm__ _Pragma __pragma _Atomic sizeof".split()
 )
-_QUALIFIERS = frozenset(
-    ["const", "volatile", "override", "final", "noexcept", "try", "&", "&&", "->"]
-)
+_QUALIFIERS = frozenset("const volatile override final noexcept try & && ->".split())
 _LOGICAL = frozenset(("&&", "||", "!"))
-_ENDS_A_TYPE = frozenset(
-    ["void", "int", "char", "long", "short", "unsigned", "signed", "float", "double", "bool", "*"]
-)
+_ENDS_A_TYPE = frozenset("void int char long short unsigned signed float double bool *".split())
 _SPACE_BY_SYMBOL = re.compile(r"(?<=\W) | (?=\W)")
 # A macro's arguments are part of the name of the function that it defines, up to this many tokens.
 _MACRO_TOKENS = 16

@@ -22,37 +22,8 @@ _TOKEN = lexing.pattern(
     lexing.SYMBOL,
 )
 _OPERATORS = lexing.PUNCTUATION | frozenset(
-    [
-        ":=",
-        "<-",
-        "&^",
-        "&^=",
-        "break",
-        "case",
-        "chan",
-        "const",
-        "continue",
-        "default",
-        "defer",
-        "else",
-        "fallthrough",
-        "for",
-        "func",
-        "go",
-        "goto",
-        "if",
-        "import",
-        "interface",
-        "map",
-        "package",
-        "range",
-        "return",
-        "select",
-        "struct",
-        "switch",
-        "type",
-        "var",
-    ]
+    ":= <- &^ &^= break case chan const continue default defer else fallthrough for func go goto "
+    "if import interface map package range return select struct switch type var".split()
 )
 _GOES_ON = _OPERATORS - {"break", "continue", "fallthrough", "return", "++", "--"}
 _JUMPS = {word: JUMPS[word] for word in ("return", "break", "continue", "goto")}

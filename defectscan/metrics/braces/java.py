@@ -18,54 +18,10 @@ _TOKEN = lexing.pattern(
     lexing.SYMBOL,
 )
 _OPERATORS = lexing.PUNCTUATION | frozenset(
-    [
-        "abstract",
-        "assert",
-        "boolean",
-        "break",
-        "byte",
-        "case",
-        "catch",
-        "char",
-        "class",
-        "continue",
-        "default",
-        "do",
-        "double",
-        "else",
-        "enum",
-        "extends",
-        "final",
-        "finally",
-        "float",
-        "for",
-        "if",
-        "implements",
-        "import",
-        "instanceof",
-        "int",
-        "interface",
-        "long",
-        "native",
-        "new",
-        "package",
-        "private",
-        "protected",
-        "public",
-        "return",
-        "short",
-        "static",
-        "strictfp",
-        "switch",
-        "synchronized",
-        "throw",
-        "throws",
-        "transient",
-        "try",
-        "void",
-        "volatile",
-        "while",
-    ]
+    "abstract assert boolean break byte case catch char class continue default do double else "
+    "enum extends final finally float for if implements import instanceof int interface long "
+    "native new package private protected public return short static strictfp switch "
+    "synchronized throw throws transient try void volatile while".split()
 )
 _TYPES = frozenset(("class", "interface", "enum", "record"))
 _MAY_OPEN_A_CLASS = _TYPES | {"new"}

@@ -10,82 +10,21 @@ from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.reading import ANONYMOUS, Reading
 
 _MODIFIERS = frozenset(
-    [
-        "abstract",
-        "actual",
-        "expect",
-        "external",
-        "final",
-        "infix",
-        "inline",
-        "internal",
-        "open",
-        "operator",
-        "override",
-        "private",
-        "protected",
-        "public",
-        "suspend",
-        "tailrec",
-    ]
+    "abstract actual expect external final infix inline internal open operator override private "
+    "protected public suspend tailrec".split()
 )
 _OPERATORS = lexing.PUNCTUATION | frozenset(
-    [
-        "?:",
-        "?.",
-        "!!",
-        "===",
-        "!==",
-        "..",
-        "..<",
-        "as",
-        "break",
-        "catch",
-        "class",
-        "companion",
-        "continue",
-        "do",
-        "else",
-        "finally",
-        "for",
-        "fun",
-        "if",
-        "import",
-        "in",
-        "interface",
-        "is",
-        "lateinit",
-        "object",
-        "override",
-        "package",
-        "private",
-        "protected",
-        "public",
-        "return",
-        "suspend",
-        "throw",
-        "try",
-        "typealias",
-        "val",
-        "var",
-        "vararg",
-        "when",
-        "while",
-    ]
+    "?: ?. !! === !== .. ..< as break catch class companion continue do else finally for fun if "
+    "import in interface is lateinit object override package private protected public return "
+    "suspend throw try typealias val var vararg when while".split()
 )
-_GOES_ON = (
-    _OPERATORS - set([">", "?", "*", "++", "--", "!!", "break", "continue", "return", "class"])
-) | {
+_GOES_ON = (_OPERATORS - set("> ? * ++ -- !! break continue return class".split())) | {
     "by",
     "where",
 }
-_INFIX = frozenset(["to", "and", "or", "xor", "shl", "shr", "ushr", "until", "downTo", "step"])
-_CONTINUES = frozenset(
-    [".", "?.", "?:", "&&", "||", ":", "=", "{", "->", ",", "as", "by", "where", "catch", "finally"]
-)
-_DECLARING = frozenset(
-    ["fun", "class", "interface", "object", "val", "var", "get", "set", "init", "constructor"]
-)
+_INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
+_CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
+_DECLARING = frozenset("fun class interface object val var get set init constructor".split())
 _HEAD_ENDS = STATEMENT_ENDS | {"{", "=", "fun", "class", "interface", "object"}
 _PROPERTY_ENDS = STATEMENT_ENDS | {"val", "var"}
 _SIGNATURE_ENDS = _HEAD_ENDS | _DECLARING

@@ -18,35 +18,14 @@ JUMPS = {
     "continue": Jump.CONTINUE,
     "goto": Jump.GOTO,
 }
-DECIDING = frozenset(
-    ["if", "for", "while", "do", "switch", "try", "catch", "case", "default", "?", "&&", "||"]
-) | set(JUMPS)
+DECIDING = frozenset("if for while do switch try catch case default ? && ||".split()) | set(JUMPS)
 
 _STATEMENT_ENDS = frozenset((";", "{", "else"))
 _LABELS = frozenset(("case", "default"))
 _LABEL_ENDS = frozenset((":", "->", ";", "case"))
 _OPERAND_ENDS = frozenset((";", ",", "?", ":"))
 _VALUE_ENDS = frozenset((";", ",", ":"))
-_BEFORE_TEST = frozenset(
-    [
-        ";",
-        ",",
-        "?",
-        ":",
-        "=",
-        "+=",
-        "-=",
-        "*=",
-        "|=",
-        "&=",
-        "->",
-        "}",
-        "return",
-        "else",
-        "case",
-        "do",
-    ]
-)
+_BEFORE_TEST = frozenset("; , ? : = += -= *= |= &= -> } return else case do".split())
 
 
 class Statements:

@@ -6,22 +6,7 @@ from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.python.lexing import PLAIN, UNCLOSED
 from defectscan.metrics.reading import BLOCK_END, Tokens, squeezed
 
-_COMPOUND = frozenset(
-    [
-        "if",
-        "elif",
-        "else",
-        "for",
-        "while",
-        "try",
-        "except",
-        "finally",
-        "with",
-        "def",
-        "class",
-        "async",
-    ]
-)
+_COMPOUND = frozenset("if elif else for while try except finally with def class async".split())
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 # No expression holds these, so one at the start of a line ends the brackets left open.

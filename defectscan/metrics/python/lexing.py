@@ -15,7 +15,7 @@ _WORD = (
 _CODE = re.compile(rf"[^\S\n]*+({_WORD}|\n[^\S\n]*+|\Z)")
 _FIELD_PIECE = re.compile(rf"[^\S\n]*+(#[^\n]*+|{_WORD}|\n)")
 _COMMENT_OR_STRING = re.compile(r"""[#'"]""")
-_PREFIXES = frozenset(["r", "u", "b", "f", "t", "br", "rb", "ur", "fr", "rf", "tr", "rt"])
+_PREFIXES = frozenset("r u b f t br rb ur fr rf tr rt".split())
 
 # A string's piece starts with a double quote, whatever its own quotes are, and then says whether
 # it is plain, has fields, or is never closed.

@@ -13,91 +13,17 @@ from defectscan.metrics.reading import Reading, Span
 # `match` and `case` are names too, so as keywords they are spelled apart.
 _SOFT = {"match": "match:", "case": "case:"}
 _OPERATORS = frozenset(_SOFT.values()) | frozenset(
-    [
-        "and",
-        "as",
-        "assert",
-        "async",
-        "await",
-        "break",
-        "class",
-        "continue",
-        "def",
-        "del",
-        "elif",
-        "else",
-        "except",
-        "finally",
-        "for",
-        "from",
-        "global",
-        "if",
-        "import",
-        "in",
-        "is",
-        "lambda",
-        "nonlocal",
-        "not",
-        "or",
-        "pass",
-        "raise",
-        "return",
-        "try",
-        "while",
-        "with",
-        "yield",
-        "(",
-        "[",
-        "{",
-        ",",
-        ":",
-        ".",
-        "...",
-        "->",
-        ":=",
-        "=",
-        "+",
-        "-",
-        "*",
-        "/",
-        "//",
-        "%",
-        "**",
-        "@",
-        "&",
-        "|",
-        "^",
-        "~",
-        "<<",
-        ">>",
-        "<",
-        ">",
-        "<=",
-        ">=",
-        "==",
-        "!=",
-        "<>",
-        "`",
-        "+=",
-        "-=",
-        "*=",
-        "/=",
-        "//=",
-        "%=",
-        "**=",
-        "@=",
-        "&=",
-        "|=",
-        "^=",
-        "<<=",
-        ">>=",
-    ]
+    "and as assert async await break class continue def del elif else except finally for from "
+    "global if import in is lambda nonlocal not or pass raise return try while with yield "
+    "( [ { , : . ... -> := = + - * / // % ** @ & | ^ ~ << >> < > <= >= == != <> ` "
+    "+= -= *= /= //= %= **= @= &= |= ^= <<= >>=".split()
 )
 _JUMPS = {"return": Jump.EXIT, "raise": Jump.EXIT, "break": Jump.BREAK, "continue": Jump.CONTINUE}
 _DECIDING = frozenset(("if", "for", "and", "or", "assert", *_JUMPS))
 _VALUE_ENDS = frozenset(("", ";", ",", ":", "for"))
 _OPERAND_ENDS = _VALUE_ENDS | {"if", "else"}
 _BEFORE_VALUE = frozenset(("", ";", ",", ":", "=", "else", "return", "yield", "if", "<end>"))
+_BEFORE_WRAPPED = frozenset("= += return if elif while in assert import with".split())
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -242,13 +168,10 @@ def _drop_wrapping(code: Code) -> None:
     """Drop the parentheses that a formatter puts round a whole value in order to wrap it."""
     words = code.words
     for at in code.parentheses:
-        if words[at - 1] in _BEFORE_WRAPPED and words[(end := code.mates[at]) + 1] in ("", ":"):
-            if end > at + 1 and words[end] == ")":
-                words[at] = words[end] = ""
-                if words[end - 1] == ",":
-                    words[end - 1] = ""
-
-
-_BEFORE_WRAPPED = frozenset(
-    ["=", "+=", "return", "if", "elif", "while", "in", "assert", "import", "with"]
-)
+        if words[at - 1] not in _BEFORE_WRAPPED:
+            continue
+        end = code.mates[at]
+        if words[end + 1] in ("", ":") and end > at + 1 and words[end] == ")":
+            words[at] = words[end] = ""
+            if words[end - 1] == ",":
+                words[end - 1] = ""

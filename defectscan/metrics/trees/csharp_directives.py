@@ -1,4 +1,4 @@
-"""C#'s directives, taken out before parsing: the grammar reads only the first branch of an `#if`."""
+"""C#'s directives, taken out before parsing: the grammar reads only one branch of an `#if`."""
 
 import re
 

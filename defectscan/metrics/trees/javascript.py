@@ -36,20 +36,9 @@ _WRAPS_VALUE = frozenset(
 _ASSIGNING = ("lexical_declaration", "variable_declaration", "assignment_expression")
 _CONSTANT_OR_EXPORT = re.compile(rb"(?:const|var)\s+[A-Z_][A-Z\d_]*\b|(?:module\.)?exports\b")
 _RUNNING = frozenset(
-    [
-        "call_expression",
-        "new_expression",
-        "await_expression",
-        "unary_expression",
-        "update_expression",
-        "augmented_assignment_expression",
-        "binary_expression",
-        "parenthesized_expression",
-        "sequence_expression",
-        "try_statement",
-        "throw_statement",
-        "switch_statement",
-    ]
+    "call_expression new_expression await_expression unary_expression update_expression "
+    "augmented_assignment_expression binary_expression parenthesized_expression "
+    "sequence_expression try_statement throw_statement switch_statement".split()
 )
 # The field in which each kind of node may hold an import. With none, it is the first child.
 _TOWARDS_IMPORT = {
