@@ -16,10 +16,8 @@ from benchmarks.corpus import clones
 from benchmarks.ranking_fit import fit_weights
 from benchmarks.snapshots import Snapshot, snapshots
 from defectscan.features import Floats
-from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.formula import probability
 from defectscan.model.manifest import DEFAULT_METHOD, METHODS
-from defectscan.model.store import bundled_model
 from defectscan.quality import auc, calibration_error, middle, share_found
 from defectscan.ranking.contest import BASELINES, CODE_ONLY, FIFTH, OURS, Contest, set_up
 from defectscan.ranking.weights import WEIGHTS_FILE
@@ -138,18 +136,6 @@ def print_calibration(trials: Sequence[Trial]) -> None:
     print_table(header, rows)
 
 
-def write_weights(everything: Sequence[Snapshot]) -> None:
-    manifest = {
-        "format": 1,
-        "extractor_version": EXTRACTOR_VERSION,
-        "function_model": bundled_model().manifest.sha256,
-        "snapshots": len(everything),
-        "repositories": {s.clone.repository: s.clone.commit for s in everything},
-    }
-    document = msgspec.to_builtins(fit_weights(everything)) | {"manifest": manifest}
-    (MODELS / WEIGHTS_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -159,7 +145,8 @@ def main() -> None:
     arguments = parser.parse_args()
     everything = snapshots(clones(arguments.folder))
     if arguments.refit:
-        write_weights(everything)
+        fitted = msgspec.json.encode(fit_weights(everything))
+        (MODELS / WEIGHTS_FILE).write_bytes(msgspec.json.format(fitted) + b"\n")
     trials = held_out(everything)
     print_ranking([trial for trial in trials if trial.snapshot.can_be_judged])
     print_calibration(trials)

@@ -9,10 +9,12 @@ from scipy.special import expit
 
 from benchmarks.snapshots import Snapshot
 from defectscan.features import Floats
+from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.manifest import DEFAULT_METHOD
+from defectscan.model.store import bundled_model
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.signals import CODE_SIGNALS, HISTORY_SIGNALS
-from defectscan.ranking.weights import Calibration, Stage, Weights, project_terms
+from defectscan.ranking.weights import Calibration, Manifest, Stage, Weights, project_terms
 
 _RIDGE = 1e-4
 _DIGITS = 4
@@ -23,6 +25,12 @@ def fit_weights(snapshots: Sequence[Snapshot]) -> Weights:
     return Weights(
         code_only=_fit_stage(snapshots, [e.without_history() for e in evidence], CODE_SIGNALS),
         history=_fit_stage(snapshots, evidence, (*CODE_SIGNALS, *HISTORY_SIGNALS)),
+        manifest=Manifest(
+            EXTRACTOR_VERSION,
+            bundled_model().manifest.sha256,
+            len(snapshots),
+            {snapshot.clone.repository: snapshot.clone.commit for snapshot in snapshots},
+        ),
     )
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
-from defectscan.quality import auc, auc_intervals, average_ranks
+from defectscan.quality import auc, auc_intervals, average_ranks, calibration_error, share_found
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -37,3 +37,16 @@ def test_pairing_tells_apart_two_rankers_whose_own_intervals_overlap():
     assert found.rankers["better"].low < found.rankers["worse"].high
     assert found.differences["better", "worse"].low > 0
     assert found.differences["worse", "better"].high < 0
+
+
+def test_the_share_found_runs_from_the_highest_score_and_shares_ties():
+    gains, each = np.array([3.0, 1, 0, 0]), np.ones(4)
+    assert share_found([9, 5, 5, 1], gains, each, 0.25) == 0.75
+    assert share_found([9, 5, 5, 1], gains, each, 0.5) == 0.875
+    assert share_found([9, 5, 5, 1], gains, np.array([6.0, 2, 1, 1]), 0.2) == pytest.approx(0.25)
+
+
+def test_calibration_error_weighs_each_bin_by_its_rows():
+    risks = np.array([0.25, 0.25, 0.25, 0.25, 1.0])
+    assert calibration_error([1, 0, 0, 0, 1], risks) == 0
+    assert calibration_error([1, 1, 1, 0, 0], risks) == pytest.approx((4 * 0.5 + 1) / 5)

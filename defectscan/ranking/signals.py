@@ -22,6 +22,8 @@ _SIDE_FOLDER = re.compile(
     r"(?i)(^|/)([\w-]{0,40}(examples?|samples?|demos?|playground|bench(marks?|es)?)|docs?)/"
     r"|^(scripts?|tools?)/"
 )
+# Below this, folders are a package's name, such as `com.example`.
+_PACKAGES = re.compile(r"(?<=src/main/).*", re.DOTALL)
 
 
 def code_signal(code_risk: Floats) -> Floats:
@@ -36,8 +38,12 @@ def code_signals(files: Sequence[SourceFile], code: CodeScores) -> Signals:
     return {
         "code": code_signal(code.totals),
         "vocabulary": vocabulary_signal(np.array([file.vocabulary for file in files], dtype=float)),
-        "core": np.array([not _SIDE_FOLDER.search(file.path) for file in files], dtype=float),
+        "core": np.array([_is_core(file.path) for file in files], dtype=float),
     }
+
+
+def _is_core(path: str) -> bool:
+    return not _SIDE_FOLDER.search(_PACKAGES.sub("", path))
 
 
 def history_signals(

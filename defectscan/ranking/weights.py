@@ -36,9 +36,21 @@ class Stage(msgspec.Struct, frozen=True):
         return scores
 
 
+class Manifest(msgspec.Struct, frozen=True):
+    """What the weights were fitted to."""
+
+    extractor_version: int
+    # The checksum of the bundled model that scored the functions.
+    function_model: str
+    snapshots: int
+    # Each one's commit.
+    repositories: dict[str, str]
+
+
 class Weights(msgspec.Struct, frozen=True):
     code_only: Stage
     history: Stage
+    manifest: Manifest
 
 
 class Odds(NamedTuple):

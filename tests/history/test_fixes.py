@@ -1,0 +1,69 @@
+import pytest
+
+from defectscan.history.fixes import FixRule
+from tests.samples import by_path, edit, twins
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "fix: rounding of totals",
+        "fix(parser)!: handle an empty header",
+        "Fixed a crash on exit (#12)",
+        "BUGFIX wrong sign",
+        "Avoid a deadlock in the pool",
+        "pool: plug a memory leak",
+        "Fix the retry, and add a test",
+        "Fix a crash when the docs folder is missing",
+        "Fix `build` with no arguments",
+    ],
+)
+def test_these_are_fixes(subject):
+    assert FixRule().matches(subject)
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Add a prefix option",
+        "Fix typo",
+        "fix(docs): a link",
+        "Fix flaky test",
+        "Fix the build on Windows",
+        "Fix mypy errors",
+        "feat: report a wrong password",
+        'Revert "Fix a crash"',
+        "Use a fixed-size buffer",
+        "Add debug output",
+        "Update fixtures",
+    ],
+)
+def test_these_are_not(subject):
+    assert not FixRule().matches(subject)
+
+
+def test_a_fix_of_thirteen_source_files_is_a_sweep(repo):
+    names = [f"m{n}.py" for n in range(13)]
+    repo.commit("Start", twins(*names))
+    edit(repo, "Fix a crash", *names[:12])
+    edit(repo, "Fix another", *names)
+    files = by_path(repo)
+    assert [files[name]["fixes"] for name in names] == [1] * 12 + [0]
+
+
+def test_the_projects_pattern_decides_alone_in_any_language(repo):
+    repo.commit("Start", twins("a.py", "b.py"))
+    edit(repo, "修复 崩溃", "a.py")
+    edit(repo, "Fix a crash", "b.py")
+    repo.write({".defectscan/config.toml": "fix-pattern = '修复'"})
+    files = by_path(repo)
+    assert (files["a.py"]["fixes"], files["b.py"]["fixes"]) == (1, 0)
+
+
+def test_a_subject_in_a_legacy_encoding_is_read_as_written(repo):
+    repo.commit("Start", twins("a.py"))
+    repo.git("config", "i18n.commitEncoding", "ISO-8859-1")
+    edit(repo, "R\udce9paration du total", "a.py")
+    repo.write({".defectscan/config.toml": "fix-pattern = 'réparation'"})
+    [fix] = repo.run("explain", "a.py", "--format", "json").json["recent_fixes"]
+    assert fix["subject"] == "Réparation du total"
