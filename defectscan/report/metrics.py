@@ -72,9 +72,11 @@ def _file_lines(file: SourceFile, screen: Screen) -> Iterator[str]:
         yield f"{_GAP}no function\n"
         return
     names = ["function", *(printable(f"{f.name}, {f.place}") for f in file.functions)]
-    indent = min(max(map(len, names)), screen.width // 2)
     rows = [["MI", "grade", *FEATURE_NAMES], *(_cells(*pair) for pair in _features(file))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    indent = min(
+        max(map(len, names)), screen.width // 2, screen.width - max(widths) - 2 * len(_GAP)
+    )
     for block in _blocks(widths, screen.width - indent - len(_GAP)):
         for name, row in zip(names, rows, strict=True):
             if len(name) > indent:

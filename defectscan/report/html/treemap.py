@@ -1,6 +1,6 @@
 """Where each file and folder lies within the folder that holds it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -34,15 +34,15 @@ class Folder(NamedTuple):
 
 def lay_out_folders(files: Sequence[tuple[str, int]]) -> list[Folder]:
     """Takes paths with their lines. A folder comes after its parent, and the first holds all."""
-    sizes: Counter[str] = Counter()
+    # An empty file keeps a speck, so that every file can be reached.
+    sizes = {path: max(lines, 1) for path, lines in files}
     children: defaultdict[str, set[str]] = defaultdict(set)
-    for path, lines in files:
-        while path:
-            parent = path[: path.rfind("/", 0, -1) + 1]
-            # An empty file keeps a speck, so that every file can be reached.
-            sizes[path] += max(lines, 1)
+    for path in sizes:
+        while path and path not in children[parent := path[: path.rfind("/", 0, -1) + 1]]:
             children[parent].add(path)
             path = parent
+    for path in sorted(children, key=len, reverse=True):
+        sizes[path] = sum(sizes[child] for child in children[path])
 
     def innermost(path: str) -> str:
         """A chain of folders with nothing else in them, as Java has, is one folder."""

@@ -1,0 +1,113 @@
+"""Scans made by hand, so that no model and no counting rule moves a report's test."""
+
+import random
+
+from defectscan.features import Counts
+from defectscan.git.log import Commit
+from defectscan.ranking.records import (
+    Budget,
+    HistorySummary,
+    RankedFile,
+    RankedFunction,
+    Reason,
+    Scan,
+    ScoredFunction,
+)
+from defectscan.records import Function, Omission, SourceFile, Survey
+
+# 2024-03-01, at noon in UTC.
+MARCH = 1_709_294_400
+
+
+def function(name, start, lines, cell=None):
+    counts = Counts(lines // 4 + 1, 1, 2, lines, 1, 2, 0, 8, 8, 4 * lines, 2 * lines)
+    return Function(name, start, start + lines + 2, counts, digest=0, cell=cell)
+
+
+def ranked(rank, path, risk, lines, functions=(), fixes=(), commits=0, **source):
+    scored = [ScoredFunction(*pair) for pair in functions]
+    reasons = [Reason(f"{lines} lines with 40 distinct names", f"{lines} lines")]
+    if scored:
+        first = scored[0].function
+        text = f"`{first.name}`, {first.place}: 11 branches, more than 98% of this project's"
+        reasons.insert(0, Reason(f"{text} functions", "11 branches (top 2%)", True))
+    if fixes:
+        count = f"{len(fixes)} fixes"
+        reasons.insert(0, Reason(f"{count} in the last year", f"{count} in a year"))
+    in_order = tuple(sorted((each.function for each in scored), key=lambda f: f.start_line))
+    file = SourceFile(path, "Python", lines, 40, in_order)._replace(**source)
+    return RankedFile(file, rank, risk, risk / 2, scored, reasons, commits, fixes)
+
+
+def fix(number, subject):
+    return Commit(f"{number:x}".ljust(40, "a"), (), MARCH - number * 86_400, "Tester", subject)
+
+
+FILES = [
+    ranked(
+        1,
+        "shop/cart/totals.py",
+        0.8125,
+        400,
+        [(function("Cart.total", 30, 40), 0.625), (function("round_up", 4, 8), 0.125)],
+        [fix(1, "Fix the total of an empty cart"), fix(2, "Fix rounding")],
+        commits=9,
+    ),
+    ranked(2, "shop/pay.py", 0.3125, 120, [(function("settle", 7, 24), 0.25)], commits=12),
+    ranked(
+        3,
+        "notes/sales.ipynb",
+        0.0625,
+        900,
+        [(function("forecast", 52, 12, cell=(3, 2)), 0.1875)],
+        commits=1,
+        language="Jupyter",
+    ),
+    ranked(4, "shop/cart/names.py", 0.004, 60, doubt="a bracket on line 9 is never closed"),
+]
+SURVEY = Survey(
+    files=tuple(sorted(file.source for file in FILES)),
+    skipped=(Omission("shop/huge.py", "larger than 10 MiB"),),
+    left_out=(Omission("tests/test_pay.py", "test"), Omission("vendor/six.py", "vendored")),
+)
+SCAN = Scan(
+    project="market",
+    revision=None,
+    model={"method": "tri-ssdpm", "origin": "bundled", "rows": {"nasa": 3710}},
+    history=HistorySummary("c" * 40, "2021-06-01", "2024-03-01", 1200, 150),
+    files=FILES,
+    functions=None,
+    total=4,
+    languages={"Python": 3, "Jupyter": 1},
+    skipped=SURVEY.skipped,
+    left_out=SURVEY.left_out,
+    partly_understood=SURVEY.partly_understood,
+    budget=None,
+    notes=("History is cut short.",),
+)
+OF_FUNCTIONS = SCAN._replace(
+    files=(),
+    functions=[
+        RankedFunction(file.source.path, *file.functions[0], "11 branches") for file in FILES[:3]
+    ],
+    history=None,
+    revision="d" * 40,
+    budget=Budget(1500, 1420, 0.96, 0.997),
+)
+
+
+def large_scan(folder_of):
+    """20,000 files of ten functions, with long names that are all different."""
+    pick = random.Random(0)
+    files = []
+    for number in range(20_000):
+        name = f"AccountLedgerService{number}"
+        functions = [
+            (function(f"{name}.reconcileEntry{n}", 100 * n, 30), 0.3 / (n + 1)) for n in range(10)
+        ]
+        fixes = [fix(pick.randrange(3000), "Fix an entry") for _ in range(number % 3)]
+        lines = 1 + int(pick.lognormvariate(4.5, 1))
+        risk = 0.95 / (1 + number / 400)
+        path = f"{folder_of(pick)}{name}.java"
+        files.append(ranked(number + 1, path, risk, lines, functions, fixes, number % 17))
+    return SCAN._replace(files=files, total=len(files))

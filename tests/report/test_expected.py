@@ -1,0 +1,63 @@
+"""Each report against a stored file. After a change on purpose, run with REWRITE_EXPECTED=1."""
+
+import json
+import os
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from defectscan.report.gitlab import render_gitlab
+from defectscan.report.metrics import metrics_csv, metrics_json, metrics_table
+from defectscan.report.sarif import render_sarif
+from defectscan.report.scan_alerts import scan_alerts
+from defectscan.report.scan_data import scan_csv, scan_json
+from defectscan.report.scan_markdown import scan_markdown
+from defectscan.report.scan_table import scan_table
+from defectscan.report.terminal import Screen
+from tests.report.samples import OF_FUNCTIONS, SCAN, SURVEY
+
+
+def sarif(scan):
+    text = render_sarif(list(scan_alerts(scan)), skipped=scan.skipped)
+    return text.replace(f'"version": "{version("defectscan")}"', '"version": "ours"', 1)
+
+
+REPORTS = {
+    "scan.txt": lambda: scan_table(SCAN, Screen()),
+    "scan-narrow.txt": lambda: scan_table(SCAN, Screen(44)),
+    "scan.json": lambda: scan_json(SCAN),
+    "scan.csv": lambda: scan_csv(SCAN),
+    "scan.md": lambda: scan_markdown(SCAN),
+    "scan-sarif.json": lambda: sarif(SCAN),
+    "scan-gitlab.json": lambda: render_gitlab(list(scan_alerts(SCAN)), SCAN.skipped),
+    "functions.txt": lambda: scan_table(OF_FUNCTIONS, Screen()),
+    "functions.csv": lambda: scan_csv(OF_FUNCTIONS),
+    "functions.md": lambda: scan_markdown(OF_FUNCTIONS),
+    "functions-gitlab.json": lambda: render_gitlab(list(scan_alerts(OF_FUNCTIONS))),
+    "metrics.txt": lambda: metrics_table(SURVEY, Screen()),
+    "metrics.csv": lambda: metrics_csv(SURVEY._replace(files=SURVEY.files[:3])),
+    "metrics.json": lambda: metrics_json(SURVEY._replace(files=SURVEY.files[:2])),
+}
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_report_is_as_stored(name):
+    text = REPORTS[name]()
+    if name.endswith(".json"):
+        # A logarithm's last digit differs between machines.
+        document = json.loads(text, parse_float=lambda digits: round(float(digits), 9))
+        text = json.dumps(document, indent=1) + "\n"
+    stored = Path(__file__).parent / "expected" / name
+    if os.environ.get("REWRITE_EXPECTED"):
+        stored.write_text(text, encoding="utf-8")
+    assert text == stored.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("width", [40, 60, 80, 132])
+def test_a_table_fits_the_screen(width):
+    screen = Screen(width)
+    tables = (scan_table(SCAN, screen), scan_table(OF_FUNCTIONS, screen))
+    for table in (*tables, metrics_table(SURVEY, screen)):
+        assert max(map(len, table.splitlines())) <= width
+        assert "…" not in table
