@@ -11,7 +11,7 @@ def function(name="settle", branches=3, salt=0):
 
 def twins(*names):
     """Files that are alike in all that is counted, and that git does not take for copies."""
-    return {name: function(f"of_{n}", salt=n) for n, name in enumerate(names, 1)}
+    return {name: function(f"of_{n}", salt=100 + n) for n, name in enumerate(names, 1)}
 
 
 def edit(repo, subject, *paths, **options):

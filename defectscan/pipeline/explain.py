@@ -1,12 +1,10 @@
 """`explain`: rank the whole project, and look closely at one file or function."""
 
 import os
-from collections.abc import Sequence
 
 from defectscan.errors import UserError
-from defectscan.git.objects import Entry
 from defectscan.history.following import FileHistory
-from defectscan.pipeline.label_matching import Blob, measure_blobs
+from defectscan.pipeline.changed_functions import changed_functions
 from defectscan.pipeline.locate import find_function, measure_named, split_target
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.ranking import model_of, study, summarise
@@ -21,10 +19,9 @@ from defectscan.ranking.explanation import (
     file_measures,
     profile,
 )
-from defectscan.records import Progress, SourceFile
+from defectscan.records import Progress
 
 _MOST_FIXES = 10
-_FILE_MODE = "100644"
 
 
 def explain(
@@ -72,22 +69,8 @@ def explain(
 
 def _latest_fixes(project: Project, past: FileHistory) -> list[PastFix]:
     fixes = [edit for edit in reversed(past.edits) if edit.is_fix][:_MOST_FIXES]
-    versions = [
-        (
-            Blob(c.old_path, Entry(_FILE_MODE, c.old_blob)),
-            Blob(c.path, Entry(_FILE_MODE, c.new_blob)),
-        )
-        for c in (past.changes[fix.commit.id] for fix in fixes)
-    ]
-    files = measure_blobs(project, (blob for pair in versions for blob in pair))
+    changed = changed_functions(project, [past.changes[fix.commit.id] for fix in fixes])
     return [
-        PastFix(fix.commit, fix.changes_a_test, _changed(files[old], files[new]))
-        for fix, (old, new) in zip(fixes, versions, strict=True)
+        PastFix(fix.commit, fix.changes_a_test, names)
+        for fix, names in zip(fixes, changed, strict=True)
     ]
-
-
-def _changed(old: SourceFile | str, new: SourceFile | str) -> Sequence[str] | None:
-    if isinstance(old, str) or isinstance(new, str):
-        return None
-    before = {(function.name, function.digest) for function in old.functions}
-    return list({f.name: None for f in new.functions if (f.name, f.digest) not in before})
