@@ -31,7 +31,8 @@ _C = (
     | frozenset(
         "break case continue default do else enum extern for goto if inline register restrict "
         "return sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool "
-        "_Generic _Static_assert alignof asm static_assert typeof __asm__ __attribute__ __typeof__".split()
+        "_Generic _Static_assert alignof asm static_assert typeof __asm__ __attribute__ "
+        "__typeof__".split()
     )
 )
 _CPP = _C | frozenset(
@@ -50,6 +51,8 @@ def read(text: str, dialect: str) -> Reading:
     else:
         raw = _TOKEN.findall(text)
     code = Code(lexing.gather(raw, Directives()))
+    if code.tokens.doubt:
+        code = Code(lexing.gather(raw, Directives(is_one_build=True)))
     is_cpp = dialect == "cpp" or (dialect == "header" and not _SIGNS_OF_CPP.isdisjoint(code.words))
     operators = _CPP if is_cpp else _C
 
@@ -80,8 +83,9 @@ def _references(code: Code, positions: set[int]) -> set[int]:
         if words[at] == "&&"
         and (
             words[at - 1] in _TYPES
-            or words[at + 1] in (">", ",", ")", "...", "[", "const")
-            or words[at + 2] in ("=", "{")
+            or words[at + 1] in (">", ",", ")", ";", "...", "[", "const")
+            or words[at + 2] == "="
+            or (words[at + 2] in ("{", ";") and _starts_statement(code, at))
             or (words[at + 2] == ":" and _starts_for(code, at))
         )
     }
@@ -91,6 +95,11 @@ def _references(code: Code, positions: set[int]) -> set[int]:
         if is_lambda or words[at - 1] == "catch":
             found.update(inner for inner in code.level(at + 1, end) if words[inner] == "&&")
     return found
+
+
+def _starts_statement(code: Code, at: int) -> bool:
+    start = code.backward(at, ("&&", "||", "?", ":", "=", "return", ";", "}"))
+    return code.words[start - 1] in (";", "{", "}")
 
 
 def _starts_for(code: Code, at: int) -> bool:

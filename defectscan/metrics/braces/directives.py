@@ -26,6 +26,9 @@ class _Branch:
     line: int
     is_dead: bool
     doubt: str | None
+    # What the branch takes to be true or false.
+    test: tuple[str, ...]
+    holds: bool
 
 
 @dataclass(slots=True)
@@ -40,7 +43,10 @@ class _Conditional:
 
 @dataclass(slots=True)
 class Directives:
+    # Whether to keep no bracket from a branch whose condition belies that of one kept before.
+    is_one_build: bool = False
     _open: list[_Conditional] = field(default_factory=list)
+    _assumed: dict[tuple[str, ...], bool] = field(default_factory=dict)
 
     def __call__(self, tokens: Tokens, text: str, line: int) -> None:
         if text.startswith("#include") and "/*" not in text and "//" not in text:
@@ -51,13 +57,17 @@ class Directives:
         if kind == ["define"]:
             tokens.more_words.update(condition)
         elif kind in (["if"], ["ifdef"], ["ifndef"]):
-            self._open.append(_Conditional(_branch(tokens, line, condition == ["0"])))
-            self._open[-1].is_decided = condition == ["1"]
+            self._open.append(_Conditional(_branch(tokens, line, words)))
+            self._open[-1].is_decided = condition in (["1"], ["(", "1", ")"], ["true"])
             check_nesting(len(self._open))
         elif kind in (["else"], ["elif"], ["elifdef"], ["elifndef"], ["endif"]) and self._open:
             conditional = self._open[-1]
-            _close_branch(tokens, conditional, line)
-            conditional.branch = _branch(tokens, line, conditional.is_decided or condition == ["0"])
+            before = conditional.branch
+            _close_branch(tokens, conditional, line, self._assumed if self.is_one_build else {})
+            conditional.branch = branch = _branch(tokens, line, words)
+            branch.is_dead |= conditional.is_decided
+            if kind == ["else"]:
+                branch.test, branch.holds = before.test, not before.holds
             if kind == ["endif"]:
                 self._open.pop()
         if "\n" not in text:
@@ -85,11 +95,18 @@ def _words_of(tokens: Tokens, text: str, line: int) -> list[str]:
     return words
 
 
-def _branch(tokens: Tokens, line: int, is_dead: bool) -> _Branch:
-    return _Branch(len(tokens.words), len(tokens.more_lines) + 1, line, is_dead, tokens.doubt)
+def _branch(tokens: Tokens, line: int, directive: list[str]) -> _Branch:
+    test = [word for word in directive[2:] if word not in ("(", ")", "defined")]
+    is_dead = test[:1] in (["0"], ["false"]) and test[1:3] in ([], ["&", "&"]) and "|" not in test
+    is_negated = test[:1] == ["!"]
+    holds = is_negated == directive[1].endswith("ndef")
+    start, more_lines = len(tokens.words), len(tokens.more_lines) + 1
+    return _Branch(start, more_lines, line, is_dead, tokens.doubt, tuple(test[is_negated:]), holds)
 
 
-def _close_branch(tokens: Tokens, conditional: _Conditional, line: int) -> None:
+def _close_branch(
+    tokens: Tokens, conditional: _Conditional, line: int, assumed: dict[tuple[str, ...], bool]
+) -> None:
     branch = conditional.branch
     if branch.is_dead:
         if line > branch.line + 1:
@@ -101,17 +118,27 @@ def _close_branch(tokens: Tokens, conditional: _Conditional, line: int) -> None:
         return
     words = tokens.words[branch.start :]
     balance = (words.count("{") - words.count("}"), words.count("(") - words.count(")"))
-    if conditional.balance is None:
+    may_stay = conditional.balance in (None, (0, 0)) and not conditional.is_head
+    if balance != (0, 0) and not (
+        may_stay and assumed.setdefault(branch.test, branch.holds) == branch.holds
+    ):
+        _set_aside(tokens, branch)
+    elif conditional.balance is None:
         conditional.balance = balance
         conditional.is_head = words[-1:] == [")"] and _reopens(words)
-    elif balance != (0, 0) == conditional.balance and not conditional.is_head:
+    elif balance != (0, 0):
         conditional.balance = balance
-    elif balance != (0, 0) or (conditional.is_head and words[-1:] == [")"]):
-        more = [(first, last) for _, first, last in tokens.more_lines[branch.more_lines :]]
-        more += [(kept, kept) for kept in set(tokens.lines[branch.start :])]
-        tokens.more_lines[branch.more_lines :] = [(branch.start, *lines) for lines in more]
-        tokens.more_words.update(words)
-        del tokens.words[branch.start :], tokens.lines[branch.start :]
+    elif conditional.is_head and words[-1:] == [")"]:
+        _set_aside(tokens, branch)
+
+
+def _set_aside(tokens: Tokens, branch: _Branch) -> None:
+    """Keep the lines and the vocabulary of a branch, and none of its tokens."""
+    more = [(first, last) for _, first, last in tokens.more_lines[branch.more_lines :]]
+    more += [(kept, kept) for kept in set(tokens.lines[branch.start :])]
+    tokens.more_lines[branch.more_lines :] = [(branch.start, *lines) for lines in more]
+    tokens.more_words.update(tokens.words[branch.start :])
+    del tokens.words[branch.start :], tokens.lines[branch.start :]
 
 
 def _reopens(words: list[str]) -> bool:

@@ -18,7 +18,7 @@ _OPERATORS = lexing.PUNCTUATION | frozenset(
     "import in interface is lateinit object override package private protected public return "
     "suspend throw try typealias val var vararg when while".split()
 )
-_GOES_ON = (_OPERATORS - set("> ? * ++ -- !! break continue return class".split())) | {
+_GOES_ON = (_OPERATORS - set("> ? ++ -- !! break continue return class".split())) | {
     "by",
     "where",
 }
@@ -48,11 +48,21 @@ def _ends_statement(words: list[str], at: int) -> bool:
     before = words[at - 1]
     if before in _GOES_ON and words[at - 2] not in (".", "::"):
         return False
+    if before == ">" and _compares(words, at - 1):
+        return False
     if before in _INFIX and words[at - 2] not in _OPERATORS:
         return False
     if words[at] == "else":
         return words[at + 1 : at + 2] == ["->"]
     return words[at] not in _CONTINUES
+
+
+def _compares(words: list[str], at: int) -> bool:
+    """Whether a `>` has no `<` to close."""
+    for word in reversed(words[max(0, at - 40) : at]):
+        if word in ("<", "=", "{", "&&", "||", "if", "return"):
+            return word != "<"
+    return False
 
 
 def _note_top_level(code: Code, ends: dict[int, int]) -> None:
