@@ -97,7 +97,7 @@ def parse_sheet(
         if is_header(row.cells)
     ]
     if not candidates:
-        cause = "has no header" if text.strip() else "is empty"
+        cause = "has no header, or lacks a column" if text.strip() else "is empty"
         raise UserError(f"{name} {cause}. Start it with a row that names {wanted}.")
     found, delimiter = max(candidates, key=lambda pair: (pair[0].width, -pair[0].line))
     header, *rows = _rows(lines, delimiter, name, start=found.line - 1)

@@ -118,7 +118,7 @@ def suggest_command(
         elif suggestions and not (format or output) and sys.stdin.isatty() and sys.stdout.isatty():
             _interview(project, suggestions)
         else:
-            write(report.render_suggestions(suggestions, screen_for(output)), output)
+            write(report.render_suggestions(suggestions), output)
 
 
 @app.command("mine", epilog=examples("label mine", "label mine --fixes 1000"))

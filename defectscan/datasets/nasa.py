@@ -1,6 +1,7 @@
 """What is particular to NASA's files: their two sets of names, and their known faults."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,7 +18,8 @@ _LOC, _CODE, _MIXED = map(FEATURE_NAMES.index, ("loc", "lOCode", "locCodeAndComm
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\s_]", "", name.lower())
+    # An East Asian keyboard types the brackets of v(g) at full width.
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).lower())
 
 
 _MDP_SPELLINGS = {_key(theirs): ours for ours, theirs in MDP_NAMES.items()}

@@ -16,6 +16,7 @@ from defectscan.datasets.dataset import Dataset
 from defectscan.datasets.grid import Grid, read_grid
 from defectscan.datasets.nasa import recognise_export
 from defectscan.errors import UserError
+from defectscan.features import Floats
 from defectscan.wording import counted
 
 
@@ -35,6 +36,8 @@ def read_dataset(path: Path) -> Dataset:
     features = read_features(grid, columns)
     measured = ~np.isnan(features).all(axis=1)
     kept = labelled & measured
+    has_totals = kept[-1] and _ends_with_totals(np.column_stack([features, defects]))
+    kept[-1] &= not has_totals
     if not kept.any():
         raise UserError(f"{path}: no row has both a label and a value. Fill the cells in.")
 
@@ -45,7 +48,9 @@ def read_dataset(path: Path) -> Dataset:
             notes.append(
                 f"Left out {counted(rows.sum(), 'row')} with no {lack}, the first on line {first}."
             )
-    if (defects > 1).any():
+    if has_totals:
+        notes.append(f"Left out the row of totals on line {grid.rows[-1].line}.")
+    if (defects[kept] > 1).any():
         notes.append(f"Column {grid.names[label]!r} counts defects: one or more is defective.")
     dataset = Dataset(
         name=path.stem,
@@ -56,6 +61,15 @@ def read_dataset(path: Path) -> Dataset:
         notes=tuple(notes),
     )
     return recognise_export(dataset)
+
+
+def _ends_with_totals(values: Floats) -> bool:
+    """Where the label counts defects, a spreadsheet's sums would pass for a defective giant."""
+    above, last = values[:-1], values[-1]
+    is_sum = np.isclose(last, np.nansum(above, axis=0), rtol=1e-3)
+    # A row can be the sum of one or two others by chance.
+    adds_up = is_sum & ((above > 0).sum(axis=0) > 2)
+    return bool((is_sum | np.isnan(last)).all() and adds_up[:-1].any())
 
 
 def _feature_columns(grid: Grid, label: int) -> tuple[list[int], list[str]]:

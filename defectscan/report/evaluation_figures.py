@@ -58,7 +58,8 @@ def _means(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
             label=_label(mean.model, mean.dimension, [mean.scores]),
         )
         if mean.scores:
-            axes.bar_label(bars, fmt="%.2f", fontsize=8, rotation=90 if width < 0.16 else 0)
+            turn = 90 if width < 0.16 else 0
+            axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2, rotation=turn)
     axes.set_xticks(range(len(SCORE_TITLES)), SCORE_TITLES)
     axes.set(xlim=(-0.5, len(SCORE_TITLES) - 0.5), ylim=(0, 1.08))
 

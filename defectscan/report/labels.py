@@ -7,7 +7,7 @@ from defectscan.labels.outcomes import Added, Mined, Suggestion
 from defectscan.report.machine import render_json
 from defectscan.report.terminal import Screen, bare_table, plain, render
 from defectscan.report.text import printable
-from defectscan.wording import counted
+from defectscan.wording import counted, percent
 
 TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
 
@@ -92,15 +92,16 @@ def render_list_json(labels: Sequence[Label], unused: Mapping[int, str]) -> str:
     return render_json({"labels": rows})
 
 
-def render_suggestions(suggestions: Sequence[Suggestion], screen: Screen) -> str:
+def render_suggestions(suggestions: Sequence[Suggestion]) -> str:
     if not suggestions:
         return "No function is left to label.\n"
-    table = bare_table("Function", ">Line", ">Risk", "Why")
+    # A table would fold a long name, and the user has to copy it.
+    lines = []
     for each in suggestions:
-        target = plain(f"{each.file.path}:{each.name}")
-        table.add_row(target, str(each.function.start_line), f"{each.choice.risk:.0%}", _why(each))
+        details = f"line {each.function.start_line}, risk {percent(each.choice.risk)}"
+        lines += [f"{each.file.path}:{each.name}", f"  {details}; {_why(each)}"]
     advice = "Label each with: defectscan label add PATH:FUNCTION defective|clean"
-    return render(screen, table, "", advice)
+    return _lines([*lines, "", advice])
 
 
 def render_suggestions_json(suggestions: Sequence[Suggestion]) -> str:
@@ -125,7 +126,8 @@ def render_question(each: Suggestion, source: Sequence[str], place: str, screen:
         for number, line in enumerate(source, each.function.start_line)
     ]
     title = plain(f"{place}  {each.file.path}:{each.name}", "bold")
-    return render(screen, "", *code, "", title, f"Risk {each.choice.risk:.0%}; {_why(each)}.")
+    verdict = f"Risk {percent(each.choice.risk)}; {_why(each)}."
+    return render(screen, "", *code, "", title, verdict)
 
 
 def _version(label: Label) -> str:

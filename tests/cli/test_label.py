@@ -206,3 +206,11 @@ def test_in_a_terminal_suggest_shows_each_function_and_saves_the_answers(shop):
     os.close(theirs)
     assert "return not self.items" in shown
     assert rows(shop, "function", "label") == [(first, "defective"), (third, "clean")]
+
+
+def test_a_suggested_name_is_never_folded_and_label_add_takes_it(folder):
+    path, name = "billing/" * 10 + "a.py", "settle" + "_the_account" * 4
+    folder.write({path: f"def {name}(x):\n    return x\n"})
+    target = folder.run("label", "suggest").out.splitlines()[0]
+    assert target == f"{path}:{name}"
+    assert folder.run("label", "add", target, "clean").code == 0

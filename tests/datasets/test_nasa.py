@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from defectscan.datasets import as_nasa_features, read_dataset, refuse_mixed_exports
+from defectscan.datasets import as_nasa_features, nasa_name, read_dataset, refuse_mixed_exports
 from defectscan.errors import UserError
 from defectscan.features import FEATURE_NAMES, MDP_NAMES
 
@@ -123,3 +123,7 @@ def test_every_mdp_file_is_read_line_for_line():
 def test_files_unfit_for_training_are_refused(path, cause):
     with pytest.raises(UserError, match=cause):
         as_nasa_features(read_dataset(NASA / path))
+
+
+def test_a_name_typed_at_full_width_is_the_same_feature():
+    assert nasa_name("v\N{FULLWIDTH LEFT PARENTHESIS}g\N{FULLWIDTH RIGHT PARENTHESIS}") == "v(g)"

@@ -118,3 +118,13 @@ def test_all_that_is_left_out_is_counted(read):
 def test_a_fault_is_named_with_its_place(read, text, message):
     with pytest.raises(UserError, match=message):
         read(text)
+
+
+def test_a_row_of_totals_is_no_function(tmp_path):
+    rows = "name,loc,churn,bugs\na,10,1.5,0\nb,20,2,2\nc,30,,1\n"
+    (tmp_path / "t.csv").write_text(rows + "Total,60,3.5,3\n")
+    table = read_dataset(tmp_path / "t.csv")
+    assert (table.features[:, 0].tolist(), table.labels.tolist()) == ([10, 20, 30], [0, 1, 1])
+    assert "Left out the row of totals on line 5." in table.notes
+    (tmp_path / "t.csv").write_text(rows + "d,60,3.5,1\n")
+    assert len(read_dataset(tmp_path / "t.csv").labels) == 4
