@@ -26,17 +26,31 @@ _RUNS = {
     "npe-strict": (CLEANED, _NPE, "--figure sets"),
     "pc5-paper": (_PC5, _NPE, "--protocol paper --figure time"),
     "pc5-strict": (_PC5, _NPE, ""),
+    "singular": (CLEANED[:1], [_NPE[0], _NPE[3]], ""),
     "dimension": (CLEANED[:3], _NPE[:2], "--protocol paper --figure dimension"),
 }
 _SCORES = ("accuracy", "precision", "recall", "f1", "auc")
 
 
+def _few_rows(path: Path, out: Path) -> Path:
+    """The first 10 defective and 20 clean rows of an MDP file, which has more features."""
+    head, _, body = path.read_text().partition("@data")
+    defective, clean = ([row for row in body.split() if row.endswith(end)] for end in "YN")
+    few = out / f"few-{path.name}"
+    few.write_text("\n".join([head, "@data", *defective[:10], *clean[:20], ""]))
+    return few
+
+
 def run(name: str, nasa: Path, out: Path) -> None:
     files, models, options = _RUNS[name]
+    out.mkdir(parents=True, exist_ok=True)
+    paths = [nasa / file for file in files]
+    if name == "singular":
+        paths = [_few_rows(path, out) for path in paths]
     result = out / f"{name}.json"
     command = [
         *(sys.executable, "-m", "defectscan", "evaluate"),
-        *(str(nasa / file) for file in files),
+        *map(str, paths),
         *(f"--model={model}" for model in models),
         *options.split(),
         # In one process, the time and the memory below are those of the whole run.

@@ -60,7 +60,8 @@ def add_command(
         raise UserError(f"{word!r} is not a label. Use 'defective' or 'clean'.")
     with project_of(target) as project:
         added = add_label(project, target, defective, rev)
-    write(report.render_added(added, project.repository is not None))
+    elsewhere = None if Path.cwd().is_relative_to(project.root) else project.root
+    write(report.render_added(added, project.repository is not None, elsewhere))
 
 
 @app.command("list", epilog=examples("label list", "label list --format json"))

@@ -1,6 +1,7 @@
 """What the commands on labels print."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from defectscan.labels.file import LABEL_FILE, Label
 from defectscan.labels.outcomes import Added, Mined, Suggestion
@@ -12,9 +13,12 @@ from defectscan.wording import counted, percent
 TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
 
 
-def render_added(added: Added, in_repository: bool) -> str:
+def render_added(added: Added, in_repository: bool, elsewhere: Path | None) -> str:
+    """`elsewhere` is the project's root if the user is not in it, as with a submodule."""
     label = added.label
     lines = [f"Labelled {label.target} {label.word}{_version(label)}."]
+    if elsewhere:
+        lines.append(f"It belongs to another project, so the label is in {elsewhere / LABEL_FILE}.")
     if any(old.defective != label.defective for old in added.replaced):
         lines.append("That replaces the opposite label.")
     if in_repository and not label.commit:

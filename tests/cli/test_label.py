@@ -214,3 +214,12 @@ def test_a_suggested_name_is_never_folded_and_label_add_takes_it(folder):
     target = folder.run("label", "suggest").out.splitlines()[0]
     assert target == f"{path}:{name}"
     assert folder.run("label", "add", target, "clean").code == 0
+
+
+def test_a_label_in_a_nested_repository_says_where_it_went(repo):
+    repo.write({"a.py": "def f(x):\n    return x\n", "inner/b.py": "def g(x):\n    return x\n"})
+    repo.git("init", "--quiet", "inner")
+    stored = repo.path / "inner/.defectscan/labels.csv"
+    assert f"the label is in {stored}" in repo.run("label", "add", "inner/b.py:g", "clean").out
+    assert "b.py,g,clean" in stored.read_text()
+    assert "another project" not in repo.run("label", "add", "a.py:f", "clean").out
