@@ -94,6 +94,10 @@ OF_FUNCTIONS = SCAN._replace(
     revision="d" * 40,
     budget=Budget(1500, 1420, 0.96, 0.997),
 )
+LAYOUTS = {
+    "nested": lambda pick: f"part{pick.randrange(30)}/src/main/java/ledger{pick.randrange(25)}/",
+    "flat": lambda pick: "part7/src/main/java/" if pick.random() < 0.99 else "",
+}
 
 
 def large_scan(folder_of):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from defectscan.report.html import scan_html
 from tests.gate.samples import PYTHON
-from tests.report.samples import FILES, SCAN, fix, function, large_scan, ranked
+from tests.report.samples import FILES, LAYOUTS, SCAN, fix, function, large_scan, ranked
 
 TOTALS, PAY, SALES, NAMES = (file.source.path for file in FILES)
 
@@ -230,16 +230,9 @@ def test_the_policy_stops_a_script_that_is_not_ours(visit, troubles):
     assert "Content Security Policy" in troubles.pop()
 
 
-@pytest.mark.parametrize(
-    "folder_of",
-    [
-        lambda pick: f"part{pick.randrange(30)}/src/main/java/ledger{pick.randrange(25)}/",
-        lambda pick: "part7/src/main/java/" if pick.random() < 0.99 else "",
-    ],
-    ids=["nested", "flat"],
-)
-def test_twenty_thousand_files_make_a_small_page_of_few_elements(visit, folder_of):
-    scan = large_scan(folder_of)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_twenty_thousand_files_make_a_small_page_of_few_elements(visit, layout):
+    scan = large_scan(LAYOUTS[layout])
     text = scan_html(scan)
     assert len(text.encode()) < 20 << 20
     page = visit(text)

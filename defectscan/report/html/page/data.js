@@ -1,6 +1,7 @@
 // The scan, unpacked from the rows of data.py into files and folders.
 
 const data = JSON.parse(document.getElementById("data").textContent);
+const { side } = data;
 
 // The lowest risk of each colour. They are fixed, so a colour means the same in every report.
 const BANDS = [0, 5, 10, 20, 35, 50, 75];
@@ -20,11 +21,11 @@ const root = folders[0];
 // Backwards, so that a folder's sums are whole before its parent takes them.
 for (let index = folders.length - 1; index >= 0; index--) {
   const folder = folders[index];
-  for (const [item, ...edges] of data.folders[index][1]) {
+  for (const [item, left, top, right, bottom] of data.folders[index][1]) {
     const child = item < 0 ? folders[-item] : files[item];
     child.parent = folder;
     child.name = child.path.slice(folder.path.length);
-    child.edges = edges.map((edge) => edge / data.side);
+    child.box = { x: left / side, y: top / side, w: (right - left) / side, h: (bottom - top) / side };
     folder.children.push(child);
     folder.count += child.count ?? 1;
     folder.lines += child.lines;

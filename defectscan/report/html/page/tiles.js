@@ -13,10 +13,9 @@ function placeTiles(folder, width, height) {
   const rooms = [[folder, 0, 0, width, height]];
   for (const [parent, x, y, w, h] of rooms) {
     for (const item of parent.children) {
-      const [a, b, c, d] = item.edges;
-      const [left, top, right, bottom] = w >= h ? [a, b, c, d] : [b, a, d, c];
-      const tile = { item, x: x + left * w, y: y + top * h };
-      Object.assign(tile, { w: (right - left) * w, h: (bottom - top) * h });
+      const { box } = item;
+      const part = w >= h ? box : { x: box.y, y: box.x, w: box.h, h: box.w };
+      const tile = { item, x: x + part.x * w, y: y + part.y * h, w: part.w * w, h: part.h * h };
       tiles.push(tile);
       if (item.children) rooms.push([item, ...roomInside(tile)]);
     }
@@ -48,14 +47,20 @@ function drawTiles(tiles) {
     if (tile.item.children) {
       if (tile.isHeaded) shapes.push(drawFolder(tile));
     } else if (isSpeck(tile)) {
-      const [x, y, w, h] = Object.values(outline(tile, 0.35)).map((n) => Math.round(n * 10) / 10);
-      specks[tile.item.band].push(`M${x} ${y}h${w}v${h}h${-w}z`);
+      specks[tile.item.band].push(speckPath(tile));
     } else {
       shapes.push(drawFile(tile));
     }
   }
   const paths = specks.map((parts, band) => svg("path", { class: `band${band}`, d: parts.join("") }));
-  return svg("g", { "aria-hidden": true }, shapes, paths);
+  return svg("g", { "aria-hidden": true }, shapes, svg("g", { transform: "scale(0.1)" }, paths));
+}
+
+// In tenths of a pixel, since whole numbers are far quicker to write.
+function speckPath(tile) {
+  const { x, y, width, height } = outline(tile, 0.35);
+  const across = Math.round(width * 10);
+  return `M${Math.round(x * 10)} ${Math.round(y * 10)}h${across}v${Math.round(height * 10)}h-${across}z`;
 }
 
 function drawFolder(tile) {
