@@ -86,7 +86,7 @@ def _rewrites(scored: ScoredFunction) -> Iterator[tuple[str, list[Counts]]]:
     parts = min(ceil(max(branches / _EASY_BRANCHES, counts.lines / _EASY_LINES)), _MOST_PARTS)
     if parts > 1:
         part = _scaled(counts, 1 / parts, 1 / parts)
-        size = SIZE.count(part) + (f" and {BRANCHING.count(part)}" if BRANCHING.of(part) else "")
+        size = SIZE.amount(part) + (f" and {BRANCHING.amount(part)}" if BRANCHING.of(part) else "")
         yield f"Split {name} into {parts} functions of about {size}", [part] * parts
     if branches >= _FEWEST_BRANCHES:
         # A branch takes at least its own line with it.

@@ -14,7 +14,7 @@ class Trait(NamedTuple):
     noun: str
     plural: str = ""
 
-    def count(self, counts: Counts) -> str:
+    def amount(self, counts: Counts) -> str:
         return counted(self.of(counts), self.noun, self.plural)
 
 
@@ -53,4 +53,4 @@ class Standing:
         """The trait in which the function is rarest. Of equals, the first is easiest to act on."""
         places = {t: percentile(self._ascending[t], t.of(counts)) for t in TRAITS if t.of(counts)}
         trait = max(places, key=places.__getitem__, default=SIZE)
-        return Standout(trait.count(counts), places.get(trait, 0))
+        return Standout(trait.amount(counts), places.get(trait, 0))

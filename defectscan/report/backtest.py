@@ -29,9 +29,9 @@ def backtest_table(result: Backtest, screen: Screen) -> str:
         f"Ranked {counted(figures.files, 'file')} as they were on {result.as_of}. In the "
         f"{counted(result.months, 'month')} that followed, a fix touched {figures.fixed_files:,}."
     )
-    parts = [plain(opening), "", *([table, ""] if figures.fixed_files else [])]
+    parts = (table, "") if figures.fixed_files else ()
     ending = plain(verdict_words(result), f"bold {_COLOURS[figures.outcome]}")
-    return render(screen, *parts, fact_table(_facts(result)), "", ending)
+    return render(screen, plain(opening), "", *parts, fact_table(_facts(result)), "", ending)
 
 
 def backtest_json(result: Backtest) -> str:

@@ -19,7 +19,7 @@ _MOST_REASONS = 3
 def scan_table(scan: Scan, screen: Screen) -> str:
     ranking = _files(scan.files) if scan.functions is None else _functions(scan.functions)
     problems = [plain(line, "yellow") for line in unmeasured(scan.skipped, scan.partly_understood)]
-    parts = [plain(headline(scan)), "", ranking, ""] if ranking.row_count else []
+    parts = (plain(headline(scan)), "", ranking, "") if ranking.row_count else ()
     return render(screen, *parts, fact_table(facts(scan)), *problems)
 
 
