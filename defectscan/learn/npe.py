@@ -61,7 +61,9 @@ class NPE(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         misfit = sparse.eye_array(len(rows)) - rebuilding_weights(rows, labels, self.neighbours)
         directions = (_improved if self.improved else _plain)(rows, misfit)
         kept = directions[:, : self.dimension or intrinsic_dimension(rows, self.neighbours)]
-        self.components_: Floats = kept / np.linalg.norm(kept, axis=0)
+        # An eigenvector's sign is the solver's whim, and it orders the rows for the SVM's search.
+        signs = np.sign(kept[np.abs(kept).argmax(axis=0), np.arange(kept.shape[1])])
+        self.components_: Floats = kept * signs / np.linalg.norm(kept, axis=0)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -41,6 +41,12 @@ def test_the_directions_solve_the_generalised_eigenproblem(improved):
     assert np.abs(cosines) == pytest.approx(1, abs=1e-8)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_both_solvers_give_the_same_directions_down_to_their_signs(seed):
+    plain, improved = (NPE(6, improved=each).fit(*sample(90, 8, seed)) for each in (False, True))
+    assert plain.components_ == pytest.approx(improved.components_, abs=1e-8)
+
+
 def test_neighbours_share_the_class_unless_the_row_has_none():
     rows, _ = sample(40, 3)
     labels = np.array([0] * 25 + [1] * 5 + [-1] * 10)
