@@ -10,7 +10,12 @@ from pathlib import Path
 import platformdirs
 
 _BUSY_SECONDS = 3
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# Our statements are right, so a plain error says that the table is not ours.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+# The key is read from the row, since a damaged index may lead to that of another.
+_QUERY = """
+    SELECT key, value, checksum FROM entries WHERE rowid = (SELECT rowid FROM entries WHERE key = ?)
+"""
 
 
 class Cache:
@@ -23,10 +28,9 @@ class Cache:
     def get(self, key: str) -> bytes | None:
         with self._tolerating_failure():
             if connection := self._connect():
-                query = "SELECT value, checksum FROM entries WHERE key = ?"
-                for value, checksum in connection.execute(query, (key,)).fetchall():
+                for found, value, checksum in connection.execute(_QUERY, (key,)).fetchall():
                     # SQLite notices a broken page, but not a changed byte within a value.
-                    if isinstance(value, bytes) and checksum == zlib.crc32(value):
+                    if found == key and isinstance(value, bytes) and checksum == zlib.crc32(value):
                         return value
         return None
 

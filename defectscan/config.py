@@ -3,7 +3,8 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+import unicodedata
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -15,6 +16,9 @@ from defectscan.errors import UserError
 CONFIG_FILE = ".defectscan/config.toml"
 PYPROJECT_FILE = "pyproject.toml"
 FORMAT_VERSION = 1
+
+# Between double quotes TOML has already turned the `\t` of `src\tools` into a tab.
+_WINDOWS_PATH = re.compile(r"\\(\w|$)|[\b\t\n\f\r]")
 
 # From 1, so that 0.95, meant as a share, is refused and does not fail every change.
 _Percentile = Annotated[float, msgspec.Meta(ge=1, le=100)]
@@ -57,9 +61,13 @@ def load_config(read: Callable[[str], bytes | None]) -> Config:
     return msgspec.convert(settings, Config)
 
 
-def compile_patterns(patterns: Iterable[str], place: str) -> GitIgnoreSpec:
+def compile_patterns(patterns: Sequence[str], place: str) -> GitIgnoreSpec:
+    """git matches nothing with `./old` or `src\\old`, but nobody who types them means that."""
+    for pattern in patterns:
+        if _WINDOWS_PATH.search(pattern):
+            raise UserError(f"{place}: in '{pattern}', write / between folders, not a backslash.")
     try:
-        return GitIgnoreSpec.from_lines(patterns)
+        return GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", each) for each in patterns)
     except (ValueError, re.error) as error:
         raise UserError(f"{place}: {error}. Write patterns as in .gitignore.") from error
 
@@ -71,12 +79,24 @@ def _read_table(name: str, data: bytes) -> Any:
         return {}
     try:
         table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{name} is not valid TOML: {error}.") from error
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name} is not valid TOML: {error}.{_quote(text, error)}") from error
     if name == CONFIG_FILE:
         return table
     tools = table.get("tool")
     return tools.get("defectscan", {}) if isinstance(tools, dict) else {}
+
+
+def _quote(text: str, error: Exception) -> str:
+    """The line at fault. A curly quote or a no-break space looks right, so it is named."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if not place:
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].removesuffix("\r")
+    quoted = f"\n    {line[:200]}"
+    if not (found := line[int(place[2]) - 1 :][:1]).isascii():
+        return f"{quoted}\nRetype the {unicodedata.name(found, 'character').lower()} there."
+    return f"{quoted}\nPut text with a backslash in 'single quotes'." if "\\" in line else quoted
 
 
 def _validate(name: str, table: Any) -> None:
@@ -93,13 +113,27 @@ def _validate(name: str, table: Any) -> None:
         raise UserError(f"{name}: {cause}.") from error
     _refuse_unknown_keys(name, table, Config, "")
     _refuse_unknown_keys(name, table.get("gate", {}), GateLimits, "gate.")
+    if "\ufffd" in "".join([*config.exclude, *config.include, config.fix_pattern or ""]):
+        raise UserError(
+            f"{name}: a pattern has letters that are not UTF-8. Save the file as UTF-8."
+        )
     compile_patterns(config.exclude, f"{name}, 'exclude'")
     compile_patterns(config.include, f"{name}, 'include'")
-    if config.fix_pattern == "":
+    if config.fix_pattern is not None:
+        _validate_fix_pattern(name, config.fix_pattern)
+
+
+def _validate_fix_pattern(name: str, pattern: str) -> None:
+    if not pattern:
         raise UserError(f"{name}: an empty 'fix-pattern' would call every commit a fix. Remove it.")
+    if "\b" in pattern:
+        raise UserError(
+            f"{name}: between double quotes, the \\b in 'fix-pattern' is a backspace. "
+            "Put the pattern in 'single quotes'."
+        )
     try:
-        re.compile(config.fix_pattern or "")
-    except (re.error, OverflowError) as error:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
         raise UserError(f"{name}: 'fix-pattern' is not a regular expression: {error}.") from error
 
 

@@ -11,7 +11,7 @@ PROJECT_FOLDER = ".defectscan"
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` with `data`, or raise UserError and leave it as it was."""
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

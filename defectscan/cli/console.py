@@ -50,13 +50,11 @@ def write(text: str, output: Path | None = None) -> None:
 
 
 def _write_to_standard_output(data: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except OSError:
-        # Python flushes again as it exits, and would report the failure a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise
+    # Under PYTHONUNBUFFERED a write that fills the disk stops short, and only the next one fails.
+    rest = memoryview(data)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.buffer.flush()
 
 
 def warn(message: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
 
@@ -19,29 +20,57 @@ _BAD_INPUT, _BUG, _INTERRUPTED = 2, 3, 130
 def main() -> None:
     # Our matrices are small, and our processes many: a pool of threads in each only slows them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run(sys.argv[1:]))
+    # Python gives None for a stream that the caller has closed.
+    with open(os.devnull, "w") as nowhere:
+        streams = sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
+        code = run(sys.argv[1:])
+        for stream in streams:
+            try:
+                stream.flush()
+            except OSError:
+                # Python flushes again as it exits, and a failure there replaces our exit code.
+                os.dup2(nowhere.fileno(), stream.fileno())
+    sys.exit(code)
 
 
 def run(arguments: Sequence[str]) -> int:
     try:
+        _require_current_folder()
         _program(arguments)(list(arguments), prog_name="defectscan")
     except SystemExit as stop:
-        # typer ends with 1 at Ctrl-C in a prompt, and for us 1 means that the gate failed.
+        # typer ends with 1 at a closed pipe and at Ctrl-C in a prompt. Our 1 is a failed gate.
+        if isinstance(stop.__context__, BrokenPipeError):
+            return 0
         return _INTERRUPTED if isinstance(stop.__context__, typer.Abort) else int(stop.code or 0)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except UserError as error:
-        print("defectscan:", printable(str(error), keep="\n"), file=sys.stderr)
+        _complain(f"defectscan: {error}")
+        return _BAD_INPUT
+    except OSError as error:
+        # A full disk or a lack of processes is the machine's to mend, and no bug of ours.
+        place = f"{error.filename}: " if error.filename else ""
+        _complain(f"defectscan: {place}{error.strerror or error}.")
         return _BAD_INPUT
     except Exception:
         import traceback
 
-        print(printable(traceback.format_exc(), keep="\n"), file=sys.stderr)
-        print(
-            "This is a bug in defectscan. Please report it with the lines above.", file=sys.stderr
-        )
+        _complain(traceback.format_exc())
+        _complain("This is a bug in defectscan. Please report it with the lines above.")
         return _BUG
     return 0
+
+
+def _require_current_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError as error:
+        raise UserError("The current folder has been deleted. Change to another.") from error
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):
+        print(printable(message, keep="\n"), file=sys.stderr)
 
 
 def _program(arguments: Sequence[str]) -> typer.Typer:

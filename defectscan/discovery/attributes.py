@@ -4,11 +4,10 @@ import re
 from typing import NamedTuple
 
 import webencodings
-from pathspec import GitIgnoreSpec
 
 from defectscan.discovery.conventions import GENERATED, VENDORED
+from defectscan.discovery.patterns import GitPattern, git_pattern
 from defectscan.discovery.trees import Tree
-from defectscan.discovery.walk import lenient_patterns
 from defectscan.errors import UnmeasurableError
 
 _KINDS = {
@@ -22,7 +21,7 @@ _MAX_BYTES = 1 << 20
 
 class _Rule(NamedTuple):
     folder: str
-    pattern: GitIgnoreSpec
+    pattern: GitPattern
     kind: str
     # None, for `!attribute`, takes back what an earlier line said.
     value: bool | None
@@ -38,7 +37,7 @@ class Attributes:
         return {
             rule.kind: rule.value
             for rule in self._rules_for(path[: path.rfind("/") + 1])
-            if rule.pattern.match_file(path.removeprefix(rule.folder))
+            if rule.pattern.matches(path.removeprefix(rule.folder))
         }
 
     def _rules_for(self, folder: str) -> list[_Rule]:
@@ -63,9 +62,8 @@ class Attributes:
                 continue
             for attribute in parts[3].split():
                 name, _, setting = attribute.lstrip("-!").partition("=")
-                if name in _KINDS:
+                if name in _KINDS and (pattern := git_pattern(parts[1] or parts[2] or "")):
                     is_set = not attribute.startswith("-") and setting != "false"
                     value = None if attribute.startswith("!") else is_set
-                    pattern = lenient_patterns([parts[1] or parts[2] or ""])
                     rules.append(_Rule(folder, pattern, _KINDS[name], value))
         return rules

@@ -56,7 +56,7 @@ class WorkTree(Tree):
     def _listing(self) -> tuple[list[str], list[Omission]]:
         if self._repository is None:
             return walk(Path(self._root))
-        return list_work_tree(self._repository), []
+        return list_work_tree(self._repository)
 
     @property
     def paths(self) -> list[str]:

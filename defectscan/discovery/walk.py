@@ -1,19 +1,25 @@
 """Listing a folder that git does not know, as git would."""
 
 import os
-import re
-from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import webencodings
-from pathspec import GitIgnoreSpec
 
+from defectscan.discovery.patterns import GitPattern, git_pattern
 from defectscan.records import Omission
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
 
-# The `.gitignore` files above a path, innermost first, each with its folder.
-_Ignores = tuple[tuple[str, GitIgnoreSpec], ...]
+
+class _Ignore(NamedTuple):
+    folder: str
+    pattern: GitPattern
+    takes_back: bool
+
+
+# The lines of the `.gitignore` files above a path. The first that matches decides.
+_Ignores = tuple[_Ignore, ...]
 
 
 def walk(root: Path) -> tuple[list[str], list[Omission]]:
@@ -25,7 +31,7 @@ def walk(root: Path) -> tuple[list[str], list[Omission]]:
         try:
             entries = list(os.scandir(root / folder))
             if any(e.name == ".gitignore" and e.is_file(follow_symlinks=False) for e in entries):
-                ignores = ((folder, _read_ignores(root / folder / ".gitignore")), *ignores)
+                ignores = _read_ignores(root, folder) + ignores
         except OSError as error:
             unlisted.append(Omission(folder or "./", str(error.strerror).lower()))
             continue
@@ -41,22 +47,24 @@ def walk(root: Path) -> tuple[list[str], list[Omission]]:
     return sorted(paths), sorted(unlisted)
 
 
-def lenient_patterns(lines: list[str]) -> GitIgnoreSpec:
-    """Patterns from one of git's own files, where a broken one matches nothing."""
-    patterns = []
-    for line in lines:
-        with suppress(ValueError, re.error):
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return GitIgnoreSpec(patterns, backend="simple")
+def _read_ignores(root: Path, folder: str) -> _Ignores:
+    text, _ = webencodings.decode((root / folder / ".gitignore").read_bytes(), "utf-8")
+    lines = (_trimmed(line) for line in reversed(text.split("\n")))
+    return tuple(
+        _Ignore(folder, pattern, line.startswith("!"))
+        for line in lines
+        if (pattern := git_pattern(line.removeprefix("!")))
+    )
 
 
-def _read_ignores(path: Path) -> GitIgnoreSpec:
-    return lenient_patterns(webencodings.decode(path.read_bytes(), "utf-8")[0].splitlines())
+def _trimmed(line: str) -> str:
+    """git drops the spaces at the end, but for one after a backslash."""
+    trimmed = line.rstrip(" \r")
+    return line[: len(trimmed) + 1] if trimmed.endswith("\\") else trimmed
 
 
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, patterns in ignores:
-        verdict = patterns.check_file(path.removeprefix(folder)).include
-        if verdict is not None:
-            return verdict
+    for folder, pattern, takes_back in ignores:
+        if pattern.matches(path.removeprefix(folder)):
+            return not takes_back
     return False

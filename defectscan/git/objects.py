@@ -1,6 +1,7 @@
 """Listing files, and reading their contents from git's objects."""
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,9 +9,14 @@ from typing import NamedTuple
 
 from defectscan.errors import UnmeasurableError
 from defectscan.git.repository import Repository
+from defectscan.records import Omission
 
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
+
+# A submodule's type is `commit`.
+_TREE_RECORD = re.compile(r"(?s)(\d+) blob (\w+)\t(.+)")
+_UNLISTED = re.compile(r"(?m)^warning: could not open directory '(.*)': (.*)$")
 
 
 class Entry(NamedTuple):
@@ -18,24 +24,25 @@ class Entry(NamedTuple):
     blob: str
 
 
-def list_work_tree(repository: Repository) -> list[str]:
-    """Tracked files, and untracked ones that git does not ignore."""
-    output = repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return sorted(set(os.fsdecode(output).split("\0")) - {""})
+def list_work_tree(repository: Repository) -> tuple[list[str], list[Omission]]:
+    """Tracked files, untracked ones that git does not ignore, and folders that it cannot list."""
+    options = ("-z", "--cached", "--others", "--exclude-standard")
+    output, warnings = repository.run_with_warnings("ls-files", *options)
+    unlisted = _UNLISTED.findall(os.fsdecode(warnings))
+    paths = sorted(set(os.fsdecode(output).split("\0")) - {""})
+    return paths, [Omission(folder, cause.lower()) for folder, cause in unlisted]
 
 
 def list_revision(
     repository: Repository, revision: str, paths: Sequence[str] = ()
 ) -> dict[str, Entry]:
     """The files of a commit, or those under `paths`, without its submodules."""
-    output = repository.run("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths)
-    entries = {}
-    for record in os.fsdecode(output).split("\0")[:-1]:
-        head, _, path = record.partition("\t")
-        mode, _, blob = head.split()
-        if mode != SUBMODULE_MODE:
-            entries[path] = Entry(mode, blob)
-    return entries
+    return parse_tree(repository.run("ls-tree", "-r", "-z", "--full-tree", revision, "--", *paths))
+
+
+def parse_tree(output: bytes) -> dict[str, Entry]:
+    records = filter(None, map(_TREE_RECORD.fullmatch, os.fsdecode(output).split("\0")[:-1]))
+    return {record[3]: Entry(record[1], record[2]) for record in records}
 
 
 class BlobReader:

@@ -54,6 +54,9 @@ class Repository(NamedTuple):
         )
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return self.run_with_warnings(*arguments, stdin=stdin)[0]
+
+    def run_with_warnings(self, *arguments: str, stdin: bytes = b"") -> tuple[bytes, bytes]:
         with self.start(*arguments) as process:
             try:
                 output, messages = process.communicate(stdin)
@@ -62,7 +65,7 @@ class Repository(NamedTuple):
         if process.returncode:
             cause = " ".join(messages.decode(errors="replace").split()[:80])
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}", output)
-        return output
+        return output, messages
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments).removesuffix(b"\n"))
@@ -112,7 +115,9 @@ def find_repository(folder: Path) -> Repository | None:
         folder = Path.cwd()
     try:
         return Repository(Path(Repository(folder).line("rev-parse", "--show-toplevel")).resolve())
-    except FileNotFoundError:
+    except FileNotFoundError as error:
+        if any(os.path.exists(above / ".git") for above in (folder, *folder.parents)):
+            raise GitError("git is not installed, or is not on PATH.") from error
         return None
     except GitError as error:
         if "not a git repository" in str(error):

@@ -63,7 +63,8 @@ def measure_all(
             yield result
         if pending:
             key = pending.pop(next(iter(pending))).key
-            yield _failure(key, "the process that measured it was killed")
+            reason = msgspec.msgpack.encode("the process that measured it was killed")
+            yield Result(key, reason, lasting=False)
 
 
 def _cores() -> int:
@@ -87,7 +88,7 @@ def _in_pool(
     batches: Sequence[Sequence[Task]], workers: int, meanwhile: Callable[[], object]
 ) -> Iterator[Result]:
     """The results that came in before the end, or before a worker's death."""
-    with _pool(workers) as pool:
+    with _pool(min(workers, len(batches))) as pool:
         futures = []
         try:
             for batch in batches:
@@ -138,10 +139,5 @@ def _measure(task: Task) -> Result:
     try:
         return Result(task.key, msgspec.msgpack.encode(measure(task.data, task.language)))
     except UnmeasurableError as error:
-        return Result(task.key, msgspec.msgpack.encode(str(error)))
-    except MemoryError:
-        return _failure(task.key, "there was too little memory to measure it")
-
-
-def _failure(key: str, reason: str) -> Result:
-    return Result(key, msgspec.msgpack.encode(reason), lasting=False)
+        lasting = not isinstance(error.__context__, MemoryError)
+        return Result(task.key, msgspec.msgpack.encode(str(error)), lasting)
