@@ -32,14 +32,14 @@ class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
     # The model weighs size most, so a tangle of very short branches could stay under any limit.
     risky_branches: _Count = 25
     # A function with fewer branches never fails: a long table or a list of calls is no tangle.
-    min_branches: _Count = 8
+    min_branches: _Count = 9
     # How much a risky function may grow in one change.
     branch_margin: _Count = 10
     operand_margin: _Count = 200
     # The two below hold in a file that had, in the last year, a fix for every so many branches.
     branches_per_fix: _Count = 150
     limit_after_fixes: _Percentile = 80.0
-    branch_margin_after_fixes: _Count = 3
+    branch_margin_after_fixes: _Count = 2
 
 
 class Config(msgspec.Struct, frozen=True, rename="kebab"):

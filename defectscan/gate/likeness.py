@@ -11,7 +11,7 @@ _RUN_LENGTH = 6
 _CONTROL_WORDS = frozenset(
     """if else elif elsif elseif unless for foreach while until do loop switch match when case
     try catch except rescue finally return throw raise yield break continue goto and or not in
-    new await defer""".split()  # noqa: SIM905
+    new await defer""".split()
 )
 _UP_TO_THE_FORMATTER = frozenset((";", ",", "{", "}", "<end>"))
 

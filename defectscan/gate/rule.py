@@ -9,6 +9,8 @@ from defectscan.gate.records import Bar, Pair, Source, Standing, Version
 from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
+_JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
+
 
 class _Weight(NamedTuple):
     score: float
@@ -22,6 +24,11 @@ def branches(counts: Counts) -> int:
 
 def operands(counts: Counts) -> int:
     return counts.total_operands
+
+
+def _decisions(version: Version) -> int:
+    """Its branches, with each `if` counted once however many conditions it joins."""
+    return branches(version.counts) - sum(token in _JOINS for token in version.tokens)
 
 
 class Rule:
@@ -58,10 +65,16 @@ class Rule:
         before, after = pair
         if before is None:
             return self.is_risky(after, bar)
+        was = branches(before.counts), operands(before.counts)
         return (
-            self.has_grown(after, branches(before.counts), operands(before.counts), bar)
+            self.has_grown(after, *was, bar)
             and self.is_risky(after, bar)
             and self._weigh(after.counts).score > self._weigh(before.counts).score
+            # A file with many fixes will need more, so its low margin must let a guard through.
+            and (
+                self.has_grown(after, *was, self.usual)
+                or _decisions(after) - _decisions(before) > 1
+            )
         )
 
     def has_grown(self, version: Version, from_branches: int, from_operands: int, bar: Bar) -> bool:

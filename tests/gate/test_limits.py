@@ -54,6 +54,18 @@ def test_by_default_a_fix_tightens_a_small_file_and_not_a_vast_one(
     assert failing(check(repo, {PATH: grown})) == expected
 
 
+@pytest.mark.parametrize(("conditions", "expected"), [(1, []), (6, []), (11, ["settle"])])
+def test_one_guard_of_several_conditions_passes_after_fixes(repo, code, conditions, expected):
+    repo.commit("Start", {code.path: code.function("settle", 29)})
+    repo.commit("Fix a crash", {code.path: code.function("settle", 30)})
+    join = " or " if code is PYTHON else " || "
+    guard = code.guard.replace(join, " + ").replace(
+        "< 0", join.join(["< 0", *"abcdefghij"][:conditions])
+    )
+    assert failing(check(repo, {code.path: code.function("settle", 30, first=guard)})) == expected
+    assert failing(check(repo, {code.path: code.function("settle", 33)})) == ["settle"]
+
+
 def test_many_short_branches_are_risky_whatever_their_percentile(repo):
     def dense(count):
         return "def f(x):\n" + "".join(f"    if x == {n}: x += 1\n" for n in range(count))
