@@ -81,7 +81,7 @@ def sources(folder: Path, wanted: list[str]) -> Iterator[tuple[Path, Language, s
             language, path = language_of(relative), clone.path / relative
             if language is None or not path.is_file():
                 continue
-            name, dialect = language.name, language.dialect
+            name, dialect = language.name, language.dialect.removesuffix("-script")
             if dialect == "header":
                 name, dialect = ("C++", "cpp") if clone.language == "C++" else ("C", "c")
             if name in wanted:

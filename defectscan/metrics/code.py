@@ -5,7 +5,16 @@ from itertools import compress, count
 
 from defectscan.metrics.flow import Flow
 from defectscan.metrics.limits import MAX_NESTING, check_nesting
-from defectscan.metrics.reading import BLOCK_END, CLOSERS, OPENERS, Reading, Span, Tokens, TopLevel
+from defectscan.metrics.reading import (
+    BLOCK_END,
+    CLOSERS,
+    OPENERS,
+    STRAY_CODE,
+    Reading,
+    Span,
+    Tokens,
+    TopLevel,
+)
 
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _BRACKETS = OPENERS | frozenset(_OPENER_OF)
@@ -95,6 +104,10 @@ class Code:
         while position and (word := words[position - 1]) not in stops and word not in OPENERS:
             position = mates[position - 1]
         return position
+
+    def question_stray(self, position: int) -> None:
+        """A statement stands where the language allows only declarations."""
+        self.tokens.question(self.tokens.lines[position], STRAY_CODE)
 
     def add_function(self, name: str, first: int, named_at: int, body: int, last: int) -> None:
         lines = self.tokens.lines

@@ -23,6 +23,7 @@ _READERS = {
     "java": "braces.java",
     "go": "braces.go",
     "kotlin": "braces.kotlin",
+    "kotlin-script": "braces.kotlin",
     "javascript": "trees.javascript",
     "typescript": "trees.javascript",
     "tsx": "trees.javascript",

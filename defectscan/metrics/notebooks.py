@@ -107,7 +107,7 @@ def _dialect(metadata: Any) -> str:
     language = language_of("cell" + (about.get("file_extension") or f".{name}"))
     if language is None or not language.readable or language.dialect == "jupyter":
         raise UnmeasurableError(f"a notebook in {name[:40]}, which defectscan does not read")
-    return language.dialect
+    return "kotlin-script" if language.dialect == "kotlin" else language.dialect
 
 
 def _lines_of(source: Any) -> tuple[list[str], list[int]]:

@@ -11,6 +11,7 @@ BLOCK_END = "<end>"
 OPENERS = frozenset("([{")
 CLOSERS = frozenset((")", "]", "}", BLOCK_END))
 ANONYMOUS = "<anonymous>"
+STRAY_CODE = "there is code outside any function"
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ import pytest
 
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import language_of
-from defectscan.metrics.limits import MAX_BYTES
+from defectscan.metrics.limits import MAX_BYTES, Allowance
 from defectscan.metrics.measure import READER_FAILED, measure, measure_in_detail
 
 CASES = Path(__file__).with_name("cases")
@@ -143,3 +143,32 @@ def test_no_parser_is_imported_before_a_file_needs_it():
         "sys.exit(any(name.startswith(('lizard', 'radon', 'tree_sitter')) for name in sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "doubt"),
+    [
+        ("py", "def t(a)\n    return a\n", "line 1: 'def' has no colon"),
+        ("py", "def t(a):\n    f()\n  g()\n", "line 3: the indentation fits no block"),
+        ("py", "a = 1\n    return a\n", "line 2: the indentation fits no block"),
+        ("c", "int a;\nif (a) f();\n", "line 2: there is code outside any function"),
+        ("java", "class A {\n if (a) f();\n}\n", "line 2: there is code outside any function"),
+        ("go", "package a\nt(a int) {\n}\n", "line 2: there is code outside any function"),
+        ("kt", "val a = 1\nif (a) f()\n", "line 2: there is code outside any function"),
+        ("kts", "class A {\n for (a in b) f()\n}\n", "line 2: there is code outside any function"),
+        ("rs", "use a;\nif a { f(); }\n", "line 2: there is code outside any function"),
+        ("rb", "t(a)\n  f(a.end, end: 1)\nend\n", "line 3: 'end' closes nothing"),
+        ("js", "t(a) {\n  f();\n}\n", "line 1: a block follows what is no function's head"),
+    ],
+)
+def test_a_function_whose_head_is_broken_is_reported(measured, suffix, text, doubt):
+    assert measured(suffix, text).doubt == doubt
+
+
+def test_an_interrupt_inside_the_parser_stays_an_interrupt(measured, monkeypatch):
+    def interrupt(allowance):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Allowance, "is_spent", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        measured("js", "function t() {}")

@@ -103,3 +103,9 @@ def test_what_a_formatter_adds_moves_nothing(suffix, before, after):
 def test_moving_a_statement_into_a_block_moves_the_digest(measured):
     outside, inside = (f"def t(a):\n if a:\n  f()\n{indent}g()\n" for indent in (" ", "  "))
     assert measured("py", outside).functions[0].digest != measured("py", inside).functions[0].digest
+
+
+def test_a_letter_that_ends_in_a_backslashs_byte_does_not_continue_a_comment():
+    text = "#define A 1 // 表\nint t(int a) { // 表\n  return a ? 1 : 2;\n}\n"
+    legacy, modern = (measure(text.encode(name), language_of("a.c")) for name in ("sjis", "utf-8"))
+    assert legacy == modern

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.c_outline import Outline
-from defectscan.metrics.braces.directives import DIRECTIVE, Directives
+from defectscan.metrics.braces.directives import DIRECTIVE, LINE_COMMENT, Directives
 from defectscan.metrics.braces.statements import DECIDING, Statements, note_calls
 from defectscan.metrics.code import Code
 from defectscan.metrics.reading import Reading
@@ -14,7 +14,7 @@ _ALTERNATIVES = (
     r"[(),;{}\[\]]",
     r"""(?:u8|[uUL])(?=["'])(?:""" + lexing.STRING + ")",
     lexing.NAME,
-    r"//(?:[^\n\\]++|\\\n?)*+",
+    LINE_COMMENT,
     lexing.COMMENT,
     lexing.STRING,
     lexing.NUMBER,

@@ -42,6 +42,9 @@ class Outline:
         since = start = at = scope.start
         while (brace := code.forward(at, _ENDS, {})) < scope.end:
             if words[brace] != "{":
+                if words[start] in STATEMENTS and words[start] != "catch":
+                    code.question_stray(start)
+                    self.bodies.append((start, brace))
                 start = at = brace + 1
                 continue
             if self._is_cpp and self._opens_requirements(brace):
@@ -144,7 +147,7 @@ class Outline:
         if is_macro(last):
             code.add_function(scope.prefix + last, head[-1], head[-1], brace, end - 1)
         else:
-            code.tokens.question(code.tokens.lines[brace], "there is code outside any function")
+            code.question_stray(brace)
         self.bodies.append((head[0] if head else brace, end))
 
     def _holds_a_function(self, brace: int) -> bool:

@@ -11,8 +11,10 @@ from defectscan.metrics.braces.lexing import COMMENT, STRING, add_comment
 from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.reading import Tokens
 
+# A backslash continues the comment, unless it is the second byte of a letter, as in Shift JIS.
+LINE_COMMENT = r"//(?:[^\n\\]++|(?<=\ufffd)\\|\\\n?)*+"
 DIRECTIVE = (
-    r"""\#(?:[^\n\\/"']++|\\\n?|//(?:[^\n\\]++|\\\n?)*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|/"""
+    rf"""\#(?:[^\n\\/"']++|\\\n?|{LINE_COMMENT}|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|/"""
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:\\.|[^\\\n])'|')++"""
 )
 _PIECE = re.compile(rf"{COMMENT}|{STRING}|\w+|[^\s\\]", re.DOTALL)

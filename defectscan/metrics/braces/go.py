@@ -28,6 +28,7 @@ _OPERATORS = lexing.PUNCTUATION | frozenset(
 _GOES_ON = _OPERATORS - {"break", "continue", "fallthrough", "return", "++", "--"}
 _JUMPS = {word: JUMPS[word] for word in ("return", "break", "continue", "goto")}
 _DECIDING = frozenset(("if", "for", "case", "default", "&&", "||", "panic", *_JUMPS))
+_DECLARING = frozenset(("", ";", "package", "import", "const", "type", "var", "func"))
 _OPERAND_ENDS = frozenset(("", ";", ",", ":", "{"))
 _HEADER_ENDS = frozenset(("", "{", "if", "for"))
 
@@ -38,8 +39,8 @@ def read(text: str, dialect: str) -> Reading:
     code = Code(tokens)
     bodies = _find_functions(code)
     for at in code.level(0, code.size):
-        if code.words[at] in ("if", "for", "switch", "return"):
-            tokens.question(tokens.lines[at], "there is code outside any function")
+        if code.words[at - 1] in ("", ";", "<end>") and code.words[at] not in _DECLARING:
+            code.question_stray(at)
     separators = set(code.find(frozenset(";"))) - _note_flow(code, bodies)
     note_calls(code, _OPERATORS, generic=False)
     for at in separators:

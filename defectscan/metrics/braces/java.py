@@ -25,6 +25,7 @@ _OPERATORS = lexing.PUNCTUATION | frozenset(
 )
 _TYPES = frozenset(("class", "interface", "enum", "record"))
 _MAY_OPEN_A_CLASS = _TYPES | {"new"}
+_STATEMENTS = frozenset("if else for while do switch try return throw".split())
 _MEMBER_ENDS = frozenset((";", "{", "="))
 _CREATION_ENDS = frozenset(("(", "[", "{", ";", "new"))
 
@@ -61,6 +62,8 @@ class _Outline:
         if kind == "enum":
             start = self._read_constants(start, prefix)
         while (stop := code.forward(start, _MEMBER_ENDS, {})) < end:
+            if words[start] in _STATEMENTS:
+                code.question_stray(start)
             if words[stop] == "=":
                 last = code.forward(stop, (";",), {})
                 if "->" in words[stop:last]:
@@ -120,7 +123,7 @@ class _Outline:
         elif spelled in ([], ["static"]) and prefix:
             code.top_level.statements.append((head[0] if head else brace, code.after(brace)))
         elif "module" not in spelled:
-            code.tokens.question(code.tokens.lines[brace], "there is code outside any method")
+            code.question_stray(brace)
         self._find_classes(brace, code.mates[brace], prefix)
 
     def _open_type(self, at: int, prefix: str) -> int:

@@ -25,6 +25,7 @@ _GOES_ON = (_OPERATORS - set("> ? ++ -- !! break continue return class".split())
 _INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
 _CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
 _DECLARING = frozenset("fun class interface object val var get set init constructor".split())
+_STATEMENTS = frozenset(("if", "for", "while", "do", "return"))
 _HEAD_ENDS = STATEMENT_ENDS | {"{", "=", "fun", "class", "interface", "object"}
 _PROPERTY_ENDS = STATEMENT_ENDS | {"val", "var"}
 _SIGNATURE_ENDS = _HEAD_ENDS | _DECLARING
@@ -39,6 +40,8 @@ def read(text: str, dialect: str) -> Reading:
     note_calls(code, _OPERATORS, generic=True)
     note_trailing_lambdas(code, _OPERATORS)
     _note_top_level(code, ends)
+    if dialect == "kotlin":
+        _question_statements(code, 0, code.size)
     for at in list(code.find(frozenset(";"))):
         code.words[at] = ""
     return code.reading(_OPERATORS)
@@ -63,6 +66,17 @@ def _compares(words: list[str], at: int) -> bool:
         if word in ("<", "=", "{", "&&", "||", "if", "return"):
             return word != "<"
     return False
+
+
+def _question_statements(code: Code, start: int, end: int) -> None:
+    """In a stretch of declarations."""
+    words = code.words
+    for at in code.level(start, end):
+        if words[at] not in _STATEMENTS or words[at - 1] not in ("", ";", "{", "<end>"):
+            continue
+        # An annotation on a line of its own may come before the `if` that is a function's body.
+        if "@" not in words[max(0, code.mates[at - 2] - 2) : at]:
+            code.question_stray(at)
 
 
 def _note_top_level(code: Code, ends: dict[int, int]) -> None:
@@ -183,6 +197,7 @@ class _Outline:
         self._class_head_end = brace
         if words[brace] != "{":
             return
+        _question_statements(code, brace + 1, code.mates[brace])
         name = words[at + 1 + (words[at + 1] == ":")].strip("`")
         prefix = self._scopes[-1][1]
         if words[at - 1] == "companion":

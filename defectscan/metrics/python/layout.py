@@ -1,6 +1,7 @@
 """Python's statements and blocks, from its line breaks and indentation."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.python.lexing import PLAIN, UNCLOSED
@@ -35,6 +36,8 @@ class Layout:
         # The start of each simple statement, and the block that it is directly in.
         self.statements: list[tuple[int, Block | None]] = []
         self._open: list[Block] = []
+        # The indentation of the statements in each block, by its start.
+        self._indents: dict[int, int] = {}
         self._last_line = 0
         self._read(pieces)
 
@@ -118,10 +121,13 @@ class Layout:
         is_soft = (word == "match" and words[-1] == ":") or (
             word == "case" and parent is not None and words[parent.start] == "match"
         )
+        indent = _width(margin)
+        if indent != self._indents.setdefault(parent.start if parent else -1, indent):
+            tokens.question(tokens.lines[start], "the indentation fits no block")
+        if not colon and word in _COMPOUND and word != "async":
+            tokens.question(tokens.lines[start], f"'{word}' has no colon")
         if colon and (word in _COMPOUND or is_soft):
-            parent = Block(
-                start, len(words) - 1 if words[-1] == ":" else colon, _width(margin), parent
-            )
+            parent = Block(start, len(words) - 1 if words[-1] == ":" else colon, indent, parent)
             self.blocks.append(parent)
             self._open.append(parent)
             check_nesting(len(self._open))
@@ -139,5 +145,6 @@ class Layout:
             block.end, block.end_line = len(self.tokens.words), self._last_line
 
 
+@lru_cache(maxsize=256)
 def _width(margin: str) -> int:
     return len(margin[1:].rpartition("\f")[2].expandtabs(8))

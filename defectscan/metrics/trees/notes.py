@@ -23,6 +23,8 @@ class Notes:
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
         self.top_level = TopLevel()
+        # The offset of each thing that the grammar accepts and the language does not, and why.
+        self.doubts: list[tuple[int, str]] = []
         self._separator = separator
         self._scopes: list[tuple[int, str]] = []
         self._blocks: list[int] = []

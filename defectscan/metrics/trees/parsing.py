@@ -31,7 +31,14 @@ def parse(language: Language, data: bytes) -> Tree:
         reads_left = 0 if time.is_spent() else reads_left - 1
         return data[offset : offset + _CHUNK] if reads_left > 0 else b""
 
-    tree = Parser(language).parse(read)
+    try:
+        tree = Parser(language).parse(read)
+    except SystemError as error:
+        # Ctrl-C lands in `read`, and the parser calls it again with the interrupt still pending.
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
     if reads_left <= 0:
         raise UnmeasurableError("too many syntax errors to be parsed")
     return tree

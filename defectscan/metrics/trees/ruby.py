@@ -15,6 +15,12 @@ _IMPORTS = frozenset(("require", "require_relative", "autoload", "load", "includ
 def read(text: str, dialect: str) -> Reading:
     reading = read_text(text, _GRAMMAR)
     words = reading.tokens.words
+    # The grammar takes an `end` too many for a name.
+    for at in [at for at, word in enumerate(words) if word == "`end`"]:
+        if words[at - 1] not in (".", "&.", "::", "def", "alias") and words[at + 1 : at + 2] != [
+            ":"
+        ]:
+            reading.tokens.question(reading.tokens.lines[at], "'end' closes nothing")
     # Both stand for a line break.
     words[:] = ["" if word in (";", "then") else word for word in words]
     return reading

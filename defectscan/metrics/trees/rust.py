@@ -5,7 +5,7 @@ import re
 import tree_sitter_rust
 from tree_sitter import Node
 
-from defectscan.metrics.reading import Reading
+from defectscan.metrics.reading import STRAY_CODE, Reading
 from defectscan.metrics.trees import rules
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
@@ -43,7 +43,7 @@ def _impl(notes: Notes, node: Node) -> None:
 
 
 def _items(notes: Notes, node: Node) -> None:
-    """Note the tests among the items of a file or a module."""
+    """Note the tests, and any statement, among the items of a file or a module."""
     if notes.tests and notes.tests[-1][0] <= node.start_byte < notes.tests[-1][1]:
         return
     start, is_test = None, False
@@ -51,6 +51,10 @@ def _items(notes: Notes, node: Node) -> None:
         if item.type == "inner_attribute_item" and _TEST.match(notes.text(item)):
             notes.tests.append(node.byte_range)
             return
+        if item.type in ("expression_statement", "let_declaration"):
+            value = item.named_child(0)
+            if value and value.type != "macro_invocation":
+                notes.doubts.append((item.start_byte, STRAY_CODE))
         start = item.start_byte if start is None else start
         if item.type == "attribute_item":
             is_test = is_test or bool(_TEST.match(notes.text(item)))

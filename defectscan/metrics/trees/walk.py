@@ -27,7 +27,7 @@ def read_tree(tree: Tree, data: bytes, grammar: Grammar) -> Reading:
     walk = _Walk(data, grammar)
     walk.visit(tree.root_node)
     reading = walk.reading()
-    if tree.root_node.has_error and (error := first_error(tree.root_node)):
+    if tree.root_node.has_error and (error := first_error(tree.root_node, data)):
         reading.tokens.question(walk.line_of(error[0]), error[1])
     return reading
 
@@ -137,6 +137,9 @@ class _Walk:
         last_lines = {position: last for position, _, last in tokens.more_lines}
         for position in self._implied:
             lines[position] = lines[position - 1]
+
+        for offset, reason in notes.doubts[:1]:
+            tokens.question(self.line_of(offset), reason)
 
         position_of = partial(bisect_left, self._starts)
         for offset in notes.optional:
