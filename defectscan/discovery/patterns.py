@@ -24,10 +24,13 @@ class GitPattern(NamedTuple):
 
 def git_pattern(text: str) -> GitPattern | None:
     """None for a blank, a comment or a broken pattern, which all match nothing."""
-    whole = _LAST_STARS.sub(r"\g<0>/*", text.removesuffix("/")) + _END
+    body = text.removesuffix("/")
+    if not body or (len(body) - len(body.rstrip("\\"))) % 2:
+        return None
+    whole = _LAST_STARS.sub(r"\g<0>/*", body) + _END
     try:
         patterns = GitIgnoreSpec.from_lines([whole], backend="simple").patterns
     except (ValueError, re.error):
         return None
-    regex = patterns[0].regex if patterns and text else None
+    regex = patterns[0].regex if patterns else None
     return regex and GitPattern(re.compile(regex.pattern, re.DOTALL), text.endswith("/"))

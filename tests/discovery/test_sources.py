@@ -49,7 +49,7 @@ def test_gitattributes_adds_to_the_guesses_and_overrules_them(project, fates):
     project.write(
         dict.fromkeys(["api/a.py", "api/own.py", "lib/x/a.py", "vendor/ours.py"], LINE)
         | {
-            ".gitattributes": "api/*.py linguist-generated=true\r\nlib/** text linguist-vendored\r\n"
+            ".gitattributes": "api/* text linguist-generated=true\r\nlib/** linguist-vendored\r\n"
             "vendor/ours.py -linguist-vendored\r\n",
             "api/.gitattributes": "own.py linguist-generated=false\n",
         }
