@@ -91,7 +91,7 @@ def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print("defectscan", version("defectscan"))
+        typer.echo(f"defectscan {version('defectscan')}")
         raise typer.Exit
 
 
