@@ -41,9 +41,8 @@ def read(text: str, dialect: str) -> Reading:
 
 def _record(stream: Iterable[str], reader: Any, tokens: Tokens, time: Allowance) -> Iterator[str]:
     line = 1
-    for number, token in enumerate(stream):
-        # Reading the clock costs more than a token does.
-        if not number % 64 and time.is_spent():
+    for token in stream:
+        if time.is_spent():
             raise UnmeasurableError("lizard takes too long over it")
         if word := token.strip():
             first = line + token.count("\n", 0, token.index(word[0]))

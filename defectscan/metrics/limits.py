@@ -23,7 +23,10 @@ class Allowance:
     """
 
     def __init__(self, size: int, slowness: int = 1) -> None:
-        self._deadline = time.thread_time() + 2 + size * slowness * 5e-6
+        seconds = 2 + size * slowness * 5e-6
+        self._earliest = time.monotonic() + seconds
+        self._deadline = time.thread_time() + seconds
 
     def is_spent(self) -> bool:
-        return time.thread_time() > self._deadline
+        # The processor's clock takes a system call to read, and never runs ahead of the wall's.
+        return time.monotonic() > self._earliest and time.thread_time() > self._deadline

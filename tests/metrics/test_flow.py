@@ -91,6 +91,7 @@ def test_a_goto_is_unstructured(counts):
         ("return f() if a else 1", (2, 1, 2)),
         ("return 1 if f() else 2", (2, 1, 1)),
         ("return [f(a) for a in b if a]", (3, 1, 3)),
+        ("if a: pass\n elif b: pass\n elif c: f()", (4, 1, 4)),
         ("assert a and b, c or d", (2, 1, 1)),
     ],
 )

@@ -46,12 +46,19 @@ class Layout:
         words, add_word, add_line = tokens.words, tokens.words.append, tokens.lines.append
         line, depth, start, colon = 1, 0, 0, 0
         margin = last_margin = ""
+        # Few pieces are distinct, and inside a statement most need only be put on their line.
+        plain = {piece for piece in set(pieces) if piece[0] not in '\n\\#"()[]{}:'} - _RESTARTS
+        is_inside = False
         for piece in pieces:
+            if is_inside and piece in plain:
+                add_word(piece)
+                add_line(line)
+                continue
             initial = piece[0]
             if initial == "\n":
                 if not depth and len(words) > start:
                     self._end_statement(start, colon, margin, line)
-                    start, colon = len(words), 0
+                    start, colon, is_inside = len(words), 0, False
                 if len(words) == start:
                     margin = piece
                 last_margin = piece
@@ -70,6 +77,7 @@ class Layout:
                 self._close_blocks(_width(margin))
                 start = len(words)
             add_line(line)
+            is_inside = True
             if initial == '"':
                 line += self._add_string(piece, line)
                 continue

@@ -39,10 +39,10 @@ def first_error(root: Node, data: bytes) -> tuple[int, str] | None:
         if node.is_missing:
             if node.type in _BRACKETS or node.type in _QUOTES:
                 return node.start_byte, f"'{node.type}' is missing"
-            if node.type == ";" and _BLOCK_ON_THIS_LINE.match(data, node.end_byte):
-                return node.start_byte, "a block follows what is no function's head"
         elif node.end_byte - node.start_byte > _HARMLESS_BYTES or _upsets_nesting(node):
             return node.start_byte, "the syntax is not understood"
+        if _BLOCK_ON_THIS_LINE.match(data, node.end_byte):
+            return node.start_byte, "a block follows what is no function's head"
     return None
 
 
