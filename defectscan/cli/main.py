@@ -1,19 +1,13 @@
-"""The program: finds the command, and turns errors into a message and an exit code."""
+"""The way in and out: errors become a message and an exit code."""
 
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
-from typing import Annotated
-
-import typer
 
 from defectscan.errors import UserError
 from defectscan.report.text import printable
 
-# Each is a module of this package with an `app`. A run imports only the one that it needs.
-_COMMANDS = ("scan", "explain", "backtest", "check", "label", "train", "metrics", "evaluate")
 _BAD_INPUT, _BUG, _INTERRUPTED = 2, 3, 130
 
 
@@ -36,12 +30,10 @@ def main() -> None:
 def run(arguments: Sequence[str]) -> int:
     try:
         _require_current_folder()
-        _program(arguments)(list(arguments), prog_name="defectscan")
-    except SystemExit as stop:
-        # typer ends with 1 at a closed pipe and at Ctrl-C in a prompt. Our 1 is a failed gate.
-        if isinstance(stop.__context__, BrokenPipeError):
-            return 0
-        return _INTERRUPTED if isinstance(stop.__context__, typer.Abort) else int(stop.code or 0)
+        # Imported here, so that Ctrl-C is quiet while the libraries load too.
+        from defectscan.cli.program import dispatch
+
+        return dispatch(arguments)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except UserError as error:
@@ -58,7 +50,6 @@ def run(arguments: Sequence[str]) -> int:
         _complain(traceback.format_exc())
         _complain("This is a bug in defectscan. Please report it with the lines above.")
         return _BUG
-    return 0
 
 
 def _require_current_folder() -> None:
@@ -71,34 +62,3 @@ def _require_current_folder() -> None:
 def _complain(message: str) -> None:
     with suppress(OSError):
         print(printable(message, keep="\n"), file=sys.stderr)
-
-
-def _program(arguments: Sequence[str]) -> typer.Typer:
-    program = typer.Typer(
-        callback=_root,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-    )
-    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
-        app: typer.Typer = import_module(f"defectscan.cli.{name}").app
-        program.add_typer(app, name=name if len(app.registered_commands) > 1 else None)
-    return program
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        typer.echo(f"defectscan {version('defectscan')}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Find where the next bugs will be. Start with `defectscan scan` in a repository."""

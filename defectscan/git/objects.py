@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from defectscan.errors import UnmeasurableError
-from defectscan.git.repository import Repository
+from defectscan.git.repository import Repository, refuse_if_killed
 from defectscan.records import Omission
 
 LINK_MODE = "120000"
@@ -62,6 +62,8 @@ class BlobReader:
             requests.flush()
         header = answers.readline().split()
         # A partial clone's git dies at a blob that it may not fetch, where others say "missing".
+        if not header:
+            refuse_if_killed(self._process)
         if len(header) != 3:
             self.close()
             raise UnmeasurableError("its content is not in this clone")

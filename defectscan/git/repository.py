@@ -62,6 +62,7 @@ class Repository(NamedTuple):
                 output, messages = process.communicate(stdin)
             finally:
                 process.kill()
+        refuse_if_killed(process)
         if process.returncode:
             cause = " ".join(messages.decode(errors="replace").split()[:80])
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}", output)
@@ -106,6 +107,14 @@ class Repository(NamedTuple):
         except GitError:
             return False
         return True
+
+
+def refuse_if_killed(process: "subprocess.Popen[bytes]") -> None:
+    """No GitError, since callers take that for git's answer: no such commit, or no such object."""
+    if (code := process.wait()) < 0:
+        raise UserError(
+            f"git was stopped by signal {-code}, perhaps for lack of memory. Run the command again."
+        )
 
 
 def find_repository(folder: Path) -> Repository | None:

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -112,6 +113,18 @@ def test_a_stopped_scan_leaves_no_process_and_the_old_report(project, right, sen
     assert (stopped, out, err.strip()) == (code, "", "")
     assert (project.path / "report").read_text() == "old"
     assert project.run(*SCAN).json == right
+
+
+@pytest.mark.parametrize("step", ["--verify", "diff-tree", "cat-file"])
+def test_a_killed_git_is_not_taken_for_its_answer(project, tmp_path, monkeypatch, step):
+    wrapper = tmp_path / "git"
+    real = shutil.which("git")
+    wrapper.write_text(f'#!/bin/sh\ncase "$*" in *{step}*) kill -9 $$;; esac\nexec {real} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    outcome = project.run(*SCAN, "--rev", "HEAD")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "git was stopped by signal 9" in outcome.err
 
 
 def fill_the_disk():
