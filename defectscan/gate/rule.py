@@ -69,7 +69,7 @@ class Rule:
         return (
             self.has_grown(after, *was, bar)
             and self.is_risky(after, bar)
-            and self._weigh(after.counts).score > self._weigh(before.counts).score
+            and not self._is_lighter(after.counts, before.counts)
             # A file with many fixes will need more, so its low margin must let a guard through.
             and (
                 self.has_grown(after, *was, self.usual)
@@ -95,6 +95,13 @@ class Rule:
             percentile=percentile,
             branches=branches(version.counts),
             operands=operands(version.counts),
+        )
+
+    def _is_lighter(self, after: Counts, before: Counts) -> bool:
+        """A lower score is not enough: a label raises it near one function, and growth leaves."""
+        return (
+            operands(after) <= operands(before)
+            and self._weigh(after).score <= self._weigh(before).score
         )
 
     def _weight(self, counts: Counts) -> _Weight:

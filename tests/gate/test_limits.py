@@ -1,5 +1,11 @@
+import numpy as np
 import pytest
 
+from defectscan.features import feature_matrix
+from defectscan.metrics.languages import language_of
+from defectscan.metrics.measure import measure_in_detail
+from defectscan.model.formula import Kernel, likeness_projection
+from defectscan.model.store import MODEL_FILE, bundled_model, save_model
 from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 PATH, CONFIG = PYTHON.path, ".defectscan/config.toml"
@@ -79,6 +85,18 @@ def test_a_long_function_of_fewer_branches_is_risky_by_its_percentile(repo):
     steps = "".join(PYTHON.step.format(n=n) for n in range(300))
     assert passes(check(repo, {PATH: function("f", 15)}))
     assert failing(check(repo, {PATH: function("f", 15, first=steps)})) == ["f"]
+
+
+def test_growth_fails_even_where_labels_made_the_smaller_function_the_riskier(repo):
+    text = function("settle", 30)
+    [labelled] = measure_in_detail(text.encode(), language_of(PATH)).measurement.functions
+    model, projection = bundled_model("tri-ssdpm"), likeness_projection(0.1)
+    centre = model.formula.scale(feature_matrix([labelled.counts.without_layout()])) @ projection
+    formula = model.formula._replace(kernels=(Kernel(projection, centre, np.array([3.0])),))
+    save_model(model._replace(formula=formula), repo.path / MODEL_FILE)
+    repo.commit("Start", {PATH: text})
+    [finding] = check(repo, {PATH: function("settle", 45)})["findings"]
+    assert finding["after"] < finding["before"]
 
 
 def test_the_projects_pattern_says_what_a_fix_is(repo):
