@@ -128,13 +128,14 @@ def main() -> int:
             plain[name].add(path, reference, by_lizard(data, path, dialect), strict=False)
 
     heads = "Language|Files|In doubt|Functions|Unparsed|Span|v(g)|Extra".split("|")
-    heads += ["lizard's span", "lizard's v(g)"] if options.lizard else []
+    heads += ["lizard's span", "lizard's v(g)", "lizard's extra"] if options.lizard else []
     print("|", " | ".join(heads), "|\n" + "|---" * len(heads) + "|")
     for name, score in ours.items():
         cells = [f"{score.counts[key]:,}" for key in ("files", "doubted", "functions", "unparsed")]
         cells += [f"{score.spans:.2%}", f"{score.complexities:.2%}", str(score.counts["extra"])]
         if options.lizard:
             cells += [f"{plain[name].spans:.2%}", f"{plain[name].complexities:.2%}"]
+            cells.append(f"{plain[name].counts['extra']:,}")
         print("|", " | ".join([name, *cells]), "|")
     for tool, scores in (("defectscan", ours), ("lizard", plain)):
         for name, score in scores.items():
