@@ -24,7 +24,7 @@ def fit_weights(snapshots: Sequence[Snapshot]) -> Weights:
     evidence = [snapshot.evidence[DEFAULT_METHOD] for snapshot in snapshots]
     return Weights(
         code_only=_fit_stage(snapshots, [e.without_history() for e in evidence], CODE_SIGNALS),
-        history=_fit_stage(snapshots, evidence, (*CODE_SIGNALS, *HISTORY_SIGNALS)),
+        history=_fit_stage(snapshots, evidence, HISTORY_SIGNALS),
         manifest=Manifest(
             EXTRACTOR_VERSION,
             bundled_model().manifest.sha256,

@@ -27,7 +27,7 @@ from defectscan.model.manifest import DEFAULT_METHOD
 from defectscan.pipeline.changed_functions import changed_functions
 from defectscan.pipeline.project import open_project
 from defectscan.quality import auc
-from defectscan.ranking.signals import Signals, code_signal
+from defectscan.ranking.signals import CODE_SIGNALS, HISTORY_SIGNALS, Signals, code_signal
 
 _TOO_LARGE = ("curl", "prometheus", "redis", "rocksdb")
 _INSIDE_YEARS = 3
@@ -36,8 +36,16 @@ _CLOSES = r"(close[sd]?|fix(e[sd])?|resolve[sd]?):? +([[:alnum:]/_.-]*#[0-9]+|ht
 Variant = Callable[[Snapshot], Signals]
 
 
-def ours(snapshot: Snapshot) -> Signals:
-    return snapshot.evidence[DEFAULT_METHOD].signals
+def only(*names: str) -> Variant:
+    return lambda snapshot: {n: snapshot.evidence[DEFAULT_METHOD].signals[n] for n in names}
+
+
+ours = only(*HISTORY_SIGNALS)
+
+
+def without_each(names: Sequence[str]) -> Iterator[tuple[str, Variant]]:
+    for name in names:
+        yield f"Without {name}", only(*(other for other in names if other != name))
 
 
 def held_out_aucs(everything: Sequence[Snapshot], variant: Variant) -> Floats:
@@ -71,12 +79,9 @@ def _more(name: str, weight: Callable[[Snapshot, Edit], float], half_life: float
     return lambda s: ours(s) | {name: _decayed(s, lambda _, edit: weight(s, edit), half_life)}
 
 
-def outside_variants(names: Sequence[str]) -> Iterator[tuple[str, Variant]]:
-    for name in names:
-        yield (
-            f"Without {name}",
-            lambda s, name=name: {k: v for k, v in ours(s).items() if k != name},
-        )
+def outside_variants() -> Iterator[tuple[str, Variant]]:
+    yield from without_each(HISTORY_SIGNALS)
+    yield "With the folder", only(*HISTORY_SIGNALS, "core")
     yield "Commits all alike", _more("commits", lambda _, edit: not edit.is_routine, 0.5)
 
     def plain_sum(s: Snapshot) -> Signals:
@@ -141,8 +146,10 @@ def inside_variants(everything: Sequence[Snapshot]) -> Iterator[tuple[str, Varia
     yield "With each function's own commits and fixes", using(more="commits", most="fixes")
 
 
-def report(everything: Sequence[Snapshot], variants: Iterator[tuple[str, Variant]]) -> None:
-    groups, base = [s.clone.name for s in everything], held_out_aucs(everything, ours)
+def report(
+    everything: Sequence[Snapshot], whole: Variant, variants: Iterator[tuple[str, Variant]]
+) -> None:
+    groups, base = [s.clone.name for s in everything], held_out_aucs(everything, whole)
     print(f"{len(groups)} snapshots of {len(set(groups))} repositories: AUC {base.mean():.4f}\n")
     rows = [
         [title, with_interval(held_out_aucs(everything, variant) - base, groups, "+.4f")]
@@ -154,11 +161,12 @@ def report(everything: Sequence[Snapshot], variants: Iterator[tuple[str, Variant
 
 def main(folder: Path) -> None:
     everything = [snapshot for snapshot in snapshots(clones(folder)) if snapshot.can_be_judged]
-    report(everything, outside_variants(list(ours(everything[0]))))
+    report(everything, ours, outside_variants())
+    report(everything, only(*CODE_SIGNALS), without_each(CODE_SIGNALS))
     few = [
         s for s in everything if s.years_back <= _INSIDE_YEARS and s.clone.name not in _TOO_LARGE
     ]
-    report(few, inside_variants(few))
+    report(few, ours, inside_variants(few))
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ class Reasons:
 def _calm(activity: Activity | None, parts: dict[str, float]) -> Iterator[Reason]:
     if activity:
         yield _in_a_year(counted(activity.commits, "commit") if activity.commits else "no commit")
-    if parts["core"] < -_NOTABLE:
+    if parts.get("core", 0) < -_NOTABLE:
         yield Reason("among examples, documents or scripts, which get fewer fixes", "side code")
 
 

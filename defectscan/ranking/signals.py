@@ -13,8 +13,9 @@ from defectscan.records import SourceFile
 
 Signals = dict[str, Floats]
 
+# Those that each stage weighs. A file's commits say all that its folder would.
 CODE_SIGNALS = ("code", "vocabulary", "core")
-HISTORY_SIGNALS = ("commits", "fixes", "youth", "neighbours")
+HISTORY_SIGNALS = ("code", "vocabulary", "commits", "fixes", "youth", "neighbours")
 
 # About the code risk of one small function. It keeps a file with none from being infinitely safe.
 _LEAST_CODE_RISK = 0.02
