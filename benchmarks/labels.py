@@ -155,7 +155,7 @@ def report(snapshots: list[Snapshot], results: list[dict]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--results", type=Path, help="also write each run here, as JSON")
     arguments = parser.parse_args()
     snapshots = [take_snapshot(clone) for clone in clones(arguments.folder, REPOSITORIES)]
