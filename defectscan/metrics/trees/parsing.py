@@ -1,5 +1,6 @@
 """tree-sitter's parser, kept to a cost in line with the size of its input."""
 
+import mmap
 from itertools import accumulate
 
 from tree_sitter import Language, Parser, Point, Tree
@@ -10,6 +11,10 @@ from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP, Allowance
 _CHUNK = 2048
 # A sound file is read about once. Each unclosed comment or string is read to the end again.
 _REREADINGS = 40
+# The parser crashes when memory is refused to it, so every few reads there must be some to spare.
+# A tree takes up to 650 times the size of its text.
+_READS_A_LOOK = 16
+_SPARE_BYTES = 1500 * _READS_A_LOOK * _CHUNK
 
 _STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
@@ -25,10 +30,13 @@ def parse(language: Language, data: bytes) -> Tree:
 
     reads_left = _REREADINGS * (len(data) // _CHUNK + 50)
     time = Allowance(len(data))
+    has_memory = True
 
     def read(offset: int, _: Point) -> bytes:
-        nonlocal reads_left
-        reads_left = 0 if time.is_spent() else reads_left - 1
+        nonlocal reads_left, has_memory
+        if reads_left % _READS_A_LOOK == 1 and len(data) > _READS_A_LOOK * _CHUNK:
+            has_memory = _can_map(_SPARE_BYTES)
+        reads_left = reads_left - 1 if has_memory and not time.is_spent() else 0
         return data[offset : offset + _CHUNK] if reads_left > 0 else b""
 
     try:
@@ -39,6 +47,16 @@ def parse(language: Language, data: bytes) -> Tree:
         while cause.__cause__:
             cause = cause.__cause__
         raise cause from None
+    if not has_memory:
+        raise MemoryError
     if reads_left <= 0:
         raise UnmeasurableError("too many syntax errors to be parsed")
     return tree
+
+
+def _can_map(size: int) -> bool:
+    try:
+        mmap.mmap(-1, size).close()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,70 @@
+"""Under a cap on memory and time, a hard file is measured or refused, and nothing crashes."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
+
+# Reads suffixes and texts, each as a start, a part, its repeats and an end, and prints outcomes.
+CAPPED = """
+import json, resource, sys
+from defectscan.errors import UnmeasurableError
+from defectscan.metrics.languages import language_of
+from defectscan.metrics.measure import measure
+
+resource.setrlimit(resource.RLIMIT_AS, (250 << 20, 250 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+for suffix, start, part, repeats, end in json.load(sys.stdin):
+    try:
+        found = measure((start + part * repeats + end).encode(), language_of("a." + suffix))
+        print(found.doubt or found.functions[0].counts.cyclomatic_complexity)
+    except UnmeasurableError as error:
+        print(error)
+"""
+
+
+def outcomes(*files):
+    run = subprocess.run(
+        [sys.executable, "-c", CAPPED], input=json.dumps(files), capture_output=True, text=True
+    )
+    assert (run.returncode, run.stderr) == (0, "")
+    return run.stdout.splitlines()
+
+
+def test_a_file_that_needs_more_memory_than_there_is_costs_only_itself():
+    assert outcomes(
+        ("cs", "class A { void t() { f(", "1,", 2_000_000, "1); } }"),
+        ("js", "f(", "1,", 2_000_000, ")"),
+        ("js", "function t() {", "if (a) f();", 1, "}"),
+    ) == ["there is not enough memory to measure it"] * 2 + ["2"]
+
+
+def test_a_function_of_ten_thousand_branches_is_measured():
+    assert (
+        outcomes(
+            ("c", "void t() {\n", "if (a) f();\n", 10_000, "}"),
+            ("py", "def t():\n", " if a: f()\n", 10_000, ""),
+            ("ts", "function t() {\n", "if (a) f();\n", 10_000, "}"),
+        )
+        == ["10001"] * 3
+    )
+
+
+def test_what_is_left_open_thousands_of_times_is_reported():
+    assert (
+        outcomes(
+            ("c", "", "/* a\n", 100_000, ""),
+            ("cpp", "", 'R"x(a\n', 100_000, ""),
+            ("java", "", '"a\n', 100_000, ""),
+            ("py", "", "'a\n", 50_000, ""),
+        )
+        == ["line 1: a comment is never closed"] + ["line 1: a string is never closed"] * 3
+    )
+
+
+def test_a_million_levels_are_refused():
+    files = [(suffix, "", "(", 1_000_000, "") for suffix in ("c", "go", "py", "js", "rb")]
+    assert outcomes(*files) == ["nested more than 500 levels deep"] * len(files)
