@@ -8,7 +8,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from defectscan.report.html import scan_html
 from tests.report.samples import LAYOUTS, large_scan
@@ -35,21 +35,36 @@ _ACTIONS = {
 
 
 def main() -> None:
+    print("Milliseconds of the page's own thread, then by the clock. An action's median of 5.")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, folder_of in LAYOUTS.items():
             path = Path(folder, f"{name}.html")
             size = path.write_bytes(scan_html(large_scan(folder_of)).encode())
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.goto(path.as_uri())
             print(f"{name}: {size / 2**20:.1f} MiB")
-            print(f"  open: {page.evaluate('performance.now()'):.0f} ms")
-            rounds = [
-                [page.evaluate(_TIMED.format(a)) for a in _ACTIONS.values()] for _ in range(5)
-            ]
-            for action, times in zip(_ACTIONS, zip(*rounds, strict=True), strict=True):
-                print(f"  {action}: {statistics.median(times):.0f} ms, at most {max(times):.0f}")
-            page.close()
+            with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+                _drive(page, path)
+
+
+def _drive(page: Page, path: Path) -> None:
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    def cost(action: str) -> tuple[float, float]:
+        before, clock = busy(), page.evaluate(_TIMED.format(action))
+        return busy() - before, clock
+
+    page.goto(path.as_uri())
+    cost("")
+    print(f"  open: {busy():.0f}, {page.evaluate('performance.now()'):.0f}")
+    rounds = [list(map(cost, _ACTIONS.values())) for _ in range(5)]
+    for action, costs in zip(_ACTIONS, zip(*rounds, strict=True), strict=True):
+        thread, clock = map(statistics.median, zip(*costs, strict=True))
+        print(f"  {action}: {thread:.0f}, {clock:.0f}")
 
 
 if __name__ == "__main__":

@@ -47,8 +47,8 @@ def open_scope(paths: Sequence[Path], revision: str | None = None) -> Iterator[S
         relative = [project.relative(_through_link(path)) for path in typed]
         files = frozenset(filter(project.tree.has, relative))
         folders = tuple(f"{path}/" if path else "" for path in relative if path not in files)
-        for path, given in zip(relative, typed, strict=True):
-            if revision and path and not _is_in(project, path):
+        for found, given in zip(relative, typed, strict=True):
+            if revision and found and not _is_in(project, found):
                 raise UserError(f"{given} does not exist in '{revision}'.")
         yield Scope(project, typed, folders, files)
 

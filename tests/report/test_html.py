@@ -98,6 +98,8 @@ def test_a_tile_or_a_row_opens_its_file(page):
     expect(page.locator("#file .functions")).to_contain_text("cell 3, line 2")
     page.locator("#rows").get_by_role("button", name="names.py").click()
     expect(page.locator("#file")).to_contain_text("Partly understood: a bracket on line 9")
+    page.get_by_title("Zoom to this folder").click()
+    assert (crumbs(page), opened(page)) == (["market", "shop", "cart"], NAMES)
 
 
 def test_area_is_lines_and_colour_is_the_legends(page):

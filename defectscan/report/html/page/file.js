@@ -2,9 +2,11 @@
 
 const FIRST_FUNCTIONS = 6;
 
-function showFile(file) {
+function showFile(file, choose) {
   const [folder, name] = splitPath(file.path);
-  const title = html("h2", {}, html("span", { class: "quiet" }, breakable(folder)), name);
+  // The only way for a pointer into a folder that is too small to show its name.
+  const zoomIn = button({ title: "Zoom to this folder" }, () => choose(file.parent), breakable(folder));
+  const title = html("h2", {}, folder && zoomIn, name);
   const reasons = file.reasons.map((index) => html("li", {}, withCode(data.texts[index])));
   refill(byId("file"), [
     title,

@@ -31,7 +31,7 @@ function zoom(folder) {
 
 function open(file) {
   shown.file = file;
-  showFile(file);
+  showFile(file, choose);
   treemap.mark(file);
   table.mark(file);
 }
