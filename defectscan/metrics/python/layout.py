@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.limits import MAX_NESTING, check_nesting
 from defectscan.metrics.python.lexing import PLAIN, UNCLOSED
 from defectscan.metrics.reading import BLOCK_END, Tokens, squeezed
 
@@ -83,6 +83,8 @@ class Layout:
                 continue
             if piece in _BRACKETS:
                 depth = max(0, depth + _BRACKETS[piece])
+                if depth > MAX_NESTING:
+                    check_nesting(depth)
             elif piece == ":" and not depth and not colon:
                 colon = len(words)
             add_word(piece)
