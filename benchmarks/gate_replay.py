@@ -5,6 +5,7 @@ python -m benchmarks.gate_replay FOLDER [NAME...] [--train METHOD]...
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -31,7 +32,8 @@ def blocked_after_training(source: Path, methods: list[str]) -> list[int]:
     counts = []
     with tempfile.TemporaryDirectory() as copy:
         if methods:
-            subprocess.run(["git", "clone", "--quiet", "--shared", source, copy], check=True)
+            # git cannot clone a partial clone.
+            shutil.copytree(source, copy, symlinks=True, dirs_exist_ok=True)
         for method in methods:
             defectscan(Path(copy), "train", "--model", method)
             stored = json.loads(Path(copy, ".defectscan/model.json").read_bytes())
