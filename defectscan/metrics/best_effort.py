@@ -29,6 +29,11 @@ def read(text: str, dialect: str) -> Reading:
         raise UnmeasurableError(f"lizard cannot read it ({type(error).__name__})") from None
 
     code = Code(tokens)
+    if context.stacked_functions:
+        unended = context.current_function
+        tokens.question(
+            min(unended.start_line, max(tokens.lines, default=1)), "a function never ends"
+        )
     operators = frozenset(
         word
         for word in set(code.words) - CLOSERS

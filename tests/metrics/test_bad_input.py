@@ -151,6 +151,9 @@ def test_no_parser_is_imported_before_a_file_needs_it():
         ("py", "def t(a)\n    return a\n", "line 1: 'def' has no colon"),
         ("py", "def t(a):\n    f()\n  g()\n", "line 3: the indentation fits no block"),
         ("py", "a = 1\n    return a\n", "line 2: the indentation fits no block"),
+        ("py", "def t(a):\n    if a:\n", "line 2: a block has no body"),
+        ("lua", "a = 1\nfunction t(a)\n if a then\n  f()\nend\n", "line 2: a function never ends"),
+        ("c", "int a;\n#if 0\nint t() {}\n", "line 2: '#endif' is missing"),
         ("c", "int a;\nif (a) f();\n", "line 2: there is code outside any function"),
         ("java", "class A {\n if (a) f();\n}\n", "line 2: there is code outside any function"),
         ("go", "package a\nt(a int) {\n}\n", "line 2: there is code outside any function"),
@@ -161,7 +164,7 @@ def test_no_parser_is_imported_before_a_file_needs_it():
         ("js", "t(a) {\n  f();\n}\n", "line 1: a block follows what is no function's head"),
     ],
 )
-def test_a_function_whose_head_is_broken_is_reported(measured, suffix, text, doubt):
+def test_a_function_whose_head_or_end_is_broken_is_reported(measured, suffix, text, doubt):
     assert measured(suffix, text).doubt == doubt
 
 

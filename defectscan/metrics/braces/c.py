@@ -50,9 +50,9 @@ def read(text: str, dialect: str) -> Reading:
         raw = [word for word, _ in lexing.pattern(_RAW_STRING, *_ALTERNATIVES).findall(text)]
     else:
         raw = _TOKEN.findall(text)
-    code = Code(lexing.gather(raw, Directives()))
+    code = _code(raw, Directives())
     if code.tokens.doubt:
-        code = Code(lexing.gather(raw, Directives(is_one_build=True)))
+        code = _code(raw, Directives(is_one_build=True))
     is_cpp = dialect == "cpp" or (dialect == "header" and not _SIGNS_OF_CPP.isdisjoint(code.words))
     operators = _CPP if is_cpp else _C
 
@@ -72,6 +72,12 @@ def read(text: str, dialect: str) -> Reading:
     Statements(code).read(sorted(wanted, reverse=True))
     note_calls(code, operators, generic=is_cpp)
     return code.reading(operators)
+
+
+def _code(raw: list[str], directives: Directives) -> Code:
+    tokens = lexing.gather(raw, directives)
+    directives.finish(tokens)
+    return Code(tokens)
 
 
 def _references(code: Code, positions: set[int]) -> set[int]:

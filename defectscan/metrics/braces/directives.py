@@ -78,6 +78,10 @@ class Directives:
             last = line + _PIECE.sub(_without_comment, text).rstrip().count("\n")
             tokens.more_lines.append((len(tokens.words), line, last))
 
+    def finish(self, tokens: Tokens) -> None:
+        if self._open:
+            tokens.question(self._open[0].branch.line, "'#endif' is missing")
+
 
 def _without_comment(piece: re.Match[str]) -> str:
     return "\n" * piece[0].count("\n") if piece[0].startswith(("//", "/*")) else piece[0]

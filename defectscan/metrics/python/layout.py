@@ -120,20 +120,19 @@ class Layout:
     def _end_statement(self, start: int, colon: int, margin: str, line: int) -> None:
         tokens, words = self.tokens, self.tokens.words
         self._last_line = line
-        word = words[start]
+        word, indent = words[start], _width(margin)
+        parent = self._open[-1] if self._open else None
+        if indent != self._indents.setdefault(parent.start if parent else -1, indent):
+            tokens.question(tokens.lines[start], "the indentation fits no block")
         if word[0] == '"' and len(words) == start + 1:
             # A string that stands alone documents.
             tokens.comments.append((tokens.lines.pop(), line, words.pop()))
             if tokens.more_lines and tokens.more_lines[-1][0] == start:
                 tokens.more_lines.pop()
             return
-        parent = self._open[-1] if self._open else None
         is_soft = (word == "match" and words[-1] == ":") or (
             word == "case" and parent is not None and words[parent.start] == "match"
         )
-        indent = _width(margin)
-        if indent != self._indents.setdefault(parent.start if parent else -1, indent):
-            tokens.question(tokens.lines[start], "the indentation fits no block")
         if not colon and word in _COMPOUND and word != "async":
             tokens.question(tokens.lines[start], f"'{word}' has no colon")
         if colon and (word in _COMPOUND or is_soft):
@@ -150,6 +149,8 @@ class Layout:
     def _close_blocks(self, indent: int) -> None:
         while self._open and self._open[-1].indent >= indent:
             block = self._open.pop()
+            if block.start not in self._indents and block.colon + 2 == len(self.tokens.words):
+                self.tokens.question(self._last_line, "a block has no body")
             self.tokens.words.append(BLOCK_END)
             self.tokens.lines.append(self.tokens.lines[-1])
             block.end, block.end_line = len(self.tokens.words), self._last_line
