@@ -80,7 +80,7 @@ def seconds(text: str, suffix: str) -> tuple[float, bool]:
     return min(times), is_refused
 
 
-def functions(_: Path) -> bool:
+def functions(corpus: Path) -> bool:
     print("Time for 20,000 repeats over time for 2,000. * marks a refusal.\n")
     names = list(shapes("", "", ""))
     print("| Language |", " | ".join(names), "|\n" + "|---" * (len(names) + 1) + "|")
