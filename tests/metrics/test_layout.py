@@ -109,3 +109,7 @@ def test_a_letter_that_ends_in_a_backslashs_byte_does_not_continue_a_comment():
     text = "#define A 1 // 表\nint t(int a) { // 表\n  return a ? 1 : 2;\n}\n"
     legacy, modern = (measure(text.encode(name), language_of("a.c")) for name in ("sjis", "utf-8"))
     assert legacy == modern
+
+
+def test_a_lone_backslash_leaves_the_indentation_to_the_next_line(counts):
+    assert counts("py", "def t(a):\n\\\n    return a or 1\n").cyclomatic_complexity == 2

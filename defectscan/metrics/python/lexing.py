@@ -15,6 +15,8 @@ _WORD = (
 _CODE = re.compile(rf"[^\S\n]*+({_WORD}|\n[^\S\n]*+|\Z)")
 _FIELD_PIECE = re.compile(rf"[^\S\n]*+(#[^\n]*+|{_WORD}|\n)")
 _COMMENT_OR_STRING = re.compile(r"""[#'"]""")
+# On a line of its own, it leaves the indentation to the next line.
+_LONE_BACKSLASH = re.compile(r"(?<!\\)\n\\(?=\n)")
 _PREFIXES = frozenset("r u b f t br rb ur fr rf tr rt".split())
 
 # A string's piece starts with a double quote, whatever its own quotes are, and then says whether
@@ -23,6 +25,8 @@ PLAIN, FORMATTED, UNCLOSED = '"', '"f', '"?'
 
 
 def pieces_of(text: str) -> list[str]:
+    if "\n\\\n" in text:
+        text = _LONE_BACKSLASH.sub("\n", text)
     pieces: list[str] = []
     at = 0
     while found := _COMMENT_OR_STRING.search(text, at):
