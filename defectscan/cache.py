@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -33,6 +33,17 @@ class Cache:
                     if found == key and isinstance(value, bytes) and checksum == zlib.crc32(value):
                         return value
         return None
+
+    def get_all(self, keys: Iterable[str]) -> list[bytes | None]:
+        """In one transaction, since taking the lock costs more than a look-up does."""
+        with self._tolerating_failure():
+            if connection := self._connect():
+                connection.execute("BEGIN")
+        values = [self.get(key) for key in keys]
+        with self._tolerating_failure():
+            if self._connection:
+                self._connection.rollback()
+        return values
 
     def put(self, entries: Mapping[str, bytes]) -> None:
         with self._tolerating_failure():

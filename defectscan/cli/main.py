@@ -1,5 +1,6 @@
 """The way in and out: errors become a message and an exit code."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,8 @@ _BAD_INPUT, _BUG, _INTERRUPTED = 2, 3, 130
 def main() -> None:
     # Our matrices are small, and our processes many: a pool of threads in each only slows them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # We make millions of small records and hardly a cycle, so frequent collections only cost time.
+    gc.set_threshold(200_000, 50, 50)
     # Python gives None for a stream that the caller has closed.
     with open(os.devnull, "w") as nowhere:
         streams = sys.stdout, sys.stderr = sys.stdout or nowhere, sys.stderr or nowhere
@@ -24,6 +27,7 @@ def main() -> None:
             except OSError:
                 # Python flushes again as it exits, and a failure there replaces our exit code.
                 os.dup2(nowhere.fileno(), stream.fileno())
+    gc.freeze()
     sys.exit(code)
 
 

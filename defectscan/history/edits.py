@@ -52,7 +52,8 @@ def read_edits(
 ) -> Edits:
     """The edits among `commits`, which come oldest first, in the same order."""
     wanted = [commit for commit in commits if len(commit.parents) < 2]
-    changes = {c.id: _unpack(known) for c in wanted if (known := cache.get(_key(c))) is not None}
+    cached = zip(wanted, cache.get_all(map(_key, wanted)), strict=True)
+    changes = {commit.id: _unpack(known) for commit, known in cached if known is not None}
     # Newest first, since git stops at the first tree that a clone lacks.
     missing = {commit.id: commit for commit in reversed(wanted) if commit.id not in changes}
     read = list(read_changes(repository, list(missing.values())))

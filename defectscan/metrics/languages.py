@@ -1,5 +1,6 @@
 """Which language a file is in. This is on the warm-cache path, so it imports no parser."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -91,6 +92,7 @@ _BY_SUFFIX = {
 }
 
 
+@lru_cache(maxsize=1 << 16)
 def language_of(path: str) -> Language | None:
     """The language of the file at `path`, or None if it is not source."""
     stem, _, suffix = path.rpartition("/")[2].rpartition(".")
