@@ -96,6 +96,7 @@ def _dimensions(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
                 axes.axhline(values[0], label=label, color=look["color"], linestyle="--")
         axes.set(title=SCORE_TITLES[index], xlabel="Dimension d")
         axes.set_xticks([d for d in evaluation.plan.dimensions if d])
+        axes.tick_params("x", labelsize=7.5)
 
 
 def _times(evaluation: Evaluation, panels: Sequence["Axes"]) -> None:
