@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.ranking.evidence import has_a_branch
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget
 
@@ -25,8 +26,13 @@ def within_budget(ranking: Ranking, indices: Sequence[int], limit: int) -> tuple
     gains = expected_fixes(ranking.odds.log_odds)
     worth = fixes_a_line(ranking.odds.log_odds, lines)
     fitting = [index for index in indices if 0 < lines[index] <= limit]
+    # A line or two of declarations has the most fixes a line, and nothing in it to review.
+    branching = [index for index in indices if has_a_branch(ranking.evidence.files[index])]
+    if lines[branching].sum() > limit:
+        fitting = [index for index in branching if lines[index] <= limit]
     chosen, used = set(), 0
-    for index in sorted(fitting, key=lambda index: -worth[index]):
+    first = set(branching)
+    for index in sorted(fitting, key=lambda index: (index not in first, -worth[index])):
         if used + lines[index] <= limit:
             chosen.add(index)
             used += int(lines[index])

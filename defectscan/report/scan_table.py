@@ -1,12 +1,13 @@
 """A scan for a terminal or a pipe."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from rich.table import Table
 from rich.text import Text
 
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
-from defectscan.report.scan_words import facts, headline, unmeasured
+from defectscan.report.scan_words import facts, first_omissions, headline
 from defectscan.report.terminal import Screen, bare_table, plain, render
 from defectscan.wording import percent
 
@@ -17,10 +18,19 @@ _MOST_REASONS = 3
 
 
 def scan_table(scan: Scan, screen: Screen) -> str:
-    ranking = _files(scan.files) if scan.functions is None else _functions(scan.functions)
-    problems = [plain(line, "yellow") for line in unmeasured(scan.skipped, scan.partly_understood)]
+    # What the rank, the risk and the gaps between the columns leave.
+    room = screen.width - len(str(scan.files[-1].rank if scan.files else scan.total)) - _BAR - 9
+    ranking = (
+        _files(scan.files, room) if scan.functions is None else _functions(scan.functions, room)
+    )
     parts = (plain(headline(scan)), "", ranking, "") if ranking.row_count else ()
-    return render(screen, *parts, fact_table(facts(scan)), *problems)
+    named = {"Skipped": scan.skipped, "In part": scan.partly_understood}
+    footer = fact_table(())
+    for heading, text in facts(scan):
+        footer.add_row(plain(heading, "bold"), plain(text))
+        for line in first_omissions(named.get(heading, ())):
+            footer.add_row("", plain(line, "yellow"))
+    return render(screen, *parts, footer)
 
 
 def risk_bar(risk: float) -> Text:
@@ -38,16 +48,26 @@ def fact_table(rows: Iterable[tuple[str, str]]) -> Table:
     return table
 
 
+def _folded(path: str, room: int, style: str) -> list[Text]:
+    """A long path breaks after a folder, so that the file's name stays whole."""
+    lines = [""]
+    for part in re.split("(?<=/)", path):
+        if lines[-1] and len(lines[-1] + part) > room:
+            lines.append("")
+        lines[-1] += part
+    return [plain(line, style) for line in lines]
+
+
 def _ranking(subject: str) -> Table:
     table = bare_table(">#", "Risk", subject)
     table.columns[1].no_wrap = True
     return table
 
 
-def _files(files: Sequence[RankedFile]) -> Table:
+def _files(files: Sequence[RankedFile], room: int) -> Table:
     table = _ranking("File, its riskiest function, and what stands out")
     for file in files:
-        lines = [plain(file.source.path, "bold")]
+        lines = _folded(file.source.path, room, "bold")
         if file.functions:
             riskiest = file.functions[0].function
             where = f", {riskiest.place}: {file.standout}"
@@ -58,10 +78,14 @@ def _files(files: Sequence[RankedFile]) -> Table:
     return table
 
 
-def _functions(functions: Sequence[RankedFunction]) -> Table:
+def _functions(functions: Sequence[RankedFunction], room: int) -> Table:
     table = _ranking("Function, its place, and what stands out")
     for rank, (path, function, risk, standout) in enumerate(functions, 1):
         place = f"{path}, {function.place}" if function.cell else f"{path}:{function.start_line}"
-        lines = [plain(function.name, "bold"), plain(place, "cyan"), plain(standout, "dim")]
+        lines = [
+            plain(function.name, "bold"),
+            *_folded(place, room, "cyan"),
+            plain(standout, "dim"),
+        ]
         table.add_row(str(rank), risk_bar(risk), Text("\n").join(lines))
     return table

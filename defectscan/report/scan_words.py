@@ -43,14 +43,20 @@ def facts(scan: Scan) -> Iterator[tuple[str, str]]:
 
 
 def unmeasured(skipped: Sequence[Omission], partly: Sequence[Omission]) -> list[str]:
-    """The first few files whose risk is unknown or may be too low, and what became of them."""
-    # A script in a language that we do not read is no surprise, so those come last.
-    ordered = sorted(skipped, key=lambda omission: omission.reason.endswith("not supported"))
-    lines = []
-    for verb, omissions in (("Skipped", ordered), ("Partly understood", partly)):
-        lines += [f"{verb} {path}: {reason}." for path, reason in omissions[:_MOST_LISTED]]
-        if len(omissions) > _MOST_LISTED:
-            lines.append(f"{verb} {len(omissions) - _MOST_LISTED:,} more, listed by --format json.")
+    """Warnings of the files whose risk is unknown or may be too low."""
+    kinds = (("Skipped", skipped), ("Partly understood", partly))
+    return [f"{verb} {line}." for verb, omissions in kinds for line in first_omissions(omissions)]
+
+
+def first_omissions(omissions: Sequence[Omission]) -> list[str]:
+    # A script in a language that we do not read is no surprise, so each language takes one line.
+    alike = Counter(reason for _, reason in omissions if reason.endswith("not supported"))
+    lines = [f"{path}: {reason}" for path, reason in omissions if reason not in alike]
+    if (more := len(lines) - _MOST_LISTED) > 0:
+        lines[_MOST_LISTED:] = [f"{more:,} more, listed by --format json"]
+    for reason, count in alike.most_common():
+        first = next(path for path, why in omissions if why == reason)
+        lines.append(f"{first}{f' and {count - 1:,} more' * (count > 1)}: {reason}")
     return lines
 
 

@@ -52,7 +52,10 @@ def test_one_more_function_raises_a_files_risk(shapes, branches):
 
 
 @settings(max_examples=25)
-@given(_SHAPES, st.integers(1, 400))
+@given(
+    st.lists(st.lists(st.integers(1, 30), min_size=1, max_size=4), min_size=1, max_size=8),
+    st.integers(1, 400),
+)
 def test_a_budget_is_kept_and_beats_any_one_file(shapes, limit):
     ranking = ranking_of(shapes)
     chosen, budget = within_budget(ranking, range(len(shapes)), limit)
@@ -110,3 +113,9 @@ def test_a_budget_prefers_a_short_busy_file_to_a_long_calm_one(repo):
         edit(repo, "Fix a crash", "busy.py")
     assert list(by_path(repo, "--budget", 10)) == ["busy.py"]
     assert "No file fits in 2 lines" in repo.run("scan", "--budget", 2).err
+
+
+def test_a_budget_is_spent_on_logic_before_declarations(folder):
+    folder.write({"version.py": "VERSION = 1\n", **twins("a.py", "b.py")})
+    assert list(by_path(folder, "--budget", 12)) == ["a.py"]
+    assert len(by_path(folder, "--budget", 19)) == 3
