@@ -43,7 +43,7 @@ def run(folder: Path, cache: str, program: str, *arguments: object) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     # lizard exits 1 when it has a warning.
-    assert process.returncode in ((0, 1) if program == "lizard" else (0,)), command
+    assert process.returncode in ((0, 1) if program == "lizard" else (0,)), command[:2]
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
@@ -52,8 +52,9 @@ def one_round(folder: Path, paths: Sequence[str]) -> Iterator[tuple[str, Cost]]:
         listing = Path(scratch, "files")
         listing.write_text("\n".join(paths))
         baseline = run(folder, scratch, "lizard", "-Ehalstead", "-t2", "-f", listing)
-        if python := [path for path in paths if path.endswith(".py")]:
-            radon = run(folder, scratch, "radon", "cc", *python)
+        if python := [folder / path for path in paths if path.endswith(".py")]:
+            # From elsewhere, since radon stops at a project's settings that it cannot read.
+            radon = run(Path(scratch), scratch, "radon", "cc", *python)
             baseline = baseline._replace(seconds=baseline.seconds + radon.seconds)
         yield _BASELINE, baseline
         yield (

@@ -55,29 +55,32 @@ class Sheet(NamedTuple):
     newline: str
 
 
-def read_text(path: Path) -> str:
-    """The file's text: UTF-8, or what a byte-order mark says."""
+def read_bytes(path: Path) -> bytes:
+    """No more than it takes to tell that the file is over the limit."""
     try:
         with path.open("rb") as stream:
-            data = stream.read(SIZE_LIMIT + 1)
+            return stream.read(SIZE_LIMIT + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path), str(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """A file's text: UTF-8, or what a byte-order mark says."""
     if len(data) > SIZE_LIMIT:
-        raise UserError(f"{path} is over the limit of {SIZE_LIMIT >> 20} MiB. Use fewer rows.")
+        raise UserError(f"{name} is over the limit of {SIZE_LIMIT >> 20} MiB. Use fewer rows.")
     advice = 'Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).'
     try:
         text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
         line = len((error.object[: error.start] + b".").splitlines())
-        raise UserError(f"{path}, line {line}: this is not UTF-8 text. {advice}") from error
+        raise UserError(f"{name}, line {line}: this is not UTF-8 text. {advice}") from error
     if "\0" in text:
-        raise UserError(f"{path} is not UTF-8 text: it holds zero bytes. {advice}")
+        raise UserError(f"{name} is not UTF-8 text: it holds zero bytes. {advice}")
     return text
-
-
-def read_sheet(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str) -> Sheet:
-    """Read a CSV file. See `parse_sheet`."""
-    return parse_sheet(read_text(path), str(path), is_header, wanted)
 
 
 def parse_sheet(

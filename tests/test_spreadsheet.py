@@ -6,7 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from defectscan.errors import UserError
-from defectscan.spreadsheet import Row, guard_cell, read_label, read_sheet, unguard_cell
+from defectscan.spreadsheet import Row, guard_cell, parse_sheet, read_label, read_text, unguard_cell
+
+
+def read_sheet(path, is_header, wanted):
+    return parse_sheet(read_text(path), str(path), is_header, wanted)
 
 
 @pytest.fixture

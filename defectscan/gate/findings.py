@@ -6,6 +6,7 @@ from defectscan.config import GateLimits
 from defectscan.gate.acceptance import acceptance
 from defectscan.gate.records import Bar, Finding, Pair, Standing, Version
 from defectscan.gate.rule import Rule
+from defectscan.wording import counted
 
 
 def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding:
@@ -14,7 +15,7 @@ def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding
     after = rule.standing(pair.after)
     reasons = [*_growth(before, after, rule.limits, bar), _height(after, rule.limits, bar)]
     if bar.fixes:
-        fixes = f"{bar.fixes} fix{'es' * (bar.fixes != 1)}"
+        fixes = counted(bar.fixes, "fix", "fixes")
         reasons.append(f"the gate is stricter in this file, which had {fixes} in the last year")
     accepted = acceptance(pair.after)
     remedy = _remedy(before, after, bar)
@@ -62,7 +63,7 @@ def _remedy(before: Standing | None, after: Standing, bar: Bar) -> str:
         return "split it into smaller functions"
     excess = after.branches - before.branches - bar.branch_margin
     if excess > 0:
-        return f"move at least {excess} branch{'es' * (excess != 1)} into another function"
+        return f"move at least {counted(excess, 'branch', 'branches')} into another function"
     return "move the added code into another function"
 
 

@@ -3,8 +3,10 @@
 import codecs
 import csv
 import io
+import json
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +16,11 @@ from defectscan.spreadsheet import (
     SIZE_LIMIT,
     Row,
     Sheet,
+    decode_text,
     guard_cell,
     parse_sheet,
+    read_bytes,
     read_label,
-    read_text,
     unguard_cell,
 )
 from defectscan.storage import PROJECT_FOLDER, write_atomically
@@ -56,7 +59,7 @@ class Label(NamedTuple):
     @property
     def cells(self) -> tuple[str, ...]:
         """In the order of COLUMNS."""
-        return self.path, self.function, self.word, self.commit, self.source
+        return _quoted(self.path), self.function, self.word, self.commit, self.source
 
 
 class LabelFile(NamedTuple):
@@ -72,9 +75,13 @@ class LabelFile(NamedTuple):
 
 
 def read_labels(path: Path, name: str) -> LabelFile:
-    """A file that is absent or blank holds no labels."""
-    text = read_text(path) if path.exists() else ""
-    has_mark = bool(text) and path.read_bytes().startswith(_MARKS)
+    return parse_labels(read_bytes(path) if path.exists() else b"", path, name)
+
+
+def parse_labels(data: bytes, path: Path, name: str) -> LabelFile:
+    """A file that is blank holds no labels."""
+    text = decode_text(data, name)
+    has_mark = bool(text) and data.startswith(_MARKS)
     sheet = parse_sheet(
         text if text.strip() else ",".join(COLUMNS), name, _is_header, "'path' and 'label'"
     )
@@ -117,13 +124,25 @@ def write_labels(file: LabelFile, put: Sequence[Label] = (), drop: Collection[in
 
 
 def is_storable(label: Label) -> bool:
-    """Whether it would read back the same. Cells are stripped, and the file is UTF-8 text."""
-    return all(
-        text == text.strip() == text.encode(errors="replace").decode()
-        and "\0" not in text
-        and len(text) < csv.field_size_limit()
-        for text in label.cells
-    )
+    return all(map(_reads_back, label.cells))
+
+
+def _reads_back(text: str) -> bool:
+    """Cells are stripped, and the file is UTF-8 text."""
+    is_text = text == text.strip() == text.encode(errors="replace").decode() and "\0" not in text
+    return is_text and len(text) < csv.field_size_limit()
+
+
+def _quoted(path: str) -> str:
+    """An odd path is spelled as a JSON string. No source file's own name ends in a quote."""
+    return path if _reads_back(path) and _unquoted(path) == path else json.dumps(path)
+
+
+def _unquoted(cell: str) -> str:
+    with suppress(ValueError):
+        if cell.startswith('"'):
+            return str(json.loads(cell))
+    return cell
 
 
 def folded(name: str) -> str:
@@ -154,7 +173,7 @@ def _read_row(row: Row, places: Sequence[int | None], name: str) -> Label | None
         raise UserError(f"{place}: the path is empty. Give the file's path from the root.")
     if source.lower() not in ("", "user", "mined"):
         raise UserError(f"{place}: {source[:60]!r} is not a source. Use 'user' or 'mined'.")
-    return Label(path, function, defective, commit, source.lower() == "mined", row.line)
+    return Label(_unquoted(path), function, defective, commit, source.lower() == "mined", row.line)
 
 
 def _joined(rows: Iterable[Sequence[str]], delimiter: str) -> Iterable[str]:

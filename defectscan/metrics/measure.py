@@ -70,7 +70,7 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
         raise UnmeasurableError(TOO_DEEP) from None
     except MemoryError:
         raise UnmeasurableError("there is not enough memory to measure it") from None
-    except (LookupError, ValueError) as error:
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
         # One file that trips a reader must not stop the run.
         raise UnmeasurableError(f"{READER_FAILED} ({type(error).__name__})") from error
     finally:

@@ -4,8 +4,8 @@ import os
 
 from defectscan.errors import UserError
 from defectscan.history.following import FileHistory
-from defectscan.pipeline.changed_functions import changed_functions
 from defectscan.pipeline.locate import find_function, measure_named, split_target
+from defectscan.pipeline.past_versions import changed_functions
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.ranking import model_of, study, summarise
 from defectscan.pipeline.scan import rank
@@ -37,7 +37,7 @@ def explain(
     with open_scope([path]) as scope:
         project = scope.project
         # A wrong name or a damaged model is refused before the long work.
-        named = measure_named(project, path)
+        named = measure_named(project, path, surveying)
         if name:
             find_function(named, name)
         model = model_of(project, method)
@@ -47,7 +47,7 @@ def explain(
         [index] = ranking.select(scope.holds)
         file = ranking.file(index)
         past = found.history and found.history.files.get(file.source.path)
-        fixes = _latest_fixes(project, past) if past else []
+        fixes = _latest_fixes(project, past, surveying.use_cache) if past else []
     wanted = find_function(file.source, name) if name else None
     scored = next((each for each in file.functions if wanted in (None, each.function)), None)
     advice = advise_function(scored, model) if scored else []
@@ -67,9 +67,9 @@ def explain(
     )
 
 
-def _latest_fixes(project: Project, past: FileHistory) -> list[PastFix]:
+def _latest_fixes(project: Project, past: FileHistory, use_cache: bool) -> list[PastFix]:
     fixes = [edit for edit in reversed(past.edits) if edit.is_fix][:_MOST_FIXES]
-    changed = changed_functions(project, [past.changes[fix.commit.id] for fix in fixes])
+    changed = changed_functions(project, [past.changes[fix.commit.id] for fix in fixes], use_cache)
     return [
         PastFix(fix.commit, fix.changes_a_test, names)
         for fix, names in zip(fixes, changed, strict=True)

@@ -4,36 +4,25 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from defectscan.discovery.trees import StoredTree
 from defectscan.errors import UserError
-from defectscan.git.objects import BlobReader, Entry, list_revision
+from defectscan.git.objects import Entry, list_revision
 from defectscan.git.repository import GitError
 from defectscan.labels.evidence import Match, settle
 from defectscan.labels.file import Label, LabelFile, folded
 from defectscan.pipeline.locate import find_function
+from defectscan.pipeline.past_versions import Blob, measure_blobs, measure_paths
 from defectscan.pipeline.project import Project, require_repository
-from defectscan.pipeline.survey import survey_named
 from defectscan.records import Function, Progress, SourceFile, no_progress
 from defectscan.wording import counted
 
 _FULL_ID = re.compile(r"[0-9a-f]{40}")
-# Files measured at once, which are all in memory.
-_BATCH = 100
 _MOST_PATHSPECS = 50
 _MOST_WARNINGS = 20
-
-
-class Blob(NamedTuple):
-    """A file's content in git's objects."""
-
-    path: str
-    entry: Entry
 
 
 class Matching(NamedTuple):
@@ -43,8 +32,10 @@ class Matching(NamedTuple):
     unused: dict[int, str]
 
 
-def match_file(project: Project, file: LabelFile, progress: Progress = no_progress) -> Matching:
-    found = match_labels(project, file.labels, progress)
+def match_file(
+    project: Project, file: LabelFile, progress: Progress = no_progress, use_cache: bool = True
+) -> Matching:
+    found = match_labels(project, file.labels, progress, use_cache)
     matches, overruled = settle(found.matches)
     unused = {line: f"Line {winner} labels the same code." for line, winner in overruled.items()}
     return Matching(matches, dict(sorted((found.unused | unused).items())))
@@ -63,13 +54,16 @@ def warnings_for(file: LabelFile, unused: dict[int, str]) -> list[str]:
 
 
 def match_labels(
-    project: Project, labels: Sequence[Label], progress: Progress = no_progress
+    project: Project,
+    labels: Sequence[Label],
+    progress: Progress = no_progress,
+    use_cache: bool = True,
 ) -> Matching:
     """Every label's functions, before any conflict between labels is settled."""
     wanted: dict[str, set[str]] = defaultdict(set)
     for label in labels:
         wanted[label.commit].add(label.path)
-    files = _read_files(project, wanted, progress)
+    files = _read_files(project, wanted, progress, use_cache)
     matches, unused = [], {}
     for label in labels:
         try:
@@ -107,36 +101,8 @@ def tidy_path(project: Project, typed: str) -> str:
     return path
 
 
-def measure_blobs(
-    project: Project, blobs: Iterable[Blob], progress: Progress = no_progress
-) -> dict[Blob, SourceFile | str]:
-    """Each file's measurement, or why it has none. Versions of one file may be among them."""
-    # A folder for each content lets them all stand in one tree, and share the pool and the cache.
-    named = [(f"{blob.entry.blob}/{blob.path}", blob) for blob in dict.fromkeys(blobs)]
-    measured: dict[Blob, SourceFile | str] = {}
-    for start in range(0, len(named), _BATCH):
-        progress("Measuring past versions", start, len(named))
-        batch = dict(named[start : start + _BATCH])
-        with closing(BlobReader(require_repository(project, "Reading the past"))) as reader:
-            tree = StoredTree({name: blob.entry for name, blob in batch.items()}, reader)
-            paths = {name: blob.path for name, blob in batch.items()}
-            found = _measure(project._replace(tree=tree), paths)
-        measured |= {batch[name]: file for name, file in found.items()}
-    return measured
-
-
-def _measure(project: Project, paths: dict[str, str]) -> dict[str, SourceFile | str]:
-    """`paths` gives, for each name in the project's tree, the path that users know it by."""
-    found = survey_named(project, paths)
-    return {
-        **{n: f"{path} is not in a language that defectscan reads." for n, path in paths.items()},
-        **{n: f"{paths[n]} cannot be measured: {reason}." for n, reason in found.skipped},
-        **{file.path: file._replace(path=paths[file.path]) for file in found.files},
-    }
-
-
 def _read_files(
-    project: Project, wanted: dict[str, set[str]], progress: Progress
+    project: Project, wanted: dict[str, set[str]], progress: Progress, use_cache: bool
 ) -> dict[tuple[str, str], SourceFile | str]:
     """For each commit and path as labels spell them, the file, or why there is none."""
     files: dict[tuple[str, str], SourceFile | str] = {}
@@ -155,9 +121,9 @@ def _read_files(
         if commit:
             blobs |= {(commit, typed): Blob(path, entries[path]) for typed, path in paths.items()}
         else:
-            current = _measure(project, {path: path for path in paths.values()})
+            current = measure_paths(project, {path: path for path in paths.values()}, use_cache)
             files |= {(commit, typed): current[path] for typed, path in paths.items()}
-    measured = measure_blobs(project, blobs.values(), progress)
+    measured = measure_blobs(project, blobs.values(), progress, use_cache)
     return files | {key: measured[blob] for key, blob in blobs.items()}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from defectscan.cache import open_cache
 from defectscan.discovery.selection import Selection
 from defectscan.errors import UserError
-from defectscan.git.objects import Entry, list_revision
+from defectscan.git.objects import list_revision
 from defectscan.history.dates import DAY, YEAR
 from defectscan.history.edits import Edit
 from defectscan.history.fixes import FixRule
@@ -19,7 +19,8 @@ from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
 from defectscan.metrics.languages import language_of
 from defectscan.pipeline.label import editing_labels
-from defectscan.pipeline.label_matching import Blob, match_labels, measure_blobs
+from defectscan.pipeline.label_matching import match_labels
+from defectscan.pipeline.past_versions import Blob, both_sides, measure_blobs
 from defectscan.pipeline.project import Project, at_revision, require_repository
 from defectscan.pipeline.survey import survey
 from defectscan.records import Progress, SourceFile, Survey, no_progress
@@ -29,7 +30,6 @@ DEFAULT_FIXES = 200
 # A function is taken as clean after this long untouched, or half of a shorter history.
 _LONG_UNTOUCHED = 2 * YEAR
 _SHORTEST_UNTOUCHED = 30 * DAY
-_FILE_MODE = "100644"
 
 
 class Findings(NamedTuple):
@@ -116,10 +116,7 @@ def _changes(fix: Edit) -> Iterator[tuple[Blob, Blob]]:
         language = language_of(change.old_path)
         edited = change.status in "MR" and change.old_blob != change.new_blob
         if edited and language and language.readable:
-            yield (
-                Blob(change.old_path, Entry(_FILE_MODE, change.old_blob)),
-                Blob(change.path, Entry(_FILE_MODE, change.new_blob)),
-            )
+            yield both_sides(change)
 
 
 def _untouched(

@@ -29,6 +29,12 @@ class Project(NamedTuple):
         return WorkTree(self.root, self.repository) if self.revision else self.tree
 
     @property
+    def is_past(self) -> bool:
+        """Whether today's labels and model may have learned from what came after it."""
+        head = self.repository.find_commit("HEAD") if self.repository and self.revision else None
+        return self.revision != head
+
+    @property
     def is_whole(self) -> bool:
         """False for a plain folder that merely holds the paths given, and may be any size."""
         return self.repository is not None or os.path.isdir(self.root / PROJECT_FOLDER)

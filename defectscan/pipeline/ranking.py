@@ -47,8 +47,8 @@ def study(
 
 def model_of(project: Project, method: str | None) -> Model:
     """For a past revision, only a model that it holds is known to have seen nothing later."""
-    repository, today = project.repository, project.work_tree
-    if repository is None or project.revision in (None, repository.find_commit("HEAD")):
+    today = project.work_tree
+    if not project.is_past:
         return choose_model(today.read_project_file, method)
     model = choose_model(project.tree.read_project_file, method)
     if today.read_project_file(MODEL_FILE) in (None, project.tree.read_project_file(MODEL_FILE)):

@@ -38,10 +38,11 @@ def scan(
         found = study(project, surveying, progress, options.with_history, only)
         shown = narrow(found.survey, scope, surveying)
         if model is None:
-            from defectscan.pipeline.train import train_for_scan
+            from defectscan.pipeline.train import TrainOptions, train_for_scan
 
             whole = found.survey if found.survey.files else shown
-            model = train_for_scan(project, whole, options.method, progress)
+            how = TrainOptions(options.method, use_cache=surveying.use_cache)
+            model = train_for_scan(project, whole, how, progress)
     empty = _without_files(scope, found, shown, model)
     return _with_files(empty, rank(found, shown, model), scope, options) if shown.files else empty
 

@@ -24,7 +24,7 @@ class SurveyOptions(NamedTuple):
     jobs: int | None = None
 
 
-_DEFAULTS = SurveyOptions()
+DEFAULTS = SurveyOptions()
 
 
 class _Found(NamedTuple):
@@ -34,7 +34,7 @@ class _Found(NamedTuple):
 
 def survey(
     project: Project,
-    options: SurveyOptions = _DEFAULTS,
+    options: SurveyOptions = DEFAULTS,
     progress: Progress = no_progress,
     paths: Iterable[str] | None = None,
     meanwhile: Callable[[], object] = lambda: None,
@@ -47,7 +47,7 @@ def survey(
 
 
 def survey_named(
-    project: Project, paths: Iterable[str], options: SurveyOptions = _DEFAULTS
+    project: Project, paths: Iterable[str], options: SurveyOptions = DEFAULTS
 ) -> Survey:
     """Files that the user named. No rule leaves them out."""
     return _survey(project.tree, sorted(paths), None, options, no_progress, lambda: None)

@@ -10,7 +10,7 @@ from defectscan.datasets import Dataset
 from defectscan.errors import UserError
 from defectscan.features import feature_matrix
 from defectscan.labels.evidence import gather, unlabelled
-from defectscan.labels.file import LabelFile, read_labels
+from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels, read_labels
 from defectscan.learn.tables import bundled_tables, read_tables
 from defectscan.model.manifest import DEFAULT_METHOD
 from defectscan.model.outcomes import Training
@@ -33,6 +33,7 @@ class TrainOptions(NamedTuple):
     labels: Path | None = None
     datasets: Sequence[Path] = ()
     seed: int = 0
+    use_cache: bool = True
 
 
 def train(
@@ -46,6 +47,7 @@ def train(
     labels = named or project_labels(project)
     tables = read_tables(options.datasets)
     found = survey(project, surveying, progress, meanwhile=_load_learners)
+    options = options._replace(use_cache=surveying.use_cache)
     training = _learn(project, found, labels, tables, options, progress)
     if training.is_accepted:
         save_model(training.model, project.root / MODEL_FILE)
@@ -53,13 +55,19 @@ def train(
 
 
 def train_for_scan(
-    project: Project, survey: Survey, method: str | None, progress: Progress = no_progress
+    project: Project, survey: Survey, options: TrainOptions, progress: Progress = no_progress
 ) -> Model:
     """The model that `train` would leave in use. Nothing is stored."""
-    training = _learn(project, survey, project_labels(project), (), TrainOptions(method), progress)
+    if project.is_past:
+        stored = project.tree.read_project_file(LABEL_FILE) or b""
+        labels = parse_labels(stored, project.root / LABEL_FILE, LABEL_FILE)
+    else:
+        project = project._replace(revision=None, tree=project.work_tree)
+        labels = project_labels(project)
+    training = _learn(project, survey, labels, (), options, progress)
     if training.is_accepted:
         return training.model
-    old = choose_model(project.tree.read_project_file, method)
+    old = choose_model(project.tree.read_project_file, options.method)
     note = "On your labels the new model is clearly worse than the bundled one, so it is not used."
     return old._replace(notes=(*training.model.notes, note, *old.notes))
 
@@ -79,9 +87,7 @@ def _learn(
     if not found.files:
         raise UserError(f"{project.root} holds no source file that defectscan can measure.")
     method = known_method(options.method or DEFAULT_METHOD)
-    # A label with no commit means the code of today, also in a scan of the past.
-    today = project._replace(revision=None, tree=project.work_tree)
-    matches, unused = match_file(today, labels, progress)
+    matches, unused = match_file(project, labels, progress, options.use_cache)
     pool = [function.counts for _, function in unlabelled(found.files, matches)]
     from defectscan.learn.fitting import Lesson
     from defectscan.learn.training import train_model
@@ -90,7 +96,7 @@ def _learn(
         tables=tables or bundled_tables(),
         evidence=gather(matches, bundled_model().risk),
         unlabelled=feature_matrix(pool),
-        commit=project.repository and project.repository.find_commit("HEAD"),
+        commit=project.repository and project.repository.find_commit(project.revision or "HEAD"),
     )
     training = train_model(method, lesson, options.seed, progress)
     notes = [f"{table.path}: {note}" for table in tables for note in table.notes]

@@ -4,12 +4,9 @@ from defectscan.gate.records import Finding, Standing, Verdict
 from defectscan.report.machine import render_json
 from defectscan.report.terminal import Screen
 from defectscan.report.text import printable
+from defectscan.wording import counted
 
 ACCEPT = "defectscan: accept <reason>"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def headline(verdict: Verdict, warn_only: bool) -> str:

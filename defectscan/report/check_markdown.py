@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from defectscan.gate.records import Finding, Verdict
-from defectscan.report.check import ACCEPT, counted, headline
+from defectscan.report.check import ACCEPT, headline
 from defectscan.report.text import markdown_code
+from defectscan.wording import counted
 
 # A comment holds 65,536 characters, and a summary 1 MiB. No report has more than four lists.
 _LIST_CHARACTERS = 15_000

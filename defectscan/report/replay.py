@@ -1,10 +1,11 @@
 """What the gate would have blocked."""
 
 from defectscan.gate.records import Finding, Replay
-from defectscan.report.check import counted, finding_json
+from defectscan.report.check import finding_json
 from defectscan.report.check_markdown import code, table
 from defectscan.report.machine import render_json
 from defectscan.report.text import printable
+from defectscan.wording import counted
 
 
 def render_replay_table(replay: Replay) -> str:

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.samples import edit, function, risks
@@ -85,3 +88,14 @@ def test_a_wrong_target_is_refused_with_its_cause(shop, target, message):
     outcome = shop.run("explain", target)
     assert (outcome.code, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    "command", ["explain cart.py", "scan --rev HEAD~1", "scan --train", "metrics", "train"]
+)
+def test_no_cache_writes_none(shop, command):
+    shop.run("label", "add", "cart.py:total", "defective")
+    [cache] = Path(os.environ["DEFECTSCAN_CACHE_DIR"]).iterdir()
+    cache.unlink()
+    assert shop.run(*command.split(), "--no-cache").code == 0
+    assert not cache.exists()

@@ -100,22 +100,17 @@ def test_each_can_be_explained(project):
 
 
 def test_each_can_be_labelled_and_trained_on(project):
-    # The label file is UTF-8, and its cells are stripped.
-    refused = ["caf\udce9.py", " ends /x .py"]
-    for name in refused:
-        assert "Rename it" in run(project, "label", "add", name, "clean", code=2).err
-    storable = [name for name in NAMES if name not in refused]
-    for number, name in enumerate(storable):
+    for number, name in enumerate(NAMES):
         run(project, "label", "add", "--", f"{name}:work", ("clean", "defective")[number % 2])
-    assert paths(run(project, "label", "list", "-f", "json").json["labels"]) == set(storable)
+    assert paths(run(project, "label", "list", "-f", "json").json["labels"]) == set(NAMES)
     run(project, "label", "list")
-    assert run(project, "train", "-f", "json").json["rows"]["labelled"] == len(storable)
-    for name in storable:
+    assert run(project, "train", "-f", "json").json["rows"]["labelled"] == len(NAMES)
+    for name in NAMES:
         run(project, "label", "remove", "--", f"{name}:work")
     assert run(project, "label", "list", "-f", "json").json["labels"] == []
     run(project, "label", "suggest", "--count", "30")
     run(project, "label", "mine")
-    assert set(storable) <= paths(run(project, "label", "list", "-f", "json").json["labels"])
+    assert set(NAMES) <= paths(run(project, "label", "list", "-f", "json").json["labels"])
 
 
 def test_the_gate_and_the_backtest_see_each(project):
