@@ -7,7 +7,7 @@ from defectscan.model.manifest import METHODS
 from defectscan.model.store import bundled_model, project_model
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey
-from defectscan.pipeline.train import train_for_scan
+from defectscan.pipeline.train import TrainOptions, train_for_scan
 from defectscan.quality import auc
 
 LABELS = ".defectscan/labels.csv"
@@ -143,7 +143,7 @@ def test_a_clearly_worse_model_does_not_replace_the_old_one(project, monkeypatch
     assert "is not stored" in outcome.out
     assert stored_files(project) == before
     with open_project(project.path) as opened:
-        assert train_for_scan(opened, survey(opened), None).origin == "project"
+        assert train_for_scan(opened, survey(opened), TrainOptions()).origin == "project"
 
 
 def test_a_table_with_its_labels_the_wrong_way_round_is_warned_of(project):
@@ -156,7 +156,7 @@ def test_a_table_with_its_labels_the_wrong_way_round_is_warned_of(project):
 
 def test_training_for_a_scan_stores_nothing(project):
     with open_project(project.path) as opened:
-        model = train_for_scan(opened, survey(opened), None)
+        model = train_for_scan(opened, survey(opened), TrainOptions())
     assert (model.origin, model.manifest.rows.unlabelled) == ("this run", 50)
     assert not (project.path / ".defectscan").exists()
 
