@@ -3,18 +3,20 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
 _BUSY_SECONDS = 3
+_BATCH = 500
 # Our statements are right, so a plain error says that the table is not ours.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # The key is read from the row, since a damaged index may lead to that of another.
 _QUERY = """
-    SELECT key, value, checksum FROM entries WHERE rowid = (SELECT rowid FROM entries WHERE key = ?)
+    SELECT key, value, checksum FROM entries
+    WHERE rowid IN (SELECT rowid FROM entries WHERE key IN ({}))
 """
 
 
@@ -26,24 +28,23 @@ class Cache:
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: str) -> bytes | None:
-        with self._tolerating_failure():
-            if connection := self._connect():
-                for found, value, checksum in connection.execute(_QUERY, (key,)).fetchall():
-                    # SQLite notices a broken page, but not a changed byte within a value.
-                    if found == key and isinstance(value, bytes) and checksum == zlib.crc32(value):
-                        return value
-        return None
+        return self.get_all([key]).get(key)
 
-    def get_all(self, keys: Iterable[str]) -> list[bytes | None]:
-        """In one transaction, since taking the lock costs more than a look-up does."""
+    def get_all(self, keys: Sequence[str]) -> dict[str, bytes]:
+        """Those that are known."""
+        found: dict[str, bytes] = {}
         with self._tolerating_failure():
             if connection := self._connect():
-                connection.execute("BEGIN")
-        values = [self.get(key) for key in keys]
-        with self._tolerating_failure():
-            if self._connection:
-                self._connection.rollback()
-        return values
+                for start in range(0, len(keys), _BATCH):
+                    batch = keys[start : start + _BATCH]
+                    rows = connection.execute(_QUERY.format(",".join("?" * len(batch))), batch)
+                    # SQLite notices a broken page, but not a changed byte within a value.
+                    found |= {
+                        key: value
+                        for key, value, checksum in rows
+                        if isinstance(value, bytes) and checksum == zlib.crc32(value)
+                    }
+        return {key: found[key] for key in keys if key in found}
 
     def put(self, entries: Mapping[str, bytes]) -> None:
         with self._tolerating_failure():

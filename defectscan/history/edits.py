@@ -52,8 +52,8 @@ def read_edits(
 ) -> Edits:
     """The edits among `commits`, which come oldest first, in the same order."""
     wanted = [commit for commit in commits if len(commit.parents) < 2]
-    cached = zip(wanted, cache.get_all(map(_key, wanted)), strict=True)
-    changes = {commit.id: _unpack(known) for commit, known in cached if known is not None}
+    ids = {_key(commit): commit.id for commit in wanted}
+    changes = {ids[key]: _unpack(known) for key, known in cache.get_all(list(ids)).items()}
     # Newest first, since git stops at the first tree that a clone lacks.
     missing = {commit.id: commit for commit in reversed(wanted) if commit.id not in changes}
     read = list(read_changes(repository, list(missing.values())))
@@ -99,4 +99,4 @@ def _pack(changes: Sequence[Change]) -> bytes:
 
 def _unpack(packed: bytes) -> tuple[Change, ...]:
     fields = iter(os.fsdecode(packed).split("\0"))
-    return tuple(map(Change._make, zip(*[fields] * len(Change._fields), strict=False)))
+    return tuple(map(Change, fields, fields, fields, fields, fields))

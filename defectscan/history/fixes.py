@@ -46,6 +46,7 @@ _LONGEST_SUBJECT = 300
 class FixRule:
     def __init__(self, pattern: str | None = None) -> None:
         """`pattern` is the project's own, which then decides alone, in any letter case."""
+        self.pattern = pattern
         self._pattern = re.compile(pattern, re.IGNORECASE) if pattern else None
 
     def matches(self, subject: str) -> bool:

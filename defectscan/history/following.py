@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from defectscan.git.log import Change
 from defectscan.history.edits import Edit
+from defectscan.metrics.languages import language_of
 
 
 @dataclass
@@ -23,7 +24,7 @@ class FileHistory:
 
 
 def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[FileHistory]]:
-    """Each file's history by its last path, and all histories. `edits` come oldest first."""
+    """Each source file's history by its last path, and all of them. `edits` come oldest first."""
     files: dict[str, FileHistory] = {}
     # A branch that began before a rename goes on editing the file under its old path.
     moved: dict[str, FileHistory] = {}
@@ -32,6 +33,8 @@ def follow_files(edits: Iterable[Edit]) -> tuple[dict[str, FileHistory], list[Fi
         arrived = {}
         for change in edit.changes:
             status, path, old_path, old_blob, new_blob = change
+            if not (language_of(path) or language_of(old_path)):
+                continue
             file = files.get(old_path) or (None if status == "A" else moved.get(old_path))
             if file is None:
                 file = (

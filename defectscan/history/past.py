@@ -13,6 +13,7 @@ from defectscan.history.dates import DAY, YEAR, repair_dates
 from defectscan.history.edits import Edit, read_edits
 from defectscan.history.fixes import FixRule
 from defectscan.history.following import FileHistory, follow_files
+from defectscan.history.memo import Memo, Reading
 from defectscan.wording import counted
 
 # Older commits have decayed to almost nothing, and reading them would cost the most.
@@ -32,8 +33,6 @@ class History(NamedTuple):
     # Oldest first.
     edits: Sequence[Edit]
     files: Mapping[str, FileHistory]
-    # Whether the clone lacks commits that we would have read.
-    is_cut_short: bool
     notes: tuple[str, ...]
 
 
@@ -50,13 +49,31 @@ def read_history(
     repository: Repository, commit: str, tree: Tree, rule: FixRule, cache: Cache
 ) -> History:
     """`tree` holds the project's files at that commit, or the work tree on top of it."""
+    boundary, ignored = repository.shallow_commits(), ignored_commits(tree)
+    memo = Memo(cache, repository.root, commit, rule.pattern, sorted(boundary), sorted(ignored))
+    if (reading := memo.recall()) is None:
+        reading = _read(repository, commit, boundary, ignored, rule, cache)
+        # What a note tells of may be mended with no new commit.
+        if not reading.notes:
+            memo.keep(reading)
+    now, start, edits, notes = reading
+    return History(commit, now, start, edits, follow_files(edits)[0], notes)
+
+
+def _read(
+    repository: Repository,
+    commit: str,
+    boundary: frozenset[str],
+    ignored: frozenset[str],
+    rule: FixRule,
+    cache: Cache,
+) -> Reading:
     timeline, odd_dates = read_timeline(repository, commit)
     now = timeline[-1].time
     recent = [each for each in timeline if each.time > now - HORIZON]
     # The last commit of a shallow clone seems to add every file.
-    boundary = repository.shallow_commits()
     known = [each for each in recent if each.id not in boundary]
-    read = read_edits(repository, known, rule, cache, ignored_commits(tree))
+    read = read_edits(repository, known, rule, cache, ignored)
     start = max([timeline[0].time, now - HORIZON, *(c.time for c in recent if c.id in boundary)])
     notes = []
     if len(known) < len(recent):
@@ -67,8 +84,8 @@ def read_history(
     if read.unread:
         start = read.edits[0].commit.time if read.edits else now
         notes.append(
-            f"History is cut short: this partial clone lacks {counted(read.unread, 'commit')}' "
-            "files. Clone it without --filter for a better ranking."
+            "History is cut short: this partial clone lacks the files of "
+            f"{counted(read.unread, 'commit')}. Clone it without --filter for a better ranking."
         )
     elif read.approximate:
         notes.append("This clone lacks some old contents, so a rename with an edit may be missed.")
@@ -76,9 +93,7 @@ def read_history(
         notes.append(
             f"Commits dated out of order or in the future take the date before them: {odd_dates}."
         )
-    is_cut_short = len(known) < len(recent) or read.unread > 0
-    files, _ = follow_files(read.edits)
-    return History(commit, now, start, read.edits, files, is_cut_short, tuple(notes))
+    return Reading(now, start, read.edits, tuple(notes))
 
 
 def ignored_commits(tree: Tree) -> frozenset[str]:

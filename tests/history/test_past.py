@@ -183,3 +183,12 @@ def test_a_wrong_date_neither_ages_nor_refreshes_the_history(fixed, day):
     assert found["files"][0]["fixes"] == 3
     assert found["history"]["as_of"] == "2021-07-10"
     assert "out of order or in the future" in found["notes"][0]
+
+
+def test_a_warm_cache_sees_an_ignored_commit_and_a_clone_cut_short(fixed, clone):
+    copy = clone(fixed)
+    assert by_path(copy) == by_path(copy) == by_path(copy, "--no-cache")
+    copy.write({".git-blame-ignore-revs": copy.git("rev-parse", "HEAD")})
+    assert by_path(copy)["a.py"]["fixes"] == 2
+    copy.git("fetch", "--quiet", "--depth=2")
+    assert by_path(copy)["a.py"]["fixes"] == 0
