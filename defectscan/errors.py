@@ -7,3 +7,7 @@ class UserError(Exception):
 
 class UnmeasurableError(Exception):
     """One source file cannot be measured. The message is the reason, and the run goes on."""
+
+
+class ExhaustedError(UnmeasurableError):
+    """Time or memory ran out, so another run may do better, and no cache may remember this."""

@@ -89,6 +89,14 @@ def test_a_lack_of_memory_is_not_remembered(project, monkeypatch):
     assert scan(project) == scan(project, "--no-cache")
 
 
+def test_a_slow_machines_refusal_is_not_remembered(project, monkeypatch):
+    project.write({"app.js": "function start() { run(); }"})
+    with monkeypatch.context() as patch:
+        patch.setattr("defectscan.metrics.limits.Allowance.is_spent", lambda _: True)
+        assert "takes too long" in scan(project)
+    assert scan(project) == scan(project, "--no-cache")
+
+
 def other_table(path):
     path.unlink()
     with closing(sqlite3.connect(path)) as connection:

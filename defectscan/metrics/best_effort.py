@@ -8,7 +8,7 @@ from lizard_core.file_analyzer import condition_counter, line_counter, preproces
 from lizard_core.file_info_builder import FileInfoBuilder
 from lizard_languages import get_reader_for
 
-from defectscan.errors import UnmeasurableError
+from defectscan.errors import ExhaustedError, UnmeasurableError
 from defectscan.metrics.best_effort_flow import KEYWORDS, note_flow
 from defectscan.metrics.code import Code
 from defectscan.metrics.limits import Allowance
@@ -48,7 +48,7 @@ def _record(stream: Iterable[str], reader: Any, tokens: Tokens, time: Allowance)
     line = 1
     for token in stream:
         if time.is_spent():
-            raise UnmeasurableError("lizard takes too long over it")
+            raise ExhaustedError("lizard takes too long over it")
         if word := token.strip():
             first = line + token.count("\n", 0, token.index(word[0]))
             last = first + word.count("\n")

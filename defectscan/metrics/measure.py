@@ -5,7 +5,7 @@ from importlib import import_module
 
 import webencodings
 
-from defectscan.errors import UnmeasurableError
+from defectscan.errors import ExhaustedError, UnmeasurableError
 from defectscan.metrics.languages import Language
 from defectscan.metrics.limits import MAX_BYTES, TOO_DEEP, TOO_LARGE
 from defectscan.metrics.reading import Reading
@@ -69,7 +69,7 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
     except RecursionError:
         raise UnmeasurableError(TOO_DEEP) from None
     except MemoryError:
-        raise UnmeasurableError("there is not enough memory to measure it") from None
+        raise ExhaustedError("there is not enough memory to measure it") from None
     except (LookupError, ValueError, TypeError, AttributeError) as error:
         # One file that trips a reader must not stop the run.
         raise UnmeasurableError(f"{READER_FAILED} ({type(error).__name__})") from error

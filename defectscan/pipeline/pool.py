@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from defectscan.errors import UnmeasurableError
+from defectscan.errors import ExhaustedError, UnmeasurableError
 from defectscan.metrics.languages import Language
 from defectscan.records import Measurement
 
@@ -139,5 +139,5 @@ def _measure(task: Task) -> Result:
     try:
         return Result(task.key, msgspec.msgpack.encode(measure(task.data, task.language)))
     except UnmeasurableError as error:
-        lasting = not isinstance(error.__context__, MemoryError)
+        lasting = not isinstance(error, ExhaustedError)
         return Result(task.key, msgspec.msgpack.encode(str(error)), lasting)

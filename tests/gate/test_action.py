@@ -100,7 +100,7 @@ def test_an_input_stays_text(runner):
 
 def test_actionlint_accepts_the_manuals_workflows(repo):
     if not shutil.which("actionlint"):
-        pytest.skip("needs actionlint on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs actionlint on PATH")
     blocks = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/gate.md").read_text())
     # As a local action, so that actionlint reads action.yml and checks the inputs against it.
     workflows = {

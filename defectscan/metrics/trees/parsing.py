@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from tree_sitter import Language, Parser, Point, Tree
 
-from defectscan.errors import UnmeasurableError
+from defectscan.errors import ExhaustedError, UnmeasurableError
 from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP, Allowance
 
 _CHUNK = 2048
@@ -49,6 +49,8 @@ def parse(language: Language, data: bytes) -> Tree:
         raise cause from None
     if not has_memory:
         raise MemoryError
+    if reads_left <= 0 and time.is_spent():
+        raise ExhaustedError("parsing it takes too long, as with too many syntax errors")
     if reads_left <= 0:
         raise UnmeasurableError("too many syntax errors to be parsed")
     return tree
