@@ -8,7 +8,6 @@ import pytest
 
 from defectscan.cache import Cache
 from defectscan.metrics import measure
-from defectscan.pipeline import survey
 from tests.gate.samples import PYTHON
 
 
@@ -61,7 +60,7 @@ def test_the_same_bytes_in_another_language_or_extractor_are_measured_anew(
     project.write({"copy.py": PYTHON.function("b", 5), "copy.rb": PYTHON.function("b", 5)})
     scan(project)
     assert len(measured) == 3
-    monkeypatch.setattr(survey, "EXTRACTOR_VERSION", "next")
+    monkeypatch.setattr("defectscan.metrics.version.EXTRACTOR_VERSION", "next")
     scan(project)
     assert len(measured) == 6
 

@@ -1,6 +1,5 @@
 """Versions of files in git's objects, measured no sooner and no further than a verdict needs."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -14,7 +13,7 @@ from defectscan.errors import UnmeasurableError
 from defectscan.git.objects import BlobReader
 from defectscan.metrics.languages import Language
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.metrics.version import measurement_key
 from defectscan.records import Detail, Function, Measurement
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -60,9 +59,7 @@ class Sources:
         self._cache.put({result.key: result.packed for result in results if result.lasting})
 
     def _key(self, blob: str, language: Language) -> str:
-        """As a scan's, so that each warms the cache for the other."""
-        digest = hashlib.sha256(self.read(blob)).hexdigest()
-        return f"{EXTRACTOR_VERSION}:{language.dialect}:{digest}"
+        return measurement_key(self.read(blob), language.dialect)
 
     def _read(self, blob: str) -> bytes:
         return self._blobs.read(blob, MAX_BYTES)

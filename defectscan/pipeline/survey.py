@@ -1,6 +1,5 @@
 """Measuring a project: which files, what the cache knows of them, and the rest in the pool."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import Language, language_of
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.metrics.version import measurement_key
 from defectscan.pipeline.pool import Task, measure_all, unpack
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
@@ -78,7 +77,7 @@ def _survey(
             if isinstance(data, str):
                 left_out.append(Omission(path, data))
                 continue
-            key = f"{EXTRACTOR_VERSION}:{language.dialect}:{hashlib.sha256(data).hexdigest()}"
+            key = measurement_key(data, language.dialect)
             found[path] = _Found(language, key)
             if known := cache.get(key):
                 packed[key] = known
