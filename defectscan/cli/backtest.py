@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
+from defectscan.errors import UserError
 from defectscan.pipeline.backtest import BacktestOptions
 from defectscan.pipeline.backtest import backtest as run_backtest
 from defectscan.pipeline.survey import SurveyOptions
@@ -35,17 +36,22 @@ def backtest(
         typer.Option(metavar="FILE", help="Also draw a figure, as .png, .svg or .pdf."),
     ] = None,
     method: options.Method = None,
+    train: Annotated[
+        bool, typer.Option("--train", help="Mine labels and train as of then, and store nothing.")
+    ] = False,
     include_tests: options.IncludeTests = False,
     exclude: options.Exclude = None,
     no_cache: options.NoCache = False,
     jobs: options.Jobs = None,
 ) -> None:
     """Score a past ranking on the fixes that followed."""
+    if train and no_cache:
+        raise UserError("--train reads each fix twice, and needs the cache. Drop --no-cache.")
     if plot:
         require_plotting(plot)
     how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
-        result = run_backtest(path, BacktestOptions(months, method), how, progress)
+        result = run_backtest(path, BacktestOptions(months, method, train), how, progress)
     console.warn_all(result.notes)
     screen = console.screen_for(output)
     console.write(

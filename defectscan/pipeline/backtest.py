@@ -12,6 +12,7 @@ from defectscan.history.dates import MONTH, day_of
 from defectscan.history.fixes import FixRule
 from defectscan.history.future import Future, mainline_at, read_future
 from defectscan.history.past import ignored_commits, read_timeline
+from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Project, at_revision, require_repository
 from defectscan.pipeline.ranking import model_of, study, summarise
 from defectscan.pipeline.scope import open_scope
@@ -20,13 +21,14 @@ from defectscan.ranking.contest import judged_files, set_up
 from defectscan.ranking.evidence import gather_evidence
 from defectscan.ranking.verdict import Backtest, judge
 from defectscan.ranking.weights import bundled_weights
-from defectscan.records import Progress
+from defectscan.records import Progress, Survey
 from defectscan.wording import counted
 
 
 class BacktestOptions(NamedTuple):
     months: int = 12
     method: str | None = None
+    train: bool = False
 
 
 def backtest(
@@ -39,8 +41,8 @@ def backtest(
         if start is None:
             raise _too_short(scope.project, timeline, options.months)
         with at_revision(scope.project, start.id) as past:
-            model = model_of(past, options.method)
             found = study(past, surveying, progress)
+            model = _model(past, found.survey, options, progress)
         future = what_followed(scope.project, timeline, (start, timeline[-1]), surveying.use_cache)
     files = found.survey.files
     evidence = gather_evidence(files, model, found.history) if files else None
@@ -75,6 +77,14 @@ def what_followed(
     rule, ignored = FixRule(project.config.fix_pattern), ignored_commits(project.tree)
     with closing(open_cache(use_cache)) as cache:
         return read_future(repository, timeline, span, rule, cache, ignored)
+
+
+def _model(past: Project, found: Survey, options: BacktestOptions, progress: Progress) -> Model:
+    if not (options.train and found.files):
+        return model_of(past, options.method)
+    from defectscan.pipeline.train import TrainOptions, train_for_scan
+
+    return train_for_scan(past, found, TrainOptions(options.method, mine=True), progress)
 
 
 def _timeline(project: Project) -> list[Commit]:

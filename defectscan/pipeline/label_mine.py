@@ -14,7 +14,7 @@ from defectscan.history.fixes import FixRule
 from defectscan.history.future import mainline_at
 from defectscan.history.past import History, read_history, read_timeline
 from defectscan.labels.evidence import Match
-from defectscan.labels.file import write_labels
+from defectscan.labels.file import Label, write_labels
 from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
 from defectscan.metrics.languages import language_of
@@ -51,18 +51,26 @@ def mine(project: Project, most_fixes: int, progress: Progress = no_progress) ->
             raise UserError(f"{project.root} has no commit yet, so there is no fix to mine.")
         with at_revision(project, "HEAD") as head:
             found = read_findings(head, most_fixes, progress)
-        known = match_labels(project, file.labels, progress).matches
-        # Someone may have corrected a mined row by hand, and left its source as it was.
-        written = {(label.target, label.commit) for label in file.labels}
-        # A fix overrules a clean label that was mined before it, and nothing else does.
-        firm = [match for match in known if match.label.defective or not match.label.mined]
-        defective = _new(found.defective, firm, written)
-        mined = [label for label in file.labels if label.mined]
-        lacking = len(defective) + sum(1 if label.defective else -1 for label in mined)
-        clean = _new(found.clean, [*known, *defective], written)[: max(lacking, 0)]
-        if defective or clean:
-            write_labels(file, [match.label for match in (*defective, *clean)])
-    return Mined(found.fixes, len(defective), len(clean), found.days, found.notes)
+        new = new_labels(project, file.labels, found, progress)
+        if new:
+            write_labels(file, new)
+    defective = sum(label.defective for label in new)
+    return Mined(found.fixes, defective, len(new) - defective, found.days, found.notes)
+
+
+def new_labels(
+    project: Project, labels: Sequence[Label], found: Findings, progress: Progress
+) -> list[Label]:
+    """What `labels` lack of the findings, with as many clean ones as keep the classes even."""
+    known = match_labels(project, labels, progress).matches
+    # Someone may have corrected a mined row by hand, and left its source as it was.
+    written = {(label.target, label.commit) for label in labels}
+    # A fix overrules a clean label that was mined before it, and nothing else does.
+    firm = [match for match in known if match.label.defective or not match.label.mined]
+    defective = _new(found.defective, firm, written)
+    lacking = len(defective) + sum(1 if label.defective else -1 for label in labels if label.mined)
+    clean = _new(found.clean, [*known, *defective], written)[: max(lacking, 0)]
+    return [match.label for match in (*defective, *clean)]
 
 
 def read_findings(project: Project, most_fixes: int, progress: Progress = no_progress) -> Findings:

@@ -18,6 +18,7 @@ from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, bundled_model, choose_model, known_method, save_model
 from defectscan.pipeline.label import project_labels, stored_path
 from defectscan.pipeline.label_matching import match_file, warnings_for
+from defectscan.pipeline.label_mine import DEFAULT_FIXES, new_labels, read_findings
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import SurveyOptions, survey
 from defectscan.records import Progress, Survey, no_progress
@@ -34,6 +35,8 @@ class TrainOptions(NamedTuple):
     datasets: Sequence[Path] = ()
     seed: int = 0
     use_cache: bool = True
+    # For a past revision: add the labels that `label mine` would have found then.
+    mine: bool = False
 
 
 def train(
@@ -64,6 +67,12 @@ def train_for_scan(
     else:
         project = project._replace(revision=None, tree=project.work_tree)
         labels = project_labels(project)
+    if options.mine:
+        found = read_findings(project, DEFAULT_FIXES, progress)
+        mined = new_labels(project, labels.labels, found, progress)
+        # A label is known by its line, and these stand on none.
+        numbered = (label._replace(line=-number) for number, label in enumerate(mined, 1))
+        labels = labels._replace(labels=(*labels.labels, *numbered))
     training = _learn(project, survey, labels, (), options, progress)
     if training.is_accepted:
         return training.model

@@ -97,6 +97,16 @@ def test_mining_and_training_put_no_later_fix_into_the_ranking(repo):
         repo.commit("Train")
 
 
+def test_training_as_of_then_mines_the_earlier_fixes_alone(repo):
+    history(repo, before=[], after=[])
+    repo.commit("Fix a leak", {name: function(salt=98) for name in SMALL[:2]}, day=810)
+    repo.commit("Fix a crash", {name: function(salt=99) for name in LARGE[:5]}, day=1300)
+    model = judged(repo, "--train")["model"]
+    # Two functions were fixed by then, and as many lay untouched.
+    assert (model["origin"], model["rows"]["labelled"]) == ("this run", 4)
+    assert not (repo.path / ".defectscan").exists()
+
+
 def test_a_model_that_was_committed_by_then_is_used(repo):
     repo.write(twins("a.py"))
     repo.run("train")
