@@ -46,7 +46,7 @@ def backtest(
 ) -> None:
     """Score a past ranking on the fixes that followed."""
     if train and no_cache:
-        raise UserError("--train reads each fix twice, and needs the cache. Drop --no-cache.")
+        raise UserError("--train mines labels through the cache, so it takes no --no-cache.")
     if plot:
         require_plotting(plot)
     how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
