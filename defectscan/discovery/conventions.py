@@ -12,15 +12,17 @@ MINIFIED = "minified"
 
 _VENDORED_FOLDER = re.compile(
     r"""(?ix)
-    (^|/)( _?vendor(ed|s)? | (third|3rd)[-_]?party | node_modules | bower_components
+    (^|/)( _?vendor(ed)? | (third|3rd)[-_]?party | node_modules | bower_components
          | (site|dist)-packages | \.?venv | \.tox | \.nox | \.yarn | pods | carthage )/
     | ^(deps|extern|externals?)/
     """
 )
 _GENERATED_FOLDER = re.compile(
-    r"(?i)(^|/)(_*generated_*|generated-sources|dist|\.next|\.nuxt|\.ipynb_checkpoints)/"
+    r"(?i)(^|/)(_*generated_*|generated-sources|\.next|\.nuxt|\.ipynb_checkpoints)/"
     r"|^(build/(lib|temp|classes)[^/]*|target)/"
 )
+# These say so only of what browsers load. In other languages they are ordinary names.
+_WEB_FOLDER = re.compile(r"(?i)(^|/)(dist|(vendors))/.*\.([cm]?js|d\.[cm]?ts)$")
 _TEST_FOLDER = re.compile(
     r"""(?x)
     (^|/)( (?i: _*(unit|integration|e2e)?[-_]?tests?_* | [^/]+[-_.](unit|integration)?tests?
@@ -67,6 +69,7 @@ _GENERATED_NOTICE = re.compile(
                     | (file\ )?generated\ automatically | a\ bison\ parser,\ made\ by
                     | a\ lexical\ scanner\ generated | generated\ by\ (django|cython|re2c) )
     | generated\b[^\0]{0,160}?\b(do\ not|don't)\ (edit|modify)
+      (?!\ (?!this|it|the\ (file|code)|by|manually|directly|or|as|because|any|unless|here)[a-z])
     | \b(do\ not|don't)\ (edit|modify)\b[^\0]{0,160}?generated\b
     """
 )
@@ -79,6 +82,8 @@ def kind_by_name(path: str) -> str | None:
     by_folder, is_product = _kind_of_folder(folder + slash)
     if by_folder in (VENDORED, GENERATED):
         return by_folder
+    if web := _WEB_FOLDER.search(path):
+        return VENDORED if web[3] else GENERATED
     if _GENERATED_FILE.search(name):
         return GENERATED
     if _MINIFIED_FILE.search(name):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from defectscan.gate.records import Source, Version
-from defectscan.records import TOP_LEVEL
+from defectscan.records import TOP_LEVEL, Function
 
 _MARKER = re.compile(r"(?i)(?<![\w`])defectscan\s*:\s*accept(?:ed)?\b[ \t:,=–—-]*(.*)")  # noqa: RUF001
 _COMMENT_END = re.compile(r"""\s*(\*+/|-->|\?>|"{3}|'{3})\s*$""")
@@ -47,7 +47,7 @@ def _owners(source: Source, line: int) -> set[int]:
     if below is not None:
         start = functions[below].start_line
         leaves_a_function = any(functions[i].end_line < start for i in around)
-        if not leaves_a_function and _introduces(source, line, start):
+        if not leaves_a_function and _introduces(source, line, functions[below]):
             owners.add(below)
     # Where indentation ends a function, a comment on its last line lies past its last token.
     owners.update(
@@ -60,14 +60,19 @@ def _owners(source: Source, line: int) -> set[int]:
     return owners or set(range(len(source.functions))) - functions.keys()
 
 
-def _introduces(source: Source, line: int, start: int) -> bool:
-    """Whether no more than comments, blank lines and a preamble lie from `line` to `start`."""
+def _introduces(source: Source, line: int, function: Function) -> bool:
+    """Whether no more than comments, blank lines and a preamble lie from `line` to the function."""
+    start = function.start_line
     code = _code_between(source, line, start)
     if _indent(source, line) > _indent(source, code[0] if code else start):
         return False
     texts = [source.lines[number - 1].strip() for number in code]
     if not texts or texts[0].startswith(_STARTS_A_PREAMBLE):
         return len(texts) <= _MOST_PREAMBLE_LINES and not any(t.endswith(";") for t in texts)
+    # Its own overloads, or the call that wraps it, as in `const save = debounce(`.
+    name = re.escape(re.split(r"[.:#]", function.name)[-1])
+    if all(re.search(rf"\b{name}\b.*\(", text) or text.endswith("(") for text in texts):
+        return True
     touches = code[0] + len(code) == start and len(code) <= 3
     return touches and not any(map(_STATEMENT.search, texts))
 

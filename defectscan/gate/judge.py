@@ -8,6 +8,7 @@ from defectscan.gate.origins import trace
 from defectscan.gate.pairing import pair_file
 from defectscan.gate.records import Bar, ChangedFile, Finding, Pair, Version
 from defectscan.gate.rule import Rule, branches, operands
+from defectscan.records import TOP_LEVEL
 
 
 class Past(Protocol):
@@ -48,6 +49,9 @@ class _Bench:
         self._past = past
 
     def bar(self, version: Version) -> Bar:
+        # A top level is often a row of handlers, and one more does not tangle the others.
+        if version.function.name == TOP_LEVEL:
+            return self._rule.usual
         return self._rule.bar(self._past.fixes(version.source.path), self._earlier[version.source])
 
     def worsened(self, files: Sequence[ChangedFile]) -> list[Pair]:

@@ -27,6 +27,15 @@ def share(part: Runs, within: Runs) -> float:
     return common / max(part.total(), 1)
 
 
+def common_words(one: Sequence[str], other: Sequence[str]) -> float:
+    """The share of the larger vocabulary that both have. A rewrite keeps its names and literals."""
+    first, second = (
+        {token for token in tokens if any(map(str.isalnum, token))} - _CONTROL_WORDS
+        for tokens in map(set, (one, other))
+    )
+    return len(first & second) / max(len(first), len(second), 1)
+
+
 @lru_cache(maxsize=1 << 14)
 def _shape(token: str) -> str:
     if token.lstrip("$@").isidentifier() and token not in _CONTROL_WORDS:

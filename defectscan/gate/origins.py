@@ -5,14 +5,16 @@ is new code, and deleting one risky function does not pay for writing another.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from defectscan.gate.likeness import Runs, runs_of, share
+from defectscan.gate.likeness import Runs, common_words, runs_of, share
 from defectscan.gate.pairing import is_unchanged, pair_file, pair_versions
 from defectscan.gate.records import ChangedFile, Pair, Version
 
 # Code came from a function if this much of it is among what that function lost.
 _MOVED_SHARE = 0.5
+# A new function is a removed one rewritten if they have this much of their words in common.
+_REWRITTEN_SHARE = 0.75
 
 
 def trace(files: Sequence[ChangedFile], is_worse: Callable[[Pair], bool]) -> list[Pair]:
@@ -20,6 +22,7 @@ def trace(files: Sequence[ChangedFile], is_worse: Callable[[Pair], bool]) -> lis
     pairs, removed = _pair_across(files)
     ledger = _Ledger(pairs, removed)
     suspects = ledger.settle([pair for pair in pairs if is_worse(pair)], is_worse)
+    suspects = list(filter(is_worse, ledger.rewritten(suspects)))
     # A function whose body has moved on cannot also vouch for new code under its old name.
     refilled = [Pair(None, pair.after) for pair in pairs if ledger.is_refilled(pair)]
     again = {pair.after for pair in refilled}
@@ -67,6 +70,22 @@ class _Ledger:
                 is_closer = not pair.before or donor.counts.tokens > pair.before.counts.tokens
                 left.append(from_donor if is_closer else pair)
         return left
+
+    def rewritten(self, suspects: Sequence[Pair]) -> Iterator[Pair]:
+        """The same pairs, each new function with any removed one that it says in another form."""
+        unspent = [v for v, later in self._successors.items() if not later and v not in self._given]
+        for pair in suspects:
+            fits = {
+                old: common_words(old.tokens, pair.after.tokens)
+                for old in (() if pair.before else unspent)
+                if old.counts.distinct_operands >= pair.after.counts.distinct_operands / 2
+            }
+            best = max(fits, key=fits.__getitem__, default=None)
+            if best is None or fits[best] < _REWRITTEN_SHARE:
+                yield pair
+            else:
+                unspent.remove(best)
+                yield Pair(best, pair.after)
 
     def is_refilled(self, pair: Pair) -> bool:
         if pair.before is None or pair.before not in self._given:

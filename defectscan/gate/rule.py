@@ -10,6 +10,8 @@ from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
 _JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
+_EXITS = frozenset(("return", "raise", "throw", "continue", "break", "goto"))
+_OPERANDS_OF_A_GUARD = 20
 
 
 class _Weight(NamedTuple):
@@ -29,6 +31,13 @@ def operands(counts: Counts) -> int:
 def _decisions(version: Version) -> int:
     """Its branches, with each `if` counted once however many conditions it joins."""
     return branches(version.counts) - sum(token in _JOINS for token in version.tokens)
+
+
+def _is_guard(before: Version, after: Version) -> bool:
+    """Whether it gained one `if` of any length, or a short way out such as a check of its input."""
+    exits = [sum(token in _EXITS for token in version.tokens) for version in (before, after)]
+    is_short = operands(after.counts) - operands(before.counts) <= _OPERANDS_OF_A_GUARD
+    return _decisions(after) - _decisions(before) <= 1 or (is_short and exits[1] > exits[0])
 
 
 class Rule:
@@ -71,10 +80,7 @@ class Rule:
             and self.is_risky(after, bar)
             and not self._is_lighter(after.counts, before.counts)
             # A file with many fixes will need more, so its low margin must let a guard through.
-            and (
-                self.has_grown(after, *was, self.usual)
-                or _decisions(after) - _decisions(before) > 1
-            )
+            and (self.has_grown(after, *was, self.usual) or not _is_guard(before, after))
         )
 
     def has_grown(self, version: Version, from_branches: int, from_operands: int, bar: Bar) -> bool:

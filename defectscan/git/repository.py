@@ -101,6 +101,9 @@ class Repository(NamedTuple):
         path = self.git_path("shallow")
         return frozenset(path.read_text().split()) if path.is_file() else frozenset()
 
+    def is_sparse(self) -> bool:
+        return self.line("config", "--bool", "--default=false", "core.sparseCheckout") == "true"
+
     def ignores(self, path: str) -> bool:
         try:
             self.run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}"))

@@ -12,7 +12,7 @@ from defectscan.history.edits import Edit
 from defectscan.metrics.version import EXTRACTOR_VERSION
 
 # Raise it with any change to what an Edit holds: the fix pattern, the weights, or what is a test.
-_VERSION = 1
+_VERSION = 2
 
 
 class Reading(NamedTuple):

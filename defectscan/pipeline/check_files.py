@@ -81,7 +81,7 @@ class ChangedFiles:
         language = language_of(change.path)
         if language is None:
             return
-        if reason := selection.by_name(change.path) or self._by_content(change, selection):
+        if reason := _by_name(change, selection) or self._by_content(change, selection):
             self.left_out.append(Omission(change.path, reason))
         elif source := self.open(change.path, change.new_blob):
             self.judged[change.path] = source
@@ -107,6 +107,12 @@ class ChangedFiles:
         if not is_judged and not (before and is_ours):
             return None
         return ChangedFile(before, self.open(change.path, change.new_blob), is_judged)
+
+
+def _by_name(change: Change, selection: Selection) -> str | None:
+    """A change cannot take a file out of the gate by moving it among the tests."""
+    was_judged = language_of(change.old_path) and not selection.by_name(change.old_path)
+    return None if was_judged else selection.by_name(change.path)
 
 
 def _is_edit(change: Change) -> bool:

@@ -35,6 +35,11 @@ def study(
     """Measure the project, and read its history meanwhile."""
     history: History | None = None
     notes = list(project.notes)
+    if project.repository and not project.revision and project.repository.is_sparse():
+        notes.append(
+            "This is a sparse checkout, and only its files are ranked. "
+            "'defectscan scan --rev HEAD' ranks them all."
+        )
 
     def read() -> None:
         nonlocal history

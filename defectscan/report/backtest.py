@@ -72,6 +72,8 @@ def backtest_json(result: Backtest) -> str:
 
 def verdict_words(result: Backtest) -> str:
     figures = result.figures
+    if not result.commits:
+        return "The sample is too small: no commit to source followed. Try more --months."
     if not result.fixes:
         return (
             "The sample is too small: no commit that followed matches the fix pattern. "

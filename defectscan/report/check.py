@@ -1,5 +1,6 @@
 """The gate's verdict for a terminal and as JSON, and the wording that its formats share."""
 
+from defectscan.discovery.conventions import TEST
 from defectscan.gate.records import Finding, Standing, Verdict
 from defectscan.report.machine import render_json
 from defectscan.report.terminal import Screen
@@ -7,6 +8,7 @@ from defectscan.report.text import printable
 from defectscan.wording import counted
 
 ACCEPT = "defectscan: accept <reason>"
+_MOST_LEFT_OUT = 10
 
 
 def headline(verdict: Verdict, warn_only: bool) -> str:
@@ -49,6 +51,8 @@ def render_table(verdict: Verdict, warn_only: bool, screen: Screen) -> str:
         details = [*(f"- {reason}" for reason in finding.reasons), ending]
         lines += [f"{label}  {printable(place)}", *(f"  {printable(d)}" for d in details), ""]
     lines += [printable(f"Not measured: {path} ({why})") for path, why in verdict.skipped]
+    surprising = [omission for omission in verdict.left_out if omission.reason != TEST]
+    lines += [printable(f"Left out: {path} ({why})") for path, why in surprising[:_MOST_LEFT_OUT]]
     lines.append(printable(summary(verdict, warn_only)))
     if not verdict.passed:
         lines.append(f"To keep a function as it is, put the comment '{ACCEPT}' in or above it.")

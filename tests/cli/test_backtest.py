@@ -55,7 +55,9 @@ def test_a_few_fixes_give_figures_and_no_verdict(repo):
 def test_no_fix_gives_no_figure(repo, tmp_path):
     history(repo, before=SMALL, after=[])
     assert set(by_ranker(judged(repo), "auc").values()) == {None}
-    assert "fix-pattern" in repo.run("backtest", "--plot", tmp_path / "empty.svg").out
+    assert "no commit to source" in repo.run("backtest", "--plot", tmp_path / "empty.svg").out
+    edit(repo, "Fehler behoben", SMALL[0])
+    assert "fix-pattern" in repo.run("backtest").out
 
 
 def test_a_fix_counts_for_the_file_as_it_was_called_then(repo):

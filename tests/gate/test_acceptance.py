@@ -12,6 +12,7 @@ def accepted(repo, path, text):
     return finding["accepted"]
 
 
+IFS = C.branches(40)
 SPEAKS_FOR_IT = {
     "above decorators": ("a.py", f"# {MARK}\n@route(\n    path='/',\n)\n@cached\n{BIG}"),
     "above more comments": ("a.py", f"{SMALL}# {MARK}\n# and more\n\n{BIG}"),
@@ -31,6 +32,11 @@ SPEAKS_FOR_IT = {
     "in a long comment": ("a.c", f"/**\n * Settles.\n * {MARK}\n */\n{BIG_C}"),
     "above the return type": ("a.c", f"// {MARK}\nstatic int\n{BIG_C.removeprefix('int ')}"),
     "above a template": ("a.cpp", f"// {MARK}\ntemplate <class T = int>\n{BIG_C}"),
+    "above overloads": (
+        "a.ts",
+        f"// {MARK}\nfunction big(o: A): A;\nfunction big(o: B): B;\nfunction big(o) {{{IFS}}}",
+    ),
+    "above a wrapper": ("a.ts", f"// {MARK}\nconst big = debounce(\n  (o) => {{{IFS}}}\n);"),
     "above annotations": (
         "A.java",
         f'class A {{\n// {MARK}\n@Override\n@Named(value = "a")\n{BIG_C.replace("*", "[] ", 1)}}}',

@@ -192,3 +192,10 @@ def test_a_warm_cache_sees_an_ignored_commit_and_a_clone_cut_short(fixed, clone)
     assert by_path(copy)["a.py"]["fixes"] == 2
     copy.git("fetch", "--quiet", "--depth=2")
     assert by_path(copy)["a.py"]["fixes"] == 0
+
+
+def test_a_sparse_checkout_says_that_it_ranks_a_part(fixed):
+    fixed.commit("Add", {"lib/c.py": function("other")})
+    fixed.git("sparse-checkout", "set", "src")
+    assert "sparse checkout" in report(fixed)["notes"][0]
+    assert len(risks(fixed, "--rev", "HEAD")) == 3

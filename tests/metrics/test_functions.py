@@ -43,3 +43,22 @@ def test_every_function_is_found_and_nothing_else(path):
         for name, lines, complexity in EXPECTATION.findall(line)
     ]
     assert sorted(functions_of(path)) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("export const Button = React.memo(({a}) => <b>{a}</b>);", ["Button"]),
+        ("const Field = memo(forwardRef((props, ref) => <i />));", ["Field"]),
+        ("const names = items.map((item) => item.name);", ["<map callback>"]),
+        (
+            'const V = () => <div><b>x & ok</b><a href="?a=1&b=2">x</a></div>;\nfunction f() {}',
+            ["V", "f"],
+        ),
+    ],
+)
+@pytest.mark.parametrize("path", ["a.jsx", "a.tsx"])
+def test_react_components_are_found_under_their_names(path, text, names):
+    found = measure(text.encode(), language_of(path))
+    assert [f.name for f in found.functions if f.name != TOP_LEVEL] == names
+    assert found.doubt is None

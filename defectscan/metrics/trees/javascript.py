@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
 from defectscan.metrics.trees import rules
+from defectscan.metrics.trees.errors import first_error
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes, Rule
 from defectscan.metrics.trees.parsing import parse
@@ -35,6 +36,9 @@ _WRAPS_VALUE = frozenset(
 )
 _ASSIGNING = ("lexical_declaration", "variable_declaration", "assignment_expression")
 _CONSTANT_OR_EXPORT = re.compile(rb"(?:const|var)\s+[A-Z_][A-Z\d_]*\b|(?:module\.)?exports\b")
+_LONE_AMPERSAND = re.compile(rb"(?<![&|])&(?![&|])")
+# Their functions that take a function first give one back, as `React.memo` does.
+_WRAPPING_LIBRARIES = ("React", "_", "lodash")
 _RUNNING = frozenset(
     "call_expression new_expression await_expression unary_expression update_expression "
     "augmented_assignment_expression binary_expression parenthesized_expression "
@@ -62,6 +66,10 @@ def read(text: str, dialect: str) -> Reading:
         typed_tree = parse(typed.language, data)
         if not typed_tree.root_node.has_error or b"@flow" in data:
             grammar, tree = typed, typed_tree
+    if b"&" in data and tree.root_node.has_error and first_error(tree.root_node, data):
+        # The grammar trips over a bare `&` in JSX. A `|` may stand wherever that may.
+        mended = parse(grammar.language, _LONE_AMPERSAND.sub(b"|", data))
+        tree = tree if mended.root_node.has_error else mended
     return read_tree(tree, data, grammar)
 
 
@@ -87,15 +95,25 @@ def _closure_name(notes: Notes, node: Node) -> str:
         return name or ANONYMOUS
     call = notes.parent(level + 1)
     callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
-    if callee is None:
-        return ANONYMOUS
-    if callee.type == "member_expression":
-        return callback_of(notes.field(callee, "property"))
-    if callee.type != "identifier":
+    if callee is None or callee.type not in ("identifier", "member_expression"):
         return ANONYMOUS
     # In `const save = debounce(() => ...)`, the closure is what people call `save`.
-    is_wrapped = call.type == "call_expression" and rules.past(notes.parent(level), "(") == node
-    return (is_wrapped and _binding(notes, level + 2)[0]) or callback_of(notes.text(callee))
+    while not name and _wraps(notes, node, level):
+        node = notes.parent(level + 1)
+        name, level = _binding(notes, level + 2)
+    is_member = callee.type == "member_expression"
+    return name or callback_of(notes.field(callee, "property") if is_member else notes.text(callee))
+
+
+def _wraps(notes: Notes, node: Node, level: int) -> bool:
+    """Whether `node` comes first in the arguments at `level`, of a call that gives it back."""
+    arguments = notes.parent(level)
+    if arguments.type != "arguments" or rules.past(arguments, "(") != node:
+        return False
+    callee = notes.parent(level + 1).child_by_field_name("function")
+    return callee is not None and (
+        callee.type == "identifier" or notes.field(callee, "object") in _WRAPPING_LIBRARIES
+    )
 
 
 def _function(notes: Notes, node: Node) -> None:
