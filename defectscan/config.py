@@ -32,7 +32,7 @@ class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
     # The model weighs size most, so a tangle of very short branches could stay under any limit.
     risky_branches: _Count = 25
     # A function within McCabe's limit, a v(g) of 10, never fails: a long table is no tangle.
-    min_branches: _Count = 10
+    min_branches: _Count = 9
     # How much a risky function may grow in one change.
     branch_margin: _Count = 10
     operand_margin: _Count = 200
