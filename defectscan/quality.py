@@ -34,13 +34,6 @@ class Bin(NamedTuple):
     observed: float
 
 
-def average_ranks(values: ArrayLike) -> Floats:
-    """Ranks from 1 for the smallest. Equal values share the mean of their ranks."""
-    _, level, sizes = np.unique(np.asarray(values), return_inverse=True, return_counts=True)
-    ranks: Floats = np.cumsum(sizes) - (sizes - 1) / 2
-    return ranks[level]
-
-
 def auc(truth: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a defective row outscores a clean one. Ties count half; one class is nan."""
     defective = np.asarray(truth, dtype=bool)

@@ -2,10 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
-from defectscan.quality import auc, auc_intervals, average_ranks, calibration_error, share_found
+from defectscan.quality import auc, auc_intervals, calibration_error, share_found
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -13,7 +12,6 @@ def test_auc_and_ranks_agree_with_scikit_learn_and_scipy_on_ties(seed):
     random = np.random.default_rng(seed)
     truth, scores = random.random(80) < 0.3, random.integers(0, 9, 80).astype(float)
     assert auc(truth, scores) == pytest.approx(roc_auc_score(truth, scores))
-    assert average_ranks(scores).tolist() == rankdata(scores).tolist()
 
 
 @pytest.mark.parametrize("truth", [[], [1, 1], [0, 0]])

@@ -53,16 +53,6 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     # Of the arrays' file, which is named after it. Empty until the model is stored.
     sha256: str = ""
 
-    @property
-    def saw_project(self) -> bool:
-        """Whether it learned from anything but the bundled tables.
-
-        Labels carry hindsight and no date. So such a model is known to be free of what followed
-        a revision only if it is read from that revision.
-        """
-        own_tables = any(not table.bundled for table in self.tables)
-        return own_tables or self.rows.labelled + self.rows.unlabelled > 0
-
 
 class _Version(msgspec.Struct):
     format: int

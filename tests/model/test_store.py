@@ -7,7 +7,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -17,7 +16,7 @@ from defectscan.errors import UserError
 from defectscan.features import Counts, feature_matrix
 from defectscan.model import store
 from defectscan.model.arrays import pack
-from defectscan.model.manifest import METHODS, Rows, Table, write_manifest
+from defectscan.model.manifest import METHODS, write_manifest
 from defectscan.model.store import (
     MODEL_FILE,
     bundled_model,
@@ -171,13 +170,6 @@ def test_a_manifest_that_git_gave_windows_line_ends_still_loads():
     files = stored()
     text = json.dumps(json.loads(files[MODEL_FILE]), indent=2).replace("\n", "\r\n")
     assert project_model((files | {MODEL_FILE: text.encode("utf-8-sig")}).get).origin == "project"
-
-
-def test_a_manifest_tells_whether_the_model_saw_more_than_nasa():
-    own_table = {"tables": (Table("ours", 9, 3, bundled=False),)}
-    assert not TRI.manifest.saw_project
-    for change in ({"rows": Rows(9, labelled=1)}, {"rows": Rows(9, unlabelled=1)}, own_table):
-        assert msgspec.structs.replace(TRI.manifest, **change).saw_project
 
 
 def test_scoring_imports_neither_scikit_learn_nor_scipy():
