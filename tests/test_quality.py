@@ -8,7 +8,7 @@ from defectscan.quality import auc, auc_intervals, calibration_error, share_foun
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_auc_and_ranks_agree_with_scikit_learn_and_scipy_on_ties(seed):
+def test_auc_agrees_with_scikit_learn_on_ties(seed):
     random = np.random.default_rng(seed)
     truth, scores = random.random(80) < 0.3, random.integers(0, 9, 80).astype(float)
     assert auc(truth, scores) == pytest.approx(roc_auc_score(truth, scores))
