@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli.console import progress, screen_for, warn_all, write
-from defectscan.cli.options import Output, examples, format_option
+from defectscan.cli.options import Folder, Output, examples, format_option
 from defectscan.errors import UserError
 from defectscan.labels.outcomes import Suggestion
 from defectscan.pipeline.label import (
@@ -34,7 +34,6 @@ app = typer.Typer(
 
 _TARGET = "PATH[:FUNCTION]"
 _Format = Annotated[Literal["table", "json"], format_option()]
-_Folder = Annotated[Path, typer.Argument(metavar="[PATH]", help="A folder of the project.")]
 _ANSWERS = ("defective", "clean", "skip", "quit")
 
 
@@ -65,7 +64,7 @@ def add_command(
 
 
 @app.command("list", epilog=examples("label list", "label list --format json"))
-def list_command(path: _Folder = Path(), format: _Format = "table", output: Output = None) -> None:
+def list_command(path: Folder = Path(), format: _Format = "table", output: Output = None) -> None:
     """Show the labels, and why any of them is not used."""
     with open_project(path) as project, progress() as show:
         file = project_labels(project)
@@ -100,7 +99,7 @@ def remove_command(
 
 @app.command("suggest", epilog=examples("label suggest", "label suggest --count 20 --format json"))
 def suggest_command(
-    path: _Folder = Path(),
+    path: Folder = Path(),
     count: Annotated[
         int, typer.Option("--count", "-n", min=1, max=1000, metavar="N", help="How many.")
     ] = 10,
@@ -124,7 +123,7 @@ def suggest_command(
 
 @app.command("mine", epilog=examples("label mine", "label mine --fixes 1000"))
 def mine_command(
-    path: _Folder = Path(),
+    path: Folder = Path(),
     fixes: Annotated[
         int, typer.Option(min=1, metavar="N", help="Read the newest N fixes.")
     ] = DEFAULT_FIXES,

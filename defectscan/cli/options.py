@@ -9,6 +9,7 @@ Paths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[PATH]...", help="Files or folders. Default: the current folder."),
 ]
+Folder = Annotated[Path, typer.Argument(metavar="[PATH]", help="A folder of the project.")]
 Revision = Annotated[
     str | None,
     typer.Option("--rev", metavar="REF", help="Read this commit, in place of the work tree."),

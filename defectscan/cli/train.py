@@ -8,6 +8,7 @@ import typer
 from defectscan.cli.console import progress, screen_for, warn_all, write
 from defectscan.cli.options import (
     Exclude,
+    Folder,
     IncludeTests,
     Jobs,
     NoCache,
@@ -27,9 +28,7 @@ app = typer.Typer()
 
 @app.command("train", epilog=examples("train", "train --model npe-svm", "train --dataset KC2.arff"))
 def train_command(
-    path: Annotated[
-        Path, typer.Argument(metavar="[PATH]", help="A folder of the project.")
-    ] = Path(),
+    path: Folder = Path(),
     model: Annotated[
         Method, typer.Option(case_sensitive=False, help="The method.")
     ] = DEFAULT_METHOD,

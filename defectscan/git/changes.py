@@ -4,7 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 
-from defectscan.git.log import Change, Commit, parse_commits, parse_diffs
+from defectscan.git.log import (
+    EXACT_RENAMES,
+    SIMILAR_RENAMES,
+    Change,
+    Commit,
+    parse_commits,
+    parse_diffs,
+)
 from defectscan.git.objects import SUBMODULE_MODE, Entry
 from defectscan.git.repository import GitError, Repository
 
@@ -39,10 +46,10 @@ def read_diff(repository: Repository, before: str | None, after: str | None) -> 
         ("diff-tree", [before, after]) if after else ("diff-index", ["--cached", before])
     )
     try:
-        output = repository.run(command, *_RAW, "-M", "-l1000", *ends, "--")
+        output = repository.run(command, *_RAW, *SIMILAR_RENAMES, *ends, "--")
     except GitError:
         # Finding a rename with an edit reads contents, which a partial clone may lack.
-        output = repository.run(command, *_RAW, "-M100%", *ends, "--")
+        output = repository.run(command, *_RAW, *EXACT_RENAMES, *ends, "--")
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
 
 

@@ -9,9 +9,9 @@ from defectscan.git.repository import GitError, Repository
 
 _FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s")
 # Pinned, since plumbing obeys diff.renameLimit too.
-_SIMILAR_RENAMES = ("-M", "-l1000")
+SIMILAR_RENAMES = ("-M", "-l1000")
 # Finding a rename with no edit compares ids, and needs no content.
-_EXACT_RENAMES = ("-M100%",)
+EXACT_RENAMES = ("-M100%",)
 
 
 class Commit(NamedTuple):
@@ -64,7 +64,7 @@ def read_changes(
     which loses the renames with an edit. A commit whose trees are missing too ends the reading.
     """
     pending = list(commits)
-    for renames in (_SIMILAR_RENAMES, _EXACT_RENAMES):
+    for renames in (SIMILAR_RENAMES, EXACT_RENAMES):
         if not pending:
             return
         requests = "".join(" ".join([c.id, *c.parents[:1]]) + "\n" for c in pending)
@@ -75,7 +75,7 @@ def read_changes(
         except GitError as error:
             found = parse_diffs(error.output)[:-1]
         for commit, changes in found:
-            yield commit, changes, renames is _SIMILAR_RENAMES
+            yield commit, changes, renames is SIMILAR_RENAMES
         pending = pending[len(found) :]
 
 
@@ -102,7 +102,7 @@ def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
 
 def read_staged_renames(repository: Repository, head: str) -> dict[str, str]:
     """The old path of each file that `git mv` has moved since `head`."""
-    options = ("--cached", "-z", "--raw", "--no-abbrev", "--diff-filter=R", *_SIMILAR_RENAMES)
+    options = ("--cached", "-z", "--raw", "--no-abbrev", "--diff-filter=R", *SIMILAR_RENAMES)
     try:
         output = repository.run("diff-index", *options, head, "--")
     except GitError:

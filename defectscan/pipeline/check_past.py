@@ -11,9 +11,9 @@ from defectscan.git.changes import added_lines, merge_base, read_touches
 from defectscan.git.log import Change, Commit, read_changes, read_commits
 from defectscan.git.objects import list_revision
 from defectscan.git.repository import GitError, Repository
+from defectscan.history.dates import DAY
 from defectscan.history.fixes import FixRule
 
-_DAY = 86_400
 _FIX_DAYS = 365
 # How far back a revert may reach. Each version is read, though seldom measured.
 _REVERT_DAYS = 90
@@ -99,7 +99,7 @@ class GitPast:
         ]
 
     def _touches(self, path: str, days: int, *options: str) -> list[Commit]:
-        since = f"--max-age={max(self._now - days * _DAY, 0)}"
+        since = f"--max-age={max(self._now - days * DAY, 0)}"
         return read_touches(self._repository, self._parents[0], path, since, *options)
 
     def _old_path(self, path: str) -> str:

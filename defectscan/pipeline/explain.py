@@ -41,8 +41,7 @@ def explain(
         if name:
             find_function(named, name)
         model = model_of(project, method)
-        only = None if project.is_whole else scope.paths
-        found = study(project, surveying, progress, with_history, only)
+        found = study(project, surveying, progress, with_history, scope.to_measure)
         ranking = rank(found, narrow(found.survey, scope, surveying), model)
         [index] = ranking.select(scope.holds)
         file = ranking.file(index)

@@ -34,8 +34,7 @@ def scan(
         project = scope.project
         # A damaged model is refused before the long work.
         model = None if options.train else model_of(project, options.method)
-        only = None if project.is_whole else scope.paths
-        found = study(project, surveying, progress, options.with_history, only)
+        found = study(project, surveying, progress, options.with_history, scope.to_measure)
         shown = narrow(found.survey, scope, surveying)
         if model is None:
             from defectscan.pipeline.train import TrainOptions, train_for_scan

@@ -32,6 +32,11 @@ class Scope(NamedTuple):
         listed = self.project.tree.paths if self.folders else sorted(self.files)
         return list(filter(self.holds, listed))
 
+    @property
+    def to_measure(self) -> list[str] | None:
+        """None for the whole project, so that a file has one risk however it is asked for."""
+        return None if self.project.is_whole else self.paths
+
 
 @contextmanager
 def open_scope(paths: Sequence[Path], revision: str | None = None) -> Iterator[Scope]:

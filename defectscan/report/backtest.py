@@ -6,8 +6,7 @@ from typing import Any
 
 from defectscan.ranking.contest import OURS, SMALLEST_FIRST
 from defectscan.ranking.verdict import FEWEST_FILES, Backtest, Estimate, Figures
-from defectscan.report.machine import render_json
-from defectscan.report.scan_data import omission_objects
+from defectscan.report.machine import omission_objects, render_json
 from defectscan.report.scan_table import fact_table
 from defectscan.report.scan_words import history_words, model_words
 from defectscan.report.terminal import Screen, bare_table, plain, render

@@ -2,7 +2,7 @@
 
 from defectscan.discovery.conventions import TEST
 from defectscan.gate.records import Finding, Standing, Verdict
-from defectscan.report.machine import render_json
+from defectscan.report.machine import omission_objects, render_json
 from defectscan.report.terminal import Screen
 from defectscan.report.text import printable
 from defectscan.wording import counted
@@ -76,8 +76,8 @@ def render_verdict_json(verdict: Verdict) -> str:
             "files": verdict.files,
             "model": verdict.model,
             "findings": [finding_json(finding) for finding in verdict.findings],
-            "skipped": [omission._asdict() for omission in verdict.skipped],
-            "left_out": [omission._asdict() for omission in verdict.left_out],
+            "skipped": omission_objects(verdict.skipped),
+            "left_out": omission_objects(verdict.left_out),
             "notes": verdict.notes,
         }
     )

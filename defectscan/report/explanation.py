@@ -15,7 +15,7 @@ from defectscan.report.metrics import short_number
 from defectscan.report.scan_data import commit_object, file_object, function_object
 from defectscan.report.scan_table import fact_table, risk_bar
 from defectscan.report.scan_words import history_words, model_words
-from defectscan.report.terminal import Screen, bare_table, plain, render
+from defectscan.report.terminal import Screen, bare_table, grid, plain, render
 from defectscan.wording import counted, percent
 
 _SIGNALS = {
@@ -99,7 +99,7 @@ def _of_file(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
         yield "Its odds, against this project's usual file", plain(", ".join(notable))
     yield "The file among the project's", _measures(found.measures)
     if function := found.function:
-        table = _grid()
+        table = grid()
         for each, risk in file.functions[:_MOST_FUNCTIONS]:
             table.add_row(
                 risk_bar(risk), Text.assemble(plain(each.name, "cyan"), f", {each.place}")
@@ -141,21 +141,14 @@ def _past_and_advice(found: Explanation, heading: str) -> Iterator[tuple[str, Re
     yield "What would lower it most, by the model's estimate", _bullets(steps)
 
 
-def _grid() -> Table:
-    table = bare_table("", "")
-    table.show_header = False
-    table.columns[0].no_wrap = True
-    return table
-
-
 def _risk(risk: float, words: str) -> Table:
-    table = _grid()
+    table = grid()
     table.add_row(risk_bar(risk), plain(words))
     return table
 
 
 def _bullets(lines: Sequence[str]) -> Table:
-    table = _grid()
+    table = grid()
     for line in lines:
         table.add_row("-", plain(line))
     return table
@@ -174,7 +167,7 @@ def _measures(measures: Sequence[Measure], profile: FunctionProfile | None = Non
 
 
 def _fixes(fixes: Sequence[PastFix], subject: str | None) -> Table:
-    table = _grid()
+    table = grid()
     for commit, _, functions in fixes:
         text = plain(commit.subject)
         if names := sorted(functions or (), key=lambda name: name != subject):

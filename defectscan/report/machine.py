@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+from defectscan.records import Omission
 from defectscan.report.text import printable
 from defectscan.spreadsheet import guard_cell
 
@@ -14,6 +15,10 @@ SCHEMA = 1
 def render_json(document: Mapping[str, object]) -> str:
     """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
     return json.dumps({"schema": SCHEMA, **document}, allow_nan=False) + "\n"
+
+
+def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:
+    return [omission._asdict() for omission in omissions]
 
 
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.metrics.maintainability import maintainability
 from defectscan.records import Function, SourceFile, Survey
-from defectscan.report.machine import render_csv, render_json
-from defectscan.report.scan_data import function_object, omission_objects
+from defectscan.report.machine import omission_objects, render_csv, render_json
+from defectscan.report.scan_data import function_object
 from defectscan.report.terminal import Screen
 from defectscan.report.text import printable
 

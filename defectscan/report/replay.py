@@ -3,7 +3,7 @@
 from defectscan.gate.records import Finding, Replay
 from defectscan.report.check import finding_json
 from defectscan.report.check_markdown import code, table
-from defectscan.report.machine import render_json
+from defectscan.report.machine import omission_objects, render_json
 from defectscan.report.text import printable
 from defectscan.wording import counted
 
@@ -39,7 +39,7 @@ def render_replay_json(replay: Replay) -> str:
             "subject": subject,
             "passed": verdict.passed,
             "findings": [finding_json(finding) for finding in verdict.findings],
-            "skipped": [omission._asdict() for omission in verdict.skipped],
+            "skipped": omission_objects(verdict.skipped),
         }
         for commit, subject, verdict in replay.commits
     ]

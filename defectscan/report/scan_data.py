@@ -1,13 +1,12 @@
 """A scan as JSON and as CSV."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from defectscan.git.log import Commit
 from defectscan.history.dates import day_of
 from defectscan.ranking.records import RankedFile, Scan
-from defectscan.records import Function, Omission
-from defectscan.report.machine import render_csv, render_json
+from defectscan.records import Function
+from defectscan.report.machine import omission_objects, render_csv, render_json
 
 
 def scan_json(scan: Scan) -> str:
@@ -80,7 +79,3 @@ def function_object(function: Function) -> dict[str, Any]:
 
 def commit_object(commit: Commit) -> dict[str, Any]:
     return {"commit": commit.id, "date": day_of(commit.time), "subject": commit.subject}
-
-
-def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:
-    return [omission._asdict() for omission in omissions]

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.scan_words import facts, first_omissions, headline
-from defectscan.report.terminal import Screen, bare_table, plain, render
+from defectscan.report.terminal import Screen, bare_table, grid, plain, render
 from defectscan.wording import percent
 
 _BAR = 10
@@ -25,7 +25,7 @@ def scan_table(scan: Scan, screen: Screen) -> str:
     )
     parts = (plain(headline(scan)), "", ranking, "") if ranking.row_count else ()
     named = {"Skipped": scan.skipped, "In part": scan.partly_understood}
-    footer = fact_table(())
+    footer = grid()
     for heading, text in facts(scan):
         footer.add_row(plain(heading, "bold"), plain(text))
         for line in first_omissions(named.get(heading, ())):
@@ -40,9 +40,7 @@ def risk_bar(risk: float) -> Text:
 
 
 def fact_table(rows: Iterable[tuple[str, str]]) -> Table:
-    table = bare_table("", "")
-    table.show_header = False
-    table.columns[0].no_wrap = True
+    table = grid()
     for heading, text in rows:
         table.add_row(plain(heading, "bold"), plain(text))
     return table

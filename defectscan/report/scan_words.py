@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from defectscan.model.manifest import METHOD_NAMES
 from defectscan.ranking.records import HistorySummary, Scan
 from defectscan.records import Omission
 from defectscan.wording import counted, percent
 
-_METHOD_NAMES = {"tri-ssdpm": "Tri_SSDPM", "npe-svm": "NPE-SVM"}
 _MOST_LISTED = 5
 
 
@@ -61,7 +61,7 @@ def first_omissions(omissions: Sequence[Omission]) -> list[str]:
 
 
 def model_words(model: Mapping[str, Any]) -> str:
-    method, rows = _METHOD_NAMES[model["method"]], model["rows"]
+    method, rows = METHOD_NAMES[model["method"]], model["rows"]
     if model["origin"] == "bundled":
         return f"{method}, bundled, trained on {counted(rows['nasa'], 'NASA function')}"
     whose = "the project's own" if model["origin"] == "project" else "trained for this run"

@@ -36,6 +36,14 @@ def bare_table(*headers: str) -> "Table":
     return table
 
 
+def grid() -> "Table":
+    """Two columns with no header, of which only the second wraps."""
+    table = bare_table("", "")
+    table.show_header = False
+    table.columns[0].no_wrap = True
+    return table
+
+
 def render(screen: Screen, *parts: "RenderableType") -> str:
     """The parts one below the other. An empty string is a blank line."""
     from rich.console import Console
