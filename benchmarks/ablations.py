@@ -22,14 +22,14 @@ from benchmarks.corpus import clones
 from benchmarks.labels import take_snapshot
 from benchmarks.papers import CLEANED, PROMISE
 from defectscan.datasets import Dataset, as_nasa_features, read_dataset
+from defectscan.evaluate.experiment import score_fitted
+from defectscan.evaluate.models import Candidate, fit_candidate, npe_svm, tri_ssdpm
+from defectscan.evaluate.outcomes import Scores, mean_of
+from defectscan.evaluate.plan import Classifier, ModelName, Plan, Protocol, make_plan
+from defectscan.evaluate.protocols import Sample, make_splits, take_leaky_sample, take_sample
+from defectscan.evaluate.run import read_tables
 from defectscan.features import FEATURE_NAMES, Floats
-from defectscan.learn.entrants import Entrant, fit_entrant, npe_svm, tri_ssdpm
-from defectscan.learn.experiment import score_fitted
-from defectscan.learn.outcomes import Scores, mean_of
-from defectscan.learn.plan import Classifier, Model, Plan, Protocol, make_plan
-from defectscan.learn.protocols import Sample, make_splits, take_leaky_sample, take_sample
 from defectscan.learn.tables import bundled_tables
-from defectscan.pipeline.evaluate import read_tables
 from defectscan.quality import auc
 
 _LABEL_RATE = 0.3
@@ -73,16 +73,18 @@ def _selected(case: Case, count: int) -> Any:
     return model.fit(case.sample.train, case.sample.partial_labels)
 
 
-def _entrant(case: Case, model: Model) -> Any:
-    return fit_entrant(Entrant(model, _LABEL_RATE), make_plan(), case.sample, case.names, case.seed)
+def _candidate(case: Case, model: ModelName) -> Any:
+    return fit_candidate(
+        Candidate(model, _LABEL_RATE), make_plan(), case.sample, case.names, case.seed
+    )
 
 
 def _npe(case: Case, **changes: Any) -> Any:
-    model = npe_svm(Entrant(Model.NPE_SVM, 1), make_plan(), case.names, case.seed)
+    model = npe_svm(Candidate(ModelName.NPE_SVM, 1), make_plan(), case.names, case.seed)
     return model.set_params(**changes).fit(case.sample.train, case.sample.partial_labels)
 
 
-_LINES = partial(_entrant, model=Model.LINES)
+_LINES = partial(_candidate, model=ModelName.LINES)
 _STEPS: dict[str, Fit] = {
     "Tri_SSDPM, the product's": _tri,
     "without the logarithm": partial(_tri, log=False),
@@ -132,7 +134,7 @@ def _standardised(dataset: Dataset) -> Dataset:
 
 
 def _print(title: str, rows: Iterable[tuple[str, Fit, Sequence[Case]]]) -> None:
-    print(f"\n{title}\n\n| Model | F1 | AUC | AUC on each set |\n|---|---|---|---|")
+    print(f"\n{title}\n\n| ModelName | F1 | AUC | AUC on each set |\n|---|---|---|---|")
     for name, fit, cases in rows:
         by_set: dict[str, list[Scores]] = {}
         for case in cases:
@@ -153,7 +155,12 @@ def leak(nasa: Path) -> None:
     plan = make_plan(protocol=Protocol.PAPER, label_rates=(_LABEL_RATE,), repeats=5)
     leaky, plain = _cases(datasets, plan, take_leaky_sample), _cases(datasets, plan)
     forests = partial(_tri, classifier=Classifier.FOREST)
-    baselines = (Model.DECISION_TREE, Model.NAIVE_BAYES, Model.ADABOOST, Model.S4VM_PLUS)
+    baselines = (
+        ModelName.DECISION_TREE,
+        ModelName.NAIVE_BAYES,
+        ModelName.ADABOOST,
+        ModelName.S4VM_PLUS,
+    )
     rows = [
         ("Tri-trained forests, oversampled before the split", forests, leaky),
         (
@@ -164,7 +171,7 @@ def leak(nasa: Path) -> None:
         ("oversampled after the split", forests, plain),
         ("without SMOTE", partial(forests, smote=False), plain),
         *(
-            (f"`{model}`, oversampled", partial(_entrant, model=model), leaky)
+            (f"`{model}`, oversampled", partial(_candidate, model=model), leaky)
             for model in baselines
         ),
     ]
@@ -184,7 +191,7 @@ def across(nasa: Path) -> None:
 
 
 def trend(nasa: Path) -> None:
-    cases = _cases(read_tables([nasa / file for file in CLEANED]), make_plan((Model.NPE_SVM,)))
+    cases = _cases(read_tables([nasa / file for file in CLEANED]), make_plan((ModelName.NPE_SVM,)))
     rows = [("NPE-SVM without the trend", partial(_npe, trend=False), cases)]
     _print("Strict, 10 folds. Compare with npe-strict in benchmarks.papers", rows)
 

@@ -16,13 +16,13 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.corpus import clones
+from defectscan.gate.check import Gate
 from defectscan.gate.pairing import is_unchanged, pair_file
+from defectscan.gate.replay import changes_of, gate_of_work_tree
 from defectscan.git.log import Commit, read_changes, read_commits
 from defectscan.git.repository import GitError, Repository
-from defectscan.history.fixes import FixRule
+from defectscan.history.fixes.rule import FixRule
 from defectscan.metrics.languages import language_of
-from defectscan.pipeline.check import Gate
-from defectscan.pipeline.replay import changes_of, gate_of_work_tree
 from defectscan.records import TOP_LEVEL
 
 COMMITS = 100
@@ -41,7 +41,7 @@ class Row(NamedTuple):
     fixed: bool
 
 
-def study(name: str, folder: Path) -> list[Row]:
+def read_inputs(name: str, folder: Path) -> list[Row]:
     repository = Repository(folder.resolve())
     line = read_commits(repository, "HEAD", "--first-parent")
     first = next(i for i, commit in enumerate(line) if commit.time <= line[0].time - YEAR)
@@ -139,7 +139,7 @@ def report(title: str, rows: list[Row], is_flagged) -> None:
 def main(folder: Path, names: tuple[str, ...]) -> None:
     rows = []
     for clone in clones(folder, names):
-        rows += study(clone.name, clone.path)
+        rows += read_inputs(clone.name, clone.path)
         print(clone.name, file=sys.stderr, flush=True)
     report("gate", rows, lambda row: row.flagged)
     target = blocked([row for row in rows if row.flagged])

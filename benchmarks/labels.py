@@ -7,7 +7,6 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -15,22 +14,21 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.corpus import Clone, clones
-from defectscan.cache import open_cache
 from defectscan.features import Floats, feature_matrix
 from defectscan.history.dates import YEAR
-from defectscan.history.fixes import FixRule
+from defectscan.history.fixes.rule import FixRule
 from defectscan.history.future import mainline_at, read_future
 from defectscan.history.past import read_timeline
 from defectscan.labels.evidence import Match, gather, settle, unlabelled
 from defectscan.labels.file import Label
-from defectscan.labels.suggestions import choose
-from defectscan.learn.fitting import Lesson, fit
+from defectscan.labels.mine import read_findings, read_fixes
+from defectscan.labels.uncertainty import choose
+from defectscan.learn.fitting import TrainingData, fit
 from defectscan.learn.tables import bundled_tables
 from defectscan.model.manifest import METHODS, Method
 from defectscan.model.store import bundled_model
-from defectscan.pipeline.label_mine import read_findings, read_fixes
 from defectscan.pipeline.project import at_revision, open_project
-from defectscan.pipeline.survey import SurveyOptions, survey
+from defectscan.pipeline.survey import survey
 from defectscan.quality import auc
 from defectscan.records import Function, SourceFile
 
@@ -64,13 +62,15 @@ class Snapshot(NamedTuple):
 
 def take_snapshot(clone: Clone) -> Snapshot:
     """The repository a year before its pinned commit."""
-    with open_project(clone.path) as project, closing(open_cache()) as cache:
+    with open_project(clone.path) as project:
         repository = project.repository
         timeline, _ = read_timeline(repository, repository.commit("HEAD"))
         start = mainline_at(timeline, timeline[-1].time - YEAR)
-        future = read_future(repository, timeline, (start, timeline[-1]), FixRule(), cache, ())
+        future = read_future(
+            repository, timeline, (start, timeline[-1]), FixRule(), project.cache, ()
+        )
         with at_revision(project, start.id) as past:
-            found = survey(past, SurveyOptions())
+            found = survey(past)
             mined = read_findings(past, FIXES_READ)
             later, _ = read_fixes(past, found, [edit for edit in future.edits if edit.is_fix])
     return Snapshot(clone.name, found.files, mined.defective, mined.clean, _names(later))
@@ -102,7 +102,7 @@ def draw_labels(
     return settle(numbered)[0]
 
 
-def study(snapshot: Snapshot, seed: int) -> Iterator[dict]:
+def trials(snapshot: Snapshot, seed: int) -> Iterator[dict]:
     features, truth = snapshot.features, snapshot.truth
     for method, (source, size) in product(METHODS, [("none", 0), *product(SOURCES, SIZES)]):
         matches = draw_labels(snapshot, source, size, method, seed)
@@ -110,7 +110,9 @@ def study(snapshot: Snapshot, seed: int) -> Iterator[dict]:
         pool = feature_matrix([f.counts for _, f in unlabelled(snapshot.files, matches)])
         for with_pool in (False, True):
             fitted = fit(
-                method, Lesson(bundled_tables(), evidence, pool[: len(pool) * with_pool]), seed
+                method,
+                TrainingData(bundled_tables(), evidence, pool[: len(pool) * with_pool]),
+                seed,
             )
             yield {
                 "repository": snapshot.name,
@@ -159,7 +161,7 @@ def main() -> None:
     parser.add_argument("--results", type=Path, help="also write each run here, as JSON")
     arguments = parser.parse_args()
     snapshots = [take_snapshot(clone) for clone in clones(arguments.folder, REPOSITORIES)]
-    results = [r for s in snapshots for seed in range(arguments.seeds) for r in study(s, seed)]
+    results = [r for s in snapshots for seed in range(arguments.seeds) for r in trials(s, seed)]
     if arguments.results:
         arguments.results.write_text(json.dumps(results))
     report(snapshots, results)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from defectscan.report.html import scan_html
+from defectscan.report.scan.html import scan_html
 from tests.report.samples import LAYOUTS, large_scan
 
 # From the action to the end of the frame that shows its result.

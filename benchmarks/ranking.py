@@ -15,11 +15,11 @@ import numpy as np
 from benchmarks.corpus import clones
 from benchmarks.ranking_fit import fit_weights
 from benchmarks.snapshots import Snapshot, snapshots
+from defectscan.backtest.rankers import BASELINES, CODE_ONLY, FIFTH, OURS, Comparison, set_up
 from defectscan.features import Floats
 from defectscan.model.formula import probability
 from defectscan.model.manifest import DEFAULT_METHOD, METHODS
 from defectscan.quality import auc, calibration_error, middle, share_found
-from defectscan.ranking.contest import BASELINES, CODE_ONLY, FIFTH, OURS, Contest, set_up
 from defectscan.ranking.weights import WEIGHTS_FILE
 
 MODELS = Path(__file__).parent.parent / "models"
@@ -29,7 +29,7 @@ _RESAMPLES = 5000
 class Trial(NamedTuple):
     snapshot: Snapshot
     # By method, under weights that never saw this repository.
-    contests: dict[str, Contest]
+    comparisons: dict[str, Comparison]
 
 
 def held_out(everything: Sequence[Snapshot]) -> list[Trial]:
@@ -59,16 +59,20 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
     print()
 
 
-def _auc(contest: Contest, ranker: str) -> float:
-    return auc(contest.fixed, contest.scores[ranker])
+def _auc(comparison: Comparison, ranker: str) -> float:
+    return auc(comparison.fixed, comparison.scores[ranker])
 
 
-def _top_fifth(contest: Contest, ranker: str) -> float:
-    return share_found(contest.scores[ranker], contest.fixes, np.ones_like(contest.lines), FIFTH)
+def _top_fifth(comparison: Comparison, ranker: str) -> float:
+    return share_found(
+        comparison.scores[ranker], comparison.fixes, np.ones_like(comparison.lines), FIFTH
+    )
 
 
-def _fifth_of_lines(contest: Contest, ranker: str) -> float:
-    return share_found(contest.orders_for_a_budget[ranker], contest.fixes, contest.lines, FIFTH)
+def _fifth_of_lines(comparison: Comparison, ranker: str) -> float:
+    return share_found(
+        comparison.orders_for_a_budget[ranker], comparison.fixes, comparison.lines, FIFTH
+    )
 
 
 def print_ranking(trials: Sequence[Trial]) -> None:
@@ -77,7 +81,7 @@ def print_ranking(trials: Sequence[Trial]) -> None:
     measures = ((_auc, ".3f"), (_top_fifth, ".1%"), (_fifth_of_lines, ".1%"))
 
     def each(measure: Callable, ranker: str, method: str = DEFAULT_METHOD) -> Floats:
-        return np.array([measure(trial.contests[method], ranker) for trial in trials])
+        return np.array([measure(trial.comparisons[method], ranker) for trial in trials])
 
     ours = [(ranker, method) for ranker in (OURS, CODE_ONLY) for method in METHODS]
     rows = [
@@ -115,12 +119,16 @@ def print_calibration(trials: Sequence[Trial]) -> None:
     rows = []
     for ranker in (OURS, CODE_ONLY):
         for method in METHODS:
-            contests = [trial.contests[method] for trial in trials]
-            fixed = np.concatenate([contest.fixed for contest in contests])
-            risks = probability(np.concatenate([contest.scores[ranker] for contest in contests]))
-            rates = np.concatenate([np.full(len(c.fixed), c.fixed.mean()) for c in contests])
+            comparisons = [trial.comparisons[method] for trial in trials]
+            fixed = np.concatenate([comparison.fixed for comparison in comparisons])
+            risks = probability(
+                np.concatenate([comparison.scores[ranker] for comparison in comparisons])
+            )
+            rates = np.concatenate([np.full(len(c.fixed), c.fixed.mean()) for c in comparisons])
             brier, flat = (np.mean((each - fixed) ** 2) for each in (risks, rates))
-            within = [calibration_error(c.fixed, probability(c.scores[ranker])) for c in contests]
+            within = [
+                calibration_error(c.fixed, probability(c.scores[ranker])) for c in comparisons
+            ]
             figures = calibration_error(fixed, risks), np.median(within), brier, flat
             rows.append([ranker, method, *(f"{x:.3f}" for x in figures), f"{1 - brier / flat:.0%}"])
     print(f"{len(fixed):,} files of {len(trials)} snapshots.\n")

@@ -14,7 +14,7 @@ from defectscan.model.manifest import DEFAULT_METHOD
 from defectscan.model.store import bundled_model
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.signals import CODE_SIGNALS, HISTORY_SIGNALS
-from defectscan.ranking.weights import Calibration, Manifest, Stage, Weights, project_terms
+from defectscan.ranking.weights import Calibration, FitSources, Stage, Weights, project_terms
 
 _RIDGE = 1e-4
 _DIGITS = 4
@@ -25,7 +25,7 @@ def fit_weights(snapshots: Sequence[Snapshot]) -> Weights:
     return Weights(
         code_only=_fit_stage(snapshots, [e.without_history() for e in evidence], CODE_SIGNALS),
         history=_fit_stage(snapshots, evidence, HISTORY_SIGNALS),
-        manifest=Manifest(
+        manifest=FitSources(
             EXTRACTOR_VERSION,
             bundled_model().manifest.sha256,
             len(snapshots),

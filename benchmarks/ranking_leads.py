@@ -23,8 +23,8 @@ from benchmarks.snapshots import Snapshot, snapshots
 from defectscan.features import Floats
 from defectscan.history.dates import YEAR
 from defectscan.history.edits import Edit
+from defectscan.history.versions import changed_functions
 from defectscan.model.manifest import DEFAULT_METHOD
-from defectscan.pipeline.past_versions import changed_functions
 from defectscan.pipeline.project import open_project
 from defectscan.quality import auc
 from defectscan.ranking.signals import CODE_SIGNALS, HISTORY_SIGNALS, Signals, code_signal

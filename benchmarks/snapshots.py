@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from benchmarks.corpus import Clone
+from defectscan.backtest.rankers import judged_files
+from defectscan.backtest.run import what_followed
 from defectscan.history.dates import YEAR
 from defectscan.history.future import mainline_at
 from defectscan.history.past import History, read_timeline
 from defectscan.model.manifest import METHODS
 from defectscan.model.store import bundled_model
-from defectscan.pipeline.backtest import what_followed
 from defectscan.pipeline.project import at_revision, open_project
-from defectscan.pipeline.ranking import study
-from defectscan.pipeline.survey import SurveyOptions
-from defectscan.ranking.contest import judged_files
 from defectscan.ranking.evidence import Evidence, gather_evidence
+from defectscan.ranking.inputs import read_inputs
 from defectscan.records import no_progress
 
 YEARS = 6
@@ -58,8 +57,8 @@ def _of_one(clone: Clone, years: int) -> Iterator[Snapshot]:
             if marks[back] is None:
                 return
             with at_revision(project, marks[back].id) as past:
-                found = study(past, SurveyOptions(), no_progress)
-            future = what_followed(project, timeline, (marks[back], marks[back - 1]), True)
+                found = read_inputs(past, no_progress)
+            future = what_followed(project, timeline, (marks[back], marks[back - 1]))
             files, history = found.survey.files, found.history
             if files and history:
                 evidence = {name: gather_evidence(files, m, history) for name, m in models.items()}

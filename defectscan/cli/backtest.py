@@ -5,14 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from defectscan.backtest.run import BacktestOptions
+from defectscan.backtest.run import backtest as run_backtest
 from defectscan.cli import console, options
-from defectscan.errors import UserError
-from defectscan.pipeline.backtest import BacktestOptions
-from defectscan.pipeline.backtest import backtest as run_backtest
-from defectscan.pipeline.survey import SurveyOptions
-from defectscan.report.backtest import backtest_json, backtest_table
-from defectscan.report.backtest_figure import plot_backtest
-from defectscan.report.figure import require_plotting
+from defectscan.pipeline.project import Options
+from defectscan.report.backtest.figure import plot_backtest
+from defectscan.report.backtest.table import backtest_json, backtest_table
+from defectscan.report.formats.figure import require_plotting
 
 app = typer.Typer()
 
@@ -45,11 +44,9 @@ def backtest(
     jobs: options.Jobs = None,
 ) -> None:
     """Score a past ranking on the fixes that followed."""
-    if train and no_cache:
-        raise UserError("--train mines labels through the cache, so it takes no --no-cache.")
     if plot:
         require_plotting(plot)
-    how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
         result = run_backtest(path, BacktestOptions(months, method, train), how, progress)
     console.warn_all(result.notes)

@@ -8,17 +8,17 @@ import typer
 from defectscan.cli import console
 from defectscan.cli.options import Output, examples, format_option
 from defectscan.errors import UserError
+from defectscan.gate import check as gate
 from defectscan.gate.records import Verdict
-from defectscan.pipeline import check as pipeline
-from defectscan.pipeline.replay import replay as replay_commits
-from defectscan.report import check as report
-from defectscan.report import replay as replay_report
-from defectscan.report.alerts import not_measured
-from defectscan.report.check_alerts import RULES, alerts_of
-from defectscan.report.check_markdown import render_markdown
-from defectscan.report.github import render_annotations
-from defectscan.report.gitlab import render_gitlab
-from defectscan.report.sarif import render_sarif
+from defectscan.gate.replay import replay as replay_commits
+from defectscan.report.check import replay as replay_report
+from defectscan.report.check import table as report
+from defectscan.report.check.alerts import RULES, alerts_of
+from defectscan.report.check.markdown import render_markdown
+from defectscan.report.formats.alerts import not_measured
+from defectscan.report.formats.github import render_annotations
+from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.sarif import render_sarif
 
 app = typer.Typer()
 
@@ -62,7 +62,7 @@ def check(
             raise UserError("--replay judges past commits, so it takes no --staged or --base.")
         _replay(replay, form, output)
         return
-    verdict = pipeline.check(Path.cwd(), staged, base)
+    verdict = gate.check(Path.cwd(), staged, base)
     console.warn_all(verdict.notes)
     console.write(_render(verdict, form, warn_only, output), output)
     # These leave a job's log with no word of why it failed.

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from defectscan.errors import UserError
 from defectscan.records import Progress, no_progress
-from defectscan.report.terminal import Screen
-from defectscan.report.text import printable
+from defectscan.report.formats.terminal import Screen
+from defectscan.report.formats.text import printable
 from defectscan.storage import write_atomically
 
 if TYPE_CHECKING:

@@ -8,19 +8,19 @@ import typer
 from defectscan.cli import console
 from defectscan.cli.options import Jobs, Output, Seed, examples, format_option
 from defectscan.errors import UserError
-from defectscan.learn.plan import (
+from defectscan.evaluate import run
+from defectscan.evaluate.plan import (
     DIMENSIONS,
     EMBEDDINGS,
     Classifier,
-    Model,
+    ModelName,
     Plan,
     Protocol,
     make_plan,
 )
-from defectscan.pipeline import evaluate as pipeline
-from defectscan.report import evaluation as report
-from defectscan.report.evaluation_figures import FigureKind, plot_evaluation
-from defectscan.report.figure import require_plotting
+from defectscan.report.evaluate import table as report
+from defectscan.report.evaluate.figures import FigureKind, plot_evaluation
+from defectscan.report.formats.figure import require_plotting
 
 app = typer.Typer()
 
@@ -29,13 +29,13 @@ Files = Annotated[
     typer.Argument(metavar="FILE...", help="ARFF or CSV tables of numeric features and a label."),
 ]
 Models = Annotated[
-    list[Model] | None,
+    list[ModelName] | None,
     typer.Option(
         "--model",
         case_sensitive=False,
         metavar="NAME",
-        help=f"One of {', '.join(Model)}. Repeatable. If the first is svm or ends in -svm, all get "
-        "10-fold cross-validation, and else a 4:1 split. "
+        help=f"One of {', '.join(ModelName)}. Repeatable. If the first is svm or ends in -svm, "
+        "all get 10-fold cross-validation, and else a 4:1 split. "
         "Default: tri-ssdpm and its quick baselines.",
     ),
 ]
@@ -125,9 +125,9 @@ def evaluate(
     )
     _check_plan(plan, sets_dimension=bool(dimensions or swept), sets_classifier=bool(classifier))
     _check_destinations(files, plot, figure, output)
-    datasets = pipeline.read_tables(files)
+    datasets = run.read_tables(files)
     with console.progress() as progress:
-        evaluation = pipeline.evaluate(
+        evaluation = run.evaluate(
             datasets, plan, jobs=jobs, timed=figure is FigureKind.TIME, progress=progress
         )
     if form == "table":
@@ -152,7 +152,7 @@ def _check_plan(plan: Plan, *, sets_dimension: bool, sets_classifier: bool) -> N
         raise UserError(
             "None of these models has a dimension. Add --model npe-svm, lle-svm or plain-npe-svm."
         )
-    if sets_classifier and Model.TRI_SSDPM not in plan.models:
+    if sets_classifier and ModelName.TRI_SSDPM not in plan.models:
         raise UserError("--classifier is for tri-ssdpm alone. Add --model tri-ssdpm.")
 
 

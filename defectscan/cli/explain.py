@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
-from defectscan.pipeline.explain import explain as run_explain
-from defectscan.pipeline.survey import SurveyOptions
-from defectscan.report.explanation import explanation_json, explanation_table
+from defectscan.pipeline.project import Options
+from defectscan.ranking.explain import explain as run_explain
+from defectscan.report.explain.table import explanation_json, explanation_table
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ def explain(
     jobs: options.Jobs = None,
 ) -> None:
     """Say why a file or a function ranks where it does."""
-    how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
         found = run_explain(target, method, not no_history, how, progress)
     screen = console.screen_for(output)

@@ -10,19 +10,19 @@ import typer
 from defectscan.cli.console import progress, screen_for, warn_all, write
 from defectscan.cli.options import Folder, Output, examples, format_option
 from defectscan.errors import UserError
-from defectscan.labels.outcomes import Suggestion
-from defectscan.pipeline.label import (
+from defectscan.labels.editing import (
     add_label,
     label_function,
     project_labels,
     project_of,
     remove_labels,
 )
-from defectscan.pipeline.label_matching import match_file, warnings_for
-from defectscan.pipeline.label_mine import DEFAULT_FIXES, mine
-from defectscan.pipeline.label_suggest import source_lines, suggest
+from defectscan.labels.matching import match_file, warnings_for
+from defectscan.labels.mine import DEFAULT_FIXES, mine
+from defectscan.labels.outcomes import Suggestion
+from defectscan.labels.suggest import source_lines, suggest
 from defectscan.pipeline.project import Project, open_project
-from defectscan.report import labels as report
+from defectscan.report.label import table as report
 from defectscan.spreadsheet import read_label
 from defectscan.wording import counted
 

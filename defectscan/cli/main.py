@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from defectscan.errors import UserError
-from defectscan.report.text import printable
+from defectscan.report.formats.text import printable
 
 _BAD_INPUT, _BUG, _INTERRUPTED = 2, 3, 130
 

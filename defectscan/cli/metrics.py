@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
-from defectscan.pipeline.metrics import measure_paths
-from defectscan.pipeline.survey import SurveyOptions
-from defectscan.report.arff import render_arff
-from defectscan.report.metrics import metrics_csv, metrics_json, metrics_table
-from defectscan.report.scan_words import unmeasured
+from defectscan.pipeline.project import Options
+from defectscan.pipeline.scope import survey_paths
+from defectscan.report.metrics.arff import render_arff
+from defectscan.report.metrics.table import metrics_csv, metrics_json, metrics_table
+from defectscan.report.scan.words import unmeasured
 
 app = typer.Typer()
 
@@ -29,9 +29,9 @@ def metrics(
 
     The table and JSON add radon's maintainability index (MI) and its grade.
     """
-    how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
-        found = measure_paths(paths or (), revision, how, progress)
+        found = survey_paths(paths or (), revision, how, progress)
     renderers = {
         "table": lambda: metrics_table(found, console.screen_for(output)),
         "csv": lambda: metrics_csv(found),

@@ -6,16 +6,16 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
-from defectscan.pipeline.scan import ScanOptions
-from defectscan.pipeline.scan import scan as run_scan
-from defectscan.pipeline.survey import SurveyOptions
+from defectscan.pipeline.project import Options
 from defectscan.ranking.records import Scan
-from defectscan.report.gitlab import render_gitlab
-from defectscan.report.sarif import render_sarif
-from defectscan.report.scan_alerts import scan_alerts
-from defectscan.report.scan_data import scan_csv, scan_json
-from defectscan.report.scan_markdown import scan_markdown
-from defectscan.report.scan_words import unmeasured
+from defectscan.ranking.scan import ScanOptions
+from defectscan.ranking.scan import scan as run_scan
+from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.sarif import render_sarif
+from defectscan.report.scan.alerts import scan_alerts
+from defectscan.report.scan.data import scan_csv, scan_json
+from defectscan.report.scan.markdown import scan_markdown
+from defectscan.report.scan.words import unmeasured
 
 Format = Literal["table", "json", "csv", "markdown", "sarif", "gitlab", "html"]
 
@@ -68,7 +68,7 @@ def scan(
         top = _TOP
     functions = functions and form not in _ALWAYS_LIST_FUNCTIONS
     what = ScanOptions(revision, method, train, not no_history, top, functions, budget)
-    how = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
+    how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
         result = run_scan(paths or (), what, how, progress)
     console.write(_render(result, form, output), output)
@@ -80,11 +80,11 @@ def scan(
 def _render(result: Scan, form: Format, output: Path | None) -> str:
     match form:
         case "table":
-            from defectscan.report.scan_table import scan_table
+            from defectscan.report.scan.table import scan_table
 
             return scan_table(result, console.screen_for(output))
         case "html":
-            from defectscan.report.html import scan_html
+            from defectscan.report.scan.html import scan_html
 
             return scan_html(result)
         case "json":

@@ -17,11 +17,10 @@ from defectscan.cli.options import (
     examples,
     format_option,
 )
+from defectscan.learn.train import TrainOptions, train
 from defectscan.model.manifest import DEFAULT_METHOD, Method
-from defectscan.pipeline.project import open_project
-from defectscan.pipeline.survey import SurveyOptions
-from defectscan.pipeline.train import TrainOptions, train
-from defectscan.report.training import render_training, render_training_json
+from defectscan.pipeline.project import Options, open_project
+from defectscan.report.train.table import render_training, render_training_json
 
 app = typer.Typer()
 
@@ -53,9 +52,9 @@ def train_command(
     It learns from NASA's data, the project's labels, and its unlabelled functions.
     """
     options = TrainOptions(model, labels, dataset or (), seed)
-    surveying = SurveyOptions(include_tests, exclude or (), not no_cache, jobs)
-    with open_project(path) as project, progress() as show:
-        training = train(project, options, surveying, show)
+    how = Options(include_tests, exclude or (), not no_cache, jobs)
+    with open_project(path, options=how) as project, progress() as show:
+        training = train(project, options, show)
     warn_all([*project.notes, *training.model.notes])
     if format == "json":
         write(render_training_json(training), output)

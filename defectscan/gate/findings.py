@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from defectscan.config import GateLimits
 from defectscan.gate.acceptance import acceptance
-from defectscan.gate.records import Bar, Finding, Pair, Standing, Version
+from defectscan.gate.records import Bar, Finding, Pair, Risk, Version
 from defectscan.gate.rule import Rule
 from defectscan.wording import counted
 
@@ -35,7 +35,7 @@ def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding
     )
 
 
-def _growth(before: Standing | None, after: Standing, limits: GateLimits, bar: Bar) -> list[str]:
+def _growth(before: Risk | None, after: Risk, limits: GateLimits, bar: Bar) -> list[str]:
     if before is None:
         return [f"new, with {after.branches} branches and {after.operands} operands"]
     measures = (
@@ -52,13 +52,13 @@ def _growth(before: Standing | None, after: Standing, limits: GateLimits, bar: B
     return reasons
 
 
-def _height(after: Standing, limits: GateLimits, bar: Bar) -> str:
+def _height(after: Risk, limits: GateLimits, bar: Bar) -> str:
     if after.percentile <= bar.limit:
         return f"any function of {limits.risky_branches} branches or more counts as risky"
     return f"its risk is at percentile {after.shown_percentile}, and the limit is {bar.limit:g}"
 
 
-def _remedy(before: Standing | None, after: Standing, bar: Bar) -> str:
+def _remedy(before: Risk | None, after: Risk, bar: Bar) -> str:
     if before is None:
         return "split it into smaller functions"
     excess = after.branches - before.branches - bar.branch_margin

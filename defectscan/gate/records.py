@@ -70,7 +70,7 @@ class Bar(NamedTuple):
     fixes: int | None = None
 
 
-class Standing(NamedTuple):
+class Risk(NamedTuple):
     """A function's figures on one side of the change."""
 
     path: str
@@ -87,8 +87,8 @@ class Standing(NamedTuple):
 
 
 class Finding(NamedTuple):
-    before: Standing | None
-    after: Standing
+    before: Risk | None
+    after: Risk
     # A line that the change touched, since a pull request shows nothing on any other.
     line: int
     start_line: int

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
-from defectscan.gate.records import Bar, Pair, Source, Standing, Version
+from defectscan.gate.records import Bar, Pair, Risk, Source, Version
 from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
@@ -92,9 +92,9 @@ class Rule:
             return False
         return operands(version.counts) - from_operands > self.limits.operand_margin
 
-    def standing(self, version: Version) -> Standing:
+    def standing(self, version: Version) -> Risk:
         _, risk, percentile = self._weigh(version.counts)
-        return Standing(
+        return Risk(
             path=version.source.path,
             function=version.function.name,
             risk=risk,

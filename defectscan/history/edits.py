@@ -10,7 +10,7 @@ from defectscan.cache import Cache
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.repository import Repository
-from defectscan.history.fixes import FixRule, is_product_source
+from defectscan.history.fixes.rule import FixRule, is_product_source
 from defectscan.metrics.languages import language_of
 
 # A commit of more source files than this sweeps over them, as a formatter or a rename does.

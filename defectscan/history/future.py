@@ -7,7 +7,7 @@ from defectscan.cache import Cache
 from defectscan.git.log import Commit
 from defectscan.git.repository import Repository
 from defectscan.history.edits import Edit, read_edits
-from defectscan.history.fixes import FixRule
+from defectscan.history.fixes.rule import FixRule
 from defectscan.history.following import follow_files
 
 

@@ -15,7 +15,7 @@ from defectscan.metrics.version import EXTRACTOR_VERSION
 _VERSION = 2
 
 
-class Reading(NamedTuple):
+class StoredHistory(NamedTuple):
     now: int
     start: int
     edits: list[Edit]
@@ -31,13 +31,13 @@ class Memo:
         self._key = f"history:{_digest(root).hex()}"
         self._stamp = _digest((_VERSION, EXTRACTOR_VERSION, *inputs))
 
-    def recall(self) -> Reading | None:
+    def recall(self) -> StoredHistory | None:
         stored = self._cache.get(self._key) or b""
         if not stored.startswith(self._stamp):
             return None
-        return msgspec.msgpack.decode(stored.removeprefix(self._stamp), type=Reading)
+        return msgspec.msgpack.decode(stored.removeprefix(self._stamp), type=StoredHistory)
 
-    def keep(self, reading: Reading) -> None:
+    def keep(self, reading: StoredHistory) -> None:
         # A path that is not UTF-8 has no form in MessagePack, and costs only the time saved.
         with suppress(UnicodeEncodeError):
             self._cache.put({self._key: self._stamp + msgspec.msgpack.encode(reading)})

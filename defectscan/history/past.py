@@ -11,9 +11,9 @@ from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 from defectscan.history.dates import DAY, YEAR, repair_dates
 from defectscan.history.edits import Edit, read_edits
-from defectscan.history.fixes import FixRule
+from defectscan.history.fixes.rule import FixRule
 from defectscan.history.following import FileHistory, follow_files
-from defectscan.history.memo import Memo, Reading
+from defectscan.history.memo import Memo, StoredHistory
 from defectscan.wording import counted
 
 # Older commits have decayed to almost nothing, and reading them would cost the most.
@@ -67,7 +67,7 @@ def _read(
     ignored: frozenset[str],
     rule: FixRule,
     cache: Cache,
-) -> Reading:
+) -> StoredHistory:
     timeline, odd_dates = read_timeline(repository, commit)
     now = timeline[-1].time
     recent = [each for each in timeline if each.time > now - HORIZON]
@@ -93,7 +93,7 @@ def _read(
         notes.append(
             f"Commits dated out of order or in the future take the date before them: {odd_dates}."
         )
-    return Reading(now, start, read.edits, tuple(notes))
+    return StoredHistory(now, start, read.edits, tuple(notes))
 
 
 def ignored_commits(tree: Tree) -> frozenset[str]:

@@ -15,7 +15,7 @@ from defectscan.records import Function, SourceFile
 MINED_WEIGHT = 0.5
 
 
-class Version(NamedTuple):
+class FunctionVersion(NamedTuple):
     """A function as it was written at some time. Comments and layout make no new version."""
 
     path: str
@@ -30,11 +30,11 @@ class Match(NamedTuple):
     functions: tuple[Function, ...]
 
     @property
-    def versions(self) -> list[Version]:
+    def versions(self) -> list[FunctionVersion]:
         return [version_of(self.label.path, function) for function in self.functions]
 
 
-class Evidence(NamedTuple):
+class LabelledRows(NamedTuple):
     """One row for each labelled function."""
 
     features: Floats
@@ -46,12 +46,12 @@ class Evidence(NamedTuple):
     labels: NDArray[np.int64]
     subjects: NDArray[np.int64]
 
-    def take(self, rows: NDArray[np.bool_]) -> "Evidence":
-        return Evidence._make(column[rows] for column in self)
+    def take(self, rows: NDArray[np.bool_]) -> "LabelledRows":
+        return LabelledRows._make(column[rows] for column in self)
 
 
-def version_of(path: str, function: Function) -> Version:
-    return Version(path, function.name, function.digest)
+def version_of(path: str, function: Function) -> FunctionVersion:
+    return FunctionVersion(path, function.name, function.digest)
 
 
 def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
@@ -59,7 +59,7 @@ def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
 
     A user's label beats a mined one, a function's beats a file's, and a later one an earlier.
     """
-    owners: dict[Version, int] = {}
+    owners: dict[FunctionVersion, int] = {}
     settled, overruled = [], {}
     for match in sorted(
         matches, key=lambda m: (m.label.mined, not m.label.function, -m.label.line)
@@ -73,7 +73,7 @@ def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
     return sorted(settled, key=lambda match: match.label.line), overruled
 
 
-def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> Evidence:
+def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> LabelledRows:
     """`matches` are settled. A defective file is one label, shared out by `risk`."""
     # In an order of their own, so that sorting the label file does not change the model.
     matches = sorted(matches, key=lambda match: match.versions)
@@ -91,12 +91,12 @@ def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> Eviden
     weights *= np.where(mined, MINED_WEIGHT, 1.0)
     names = [(m.label.path, m.label.function and m.functions[0].name) for m in matches]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    return Evidence(
+    return LabelledRows(
         features, truth, weights, mined, labels, for_each_row(map(numbers.__getitem__, names))
     )
 
 
-NO_EVIDENCE = gather([], lambda features: features[:, 0])
+NO_ROWS = gather([], lambda features: features[:, 0])
 
 
 def unlabelled(

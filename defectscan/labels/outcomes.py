@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from defectscan.labels.file import Label
-from defectscan.labels.suggestions import Choice
+from defectscan.labels.uncertainty import Choice
 from defectscan.records import Function, SourceFile
 
 

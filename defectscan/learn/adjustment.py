@@ -14,7 +14,7 @@ from scipy import linalg, optimize
 
 from defectscan.datasets import Labels
 from defectscan.features import Floats
-from defectscan.labels.evidence import Evidence
+from defectscan.labels.evidence import LabelledRows
 from defectscan.learn.signed import fit_logistic
 from defectscan.learn.validation import FEWEST_OF_A_CLASS
 from defectscan.model.formula import Formula, Kernel, closeness, likeness_projection, probability
@@ -39,7 +39,7 @@ class _Fit(NamedTuple):
     coefficients: Floats
 
 
-def adjust(formula: Formula, evidence: Evidence, unlabelled: Floats, seed: int) -> Formula:
+def adjust(formula: Formula, evidence: LabelledRows, unlabelled: Floats, seed: int) -> Formula:
     random = np.random.default_rng(seed)
     features, truth, weights = _with_contrast(evidence, random.permutation(unlabelled))
     if len(set(truth)) < 2:
@@ -81,7 +81,7 @@ def _correction(
     return kernel
 
 
-def _with_contrast(evidence: Evidence, unlabelled: Floats) -> tuple[Floats, Labels, Floats]:
+def _with_contrast(evidence: LabelledRows, unlabelled: Floats) -> tuple[Floats, Labels, Floats]:
     """Many teams record bugs alone. Most code is clean, so the rest stands in for that class."""
     clean, defective = np.bincount(evidence.truth, evidence.weights, minlength=2)
     wanted = round(_STAND_INS * defective) if clean < FEWEST_OF_A_CLASS <= defective else 0

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 
 from defectscan.datasets import Dataset, Labels
 from defectscan.features import FEATURE_NAMES, Floats
-from defectscan.labels.evidence import Evidence
+from defectscan.labels.evidence import LabelledRows
 from defectscan.learn.adjustment import adjust
 from defectscan.learn.binary import UNLABELLED, balance, mirrored_log
 from defectscan.learn.npe_svm import NPESVM
@@ -27,11 +27,11 @@ _MARGIN = 0.01
 _FULL_LABELS = 200
 
 
-class Lesson(NamedTuple):
+class TrainingData(NamedTuple):
     """All that a model learns from."""
 
     tables: Sequence[Dataset]
-    evidence: Evidence
+    evidence: LabelledRows
     unlabelled: Floats
     commit: str | None = None
 
@@ -43,11 +43,11 @@ class Fit(NamedTuple):
     is_adjusted: bool
 
 
-def fit(method: Method, lesson: Lesson, seed: int, **parameters: Any) -> Fit:
+def fit(method: Method, data: TrainingData, seed: int, **parameters: Any) -> Fit:
     """`parameters` go to the estimator."""
-    evidence, pool = lesson.evidence, lesson.unlabelled
-    rows = np.vstack([_aligned(lesson.tables), evidence.features])
-    truth = np.concatenate([*(table.labels for table in lesson.tables), evidence.truth])
+    evidence, pool = data.evidence, data.unlabelled
+    rows = np.vstack([_aligned(data.tables), evidence.features])
+    truth = np.concatenate([*(table.labels for table in data.tables), evidence.truth])
     from_tables = len(truth) - len(evidence.truth)
     weight = _label_weight(rows, truth, evidence, seed)
     weights = np.append(np.ones(from_tables), weight * evidence.weights)
@@ -86,7 +86,7 @@ def _aligned(tables: Sequence[Dataset]) -> Floats:
     return np.asarray(np.copysign(np.expm1(np.abs(moved)), moved))
 
 
-def _label_weight(rows: Floats, truth: Labels, evidence: Evidence, seed: int) -> float:
+def _label_weight(rows: Floats, truth: Labels, evidence: LabelledRows, seed: int) -> float:
     """How many rows of the tables a user's label counts for. `rows` end with the evidence."""
     from_tables = len(truth) - len(evidence.truth)
     crowding = max(1, float(evidence.weights.sum()) / _FULL_LABELS)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from defectscan.features import FEATURE_NAMES, Floats
-from defectscan.labels.evidence import Evidence
+from defectscan.labels.evidence import LabelledRows
 from defectscan.model.formula import Formula, probability
 from defectscan.model.outcomes import Validation
 from defectscan.quality import auc, auc_intervals
@@ -16,14 +16,14 @@ FOLDS = 5
 FEWEST_OF_A_CLASS = 5
 
 
-def is_enough(evidence: Evidence) -> bool:
+def is_enough(evidence: LabelledRows) -> bool:
     return all(
         len(set(evidence.subjects[evidence.truth == label])) >= FEWEST_OF_A_CLASS
         for label in (0, 1)
     )
 
 
-def held_out(evidence: Evidence, seed: int) -> Iterator[NDArray[np.bool_]]:
+def held_out(evidence: LabelledRows, seed: int) -> Iterator[NDArray[np.bool_]]:
     """The rows of each fold. All versions of a function are in one, and each has both classes."""
     subjects = np.random.default_rng(seed).permutation(np.unique(evidence.subjects))
     is_defective = np.isin(subjects, evidence.subjects[evidence.truth == 1])
@@ -33,7 +33,7 @@ def held_out(evidence: Evidence, seed: int) -> Iterator[NDArray[np.bool_]]:
 
 
 def validate(
-    fit: Callable[[Evidence], Formula], evidence: Evidence, bundled: Formula, seed: int
+    fit: Callable[[LabelledRows], Formula], evidence: LabelledRows, bundled: Formula, seed: int
 ) -> Validation:
     """Each label is scored by a model that did not see it. A file's score is its summed risk."""
     scores = np.zeros(len(evidence.truth))

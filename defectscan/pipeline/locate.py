@@ -8,7 +8,7 @@ from pathlib import Path
 
 from defectscan.errors import UserError
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import DEFAULTS, SurveyOptions, survey_named
+from defectscan.pipeline.survey import survey_named
 from defectscan.records import Function, SourceFile
 
 _AT_LINE = re.compile(r"(?:(.*)@)?([0-9]{1,9})", re.DOTALL)
@@ -24,13 +24,13 @@ def split_target(
     return Path(target[:cut]), target[cut + 1 :] or None
 
 
-def measure_named(project: Project, path: Path, options: SurveyOptions = DEFAULTS) -> SourceFile:
+def measure_named(project: Project, path: Path) -> SourceFile:
     """The one source file that the user named."""
     relative = project.relative(path)
     if not project.tree.has(relative):
         where = f" in commit {project.revision[:12]}" if project.revision else ""
         raise UserError(f"{path} is not a file{where}. Give a source file.")
-    found = survey_named(project, [relative], options)
+    found = survey_named(project, [relative])
     if found.skipped:
         raise UserError(f"{path} cannot be measured: {found.skipped[0].reason}.")
     if not found.files:

@@ -31,7 +31,7 @@ class Task(NamedTuple):
     language: Language
 
 
-class Result(NamedTuple):
+class TaskResult(NamedTuple):
     key: str
     packed: bytes
     # False where the machine failed and not the file, so that another run may do better.
@@ -45,7 +45,7 @@ def unpack(packed: bytes) -> Measurement | str:
 
 def measure_all(
     tasks: Sequence[Task], jobs: int | None, meanwhile: Callable[[], object]
-) -> Iterator[Result]:
+) -> Iterator[TaskResult]:
     """Each task's result, in any order. `meanwhile` runs once, while the workers are busy."""
     workers = min(jobs or _cores(), len(tasks))
     if workers < 2 or sum(len(task.data) for task in tasks) < _POOL_BYTES:
@@ -64,7 +64,7 @@ def measure_all(
         if pending:
             key = pending.pop(next(iter(pending))).key
             reason = msgspec.msgpack.encode("the process that measured it was killed")
-            yield Result(key, reason, lasting=False)
+            yield TaskResult(key, reason, lasting=False)
 
 
 def _cores() -> int:
@@ -86,7 +86,7 @@ def _batches(tasks: Sequence[Task]) -> list[list[Task]]:
 
 def _in_pool(
     batches: Sequence[Sequence[Task]], workers: int, meanwhile: Callable[[], object]
-) -> Iterator[Result]:
+) -> Iterator[TaskResult]:
     """The results that came in before the end, or before a worker's death."""
     with _pool(min(workers, len(batches))) as pool:
         futures = []
@@ -128,16 +128,16 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _measure_batch(batch: Sequence[Task]) -> list[Result]:
+def _measure_batch(batch: Sequence[Task]) -> list[TaskResult]:
     return [_measure(task) for task in batch]
 
 
-def _measure(task: Task) -> Result:
+def _measure(task: Task) -> TaskResult:
     # Imported here, since a scan that finds everything in the cache needs no parser.
     from defectscan.metrics.measure import measure
 
     try:
-        return Result(task.key, msgspec.msgpack.encode(measure(task.data, task.language)))
+        return TaskResult(task.key, msgspec.msgpack.encode(measure(task.data, task.language)))
     except UnmeasurableError as error:
         lasting = not isinstance(error, ExhaustedError)
-        return Result(task.key, msgspec.msgpack.encode(str(error)), lasting)
+        return TaskResult(task.key, msgspec.msgpack.encode(str(error)), lasting)

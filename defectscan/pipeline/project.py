@@ -1,17 +1,30 @@
 """Finding the project that a path belongs to, and opening it as it is or as it was."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from defectscan.cache import Cache, open_cache
 from defectscan.config import Config, load_config
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UserError
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.git.repository import GitError, Repository, find_repository
 from defectscan.storage import PROJECT_FOLDER
+
+
+class Options(NamedTuple):
+    """The command line's options that hold for all that is read of a project."""
+
+    include_tests: bool = False
+    exclude: Sequence[str] = ()
+    use_cache: bool = True
+    jobs: int | None = None
+
+
+DEFAULTS = Options()
 
 
 class Project(NamedTuple):
@@ -22,6 +35,8 @@ class Project(NamedTuple):
     tree: Tree
     # Today's, whatever the revision: it says how to read the project, and is no part of its past.
     config: Config
+    options: Options
+    cache: Cache
     notes: tuple[str, ...] = ()
 
     @property
@@ -54,16 +69,19 @@ class Project(NamedTuple):
 
 
 @contextmanager
-def open_project(path: Path = Path(), revision: str | None = None) -> Iterator[Project]:
+def open_project(
+    path: Path = Path(), revision: str | None = None, options: Options = DEFAULTS
+) -> Iterator[Project]:
     """The project that holds `path`. With a revision, the path need not exist any more."""
     if revision is None and not os.path.exists(path):
         raise UserError(f"{path} does not exist. Give a file or a folder.")
-    project = _find_project(_nearest_folder(path), is_scanned=os.path.isdir(path))
-    if revision is None:
-        yield project
-    else:
-        with at_revision(project, revision) as past:
-            yield past
+    project = _find_project(_nearest_folder(path), os.path.isdir(path), options)
+    with closing(project.cache):
+        if revision is None:
+            yield project
+        else:
+            with at_revision(project, revision) as past:
+                yield past
 
 
 @contextmanager
@@ -88,7 +106,7 @@ def _nearest_folder(path: Path) -> Path:
     return Path(os.path.realpath(next(filter(os.path.isdir, (full, *full.parents)))))
 
 
-def _find_project(folder: Path, is_scanned: bool) -> Project:
+def _find_project(folder: Path, is_scanned: bool, options: Options) -> Project:
     if not os.access(folder, os.R_OK | os.X_OK):
         raise UserError(f"Cannot read {folder}: permission denied.")
     notes: tuple[str, ...] = ()
@@ -101,7 +119,8 @@ def _find_project(folder: Path, is_scanned: bool) -> Project:
         repository = None
     root = repository.root if repository else _plain_root(folder, is_scanned)
     tree = WorkTree(root, repository)
-    return Project(root, repository, None, tree, load_config(tree.read_project_file), notes)
+    config, cache = load_config(tree.read_project_file), open_cache(options.use_cache)
+    return Project(root, repository, None, tree, config, options, cache, notes)
 
 
 def _is_apart(repository: Repository, folder: Path) -> bool:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.metrics.languages import language_of
-from defectscan.pipeline.project import Project, open_project
-from defectscan.pipeline.survey import SurveyOptions, survey_named
-from defectscan.records import Omission, Survey
+from defectscan.pipeline.project import DEFAULTS, Options, Project, open_project
+from defectscan.pipeline.survey import survey, survey_named
+from defectscan.records import Omission, Progress, Survey
 
 _WAYS_BACK = {"test": "Add --include-tests", "excluded": "Loosen 'exclude'"}
 
@@ -39,14 +39,16 @@ class Scope(NamedTuple):
 
 
 @contextmanager
-def open_scope(paths: Sequence[Path], revision: str | None = None) -> Iterator[Scope]:
+def open_scope(
+    paths: Sequence[Path], revision: str | None = None, options: Options = DEFAULTS
+) -> Iterator[Scope]:
     """With no path, the scope is the current folder."""
     typed = paths or [Path()]
     for path in typed if revision is None else ():
         if not os.path.exists(path):
             raise UserError(f"{path} does not exist. Give a file or a folder.")
     start = typed[0] if len(typed) == 1 else Path(os.path.commonpath(map(os.path.abspath, typed)))
-    with open_project(start, revision) as project:
+    with open_project(start, revision, options) as project:
         if project.repository is None and len(typed) > 1:
             _refuse_repositories(typed)
         relative = [project.relative(_through_link(path)) for path in typed]
@@ -58,10 +60,18 @@ def open_scope(paths: Sequence[Path], revision: str | None = None) -> Iterator[S
         yield Scope(project, typed, folders, files)
 
 
-def narrow(found: Survey, scope: Scope, options: SurveyOptions) -> Survey:
+def survey_paths(
+    paths: Sequence[Path], revision: str | None, options: Options, progress: Progress
+) -> Survey:
+    """The source files under `paths`, and no others of the project."""
+    with open_scope(paths, revision, options) as scope:
+        return narrow(survey(scope.project, progress, scope.paths), scope)
+
+
+def narrow(found: Survey, scope: Scope) -> Survey:
     """What the scope holds of `found`, with the named files that a rule had left out."""
     tried = {file.path for file in found.files} | {omission.path for omission in found.skipped}
-    named = survey_named(scope.project, scope.files - tried, options)
+    named = survey_named(scope.project, scope.files - tried)
     others = [Omission(path, "not source") for path in scope.files if not language_of(path)]
     files = [file for file in (*found.files, *named.files) if scope.holds(file.path)]
     skipped = [each for each in (*found.skipped, *named.skipped) if scope.holds(each.path)]

@@ -1,10 +1,9 @@
 """Measuring a project: which files, what the cache knows of them, and the rest in the pool."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
 from typing import NamedTuple
 
-from defectscan.cache import Cache, open_cache
+from defectscan.cache import Cache
 from defectscan.discovery.selection import LINK, Selection
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
@@ -16,16 +15,6 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
 
 
-class SurveyOptions(NamedTuple):
-    include_tests: bool = False
-    exclude: Sequence[str] = ()
-    use_cache: bool = True
-    jobs: int | None = None
-
-
-DEFAULTS = SurveyOptions()
-
-
 class _Found(NamedTuple):
     language: Language
     key: str
@@ -33,57 +22,58 @@ class _Found(NamedTuple):
 
 def survey(
     project: Project,
-    options: SurveyOptions = DEFAULTS,
     progress: Progress = no_progress,
     paths: Iterable[str] | None = None,
     meanwhile: Callable[[], object] = lambda: None,
 ) -> Survey:
     """Every source file of the project, or of `paths`. `meanwhile` runs while the pool works."""
-    rules = Selection(project.tree, project.config, options.exclude, options.include_tests)
     chosen = project.tree.paths if paths is None else paths
-    found = _survey(project.tree, chosen, rules, options, progress, meanwhile)
+    found = _survey(project, chosen, selection_of(project), progress, meanwhile)
     return found._replace(skipped=tuple(sorted([*found.skipped, *project.tree.unlisted])))
 
 
-def survey_named(
-    project: Project, paths: Iterable[str], options: SurveyOptions = DEFAULTS
-) -> Survey:
+def survey_named(project: Project, paths: Iterable[str]) -> Survey:
     """Files that the user named. No rule leaves them out."""
-    return _survey(project.tree, sorted(paths), None, options, no_progress, lambda: None)
+    return _survey(project, sorted(paths), None, no_progress, lambda: None)
+
+
+def selection_of(project: Project) -> Selection:
+    """The rules by which the project's configuration and options leave files out."""
+    options = project.options
+    return Selection(project.tree, project.config, options.exclude, options.include_tests)
 
 
 def _survey(
-    tree: Tree,
+    project: Project,
     paths: Iterable[str],
     rules: Selection | None,
-    options: SurveyOptions,
     progress: Progress,
     meanwhile: Callable[[], object],
 ) -> Survey:
+    tree, cache = project.tree, project.cache
     found: dict[str, _Found] = {}
     packed: dict[str, bytes] = {}
     tasks: dict[str, Task] = {}
     skipped, left_out = [], []
-    with closing(open_cache(options.use_cache)) as cache:
-        for path in paths:
-            language = language_of(path)
-            if language is None or not tree.has(path):
-                continue
-            try:
-                data = _read(tree, path, language, rules)
-            except UnmeasurableError as error:
-                skipped.append(Omission(path, str(error)))
-                continue
-            if isinstance(data, str):
-                left_out.append(Omission(path, data))
-                continue
-            key = measurement_key(data, language.dialect)
-            found[path] = _Found(language, key)
-            if known := cache.get(key):
-                packed[key] = known
-            else:
-                tasks[key] = Task(key, data, language)
-        packed |= _measure(list(tasks.values()), cache, options.jobs, progress, meanwhile)
+    for path in paths:
+        language = language_of(path)
+        if language is None or not tree.has(path):
+            continue
+        try:
+            data = _read(tree, path, language, rules)
+        except UnmeasurableError as error:
+            skipped.append(Omission(path, str(error)))
+            continue
+        if isinstance(data, str):
+            left_out.append(Omission(path, data))
+            continue
+        key = measurement_key(data, language.dialect)
+        found[path] = _Found(language, key)
+        if known := cache.get(key):
+            packed[key] = known
+        else:
+            tasks[key] = Task(key, data, language)
+    packed |= _measure(list(tasks.values()), cache, project.options.jobs, progress, meanwhile)
     files, failed = _unpack_all(found, packed, rules is None or rules.include_tests)
     return Survey(tuple(files), tuple(sorted(skipped + failed)), tuple(left_out))
 

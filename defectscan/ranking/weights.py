@@ -36,7 +36,7 @@ class Stage(msgspec.Struct, frozen=True):
         return scores
 
 
-class Manifest(msgspec.Struct, frozen=True):
+class FitSources(msgspec.Struct, frozen=True):
     """What the weights were fitted to."""
 
     extractor_version: int
@@ -50,7 +50,7 @@ class Manifest(msgspec.Struct, frozen=True):
 class Weights(msgspec.Struct, frozen=True):
     code_only: Stage
     history: Stage
-    manifest: Manifest
+    manifest: FitSources
 
 
 class Odds(NamedTuple):

@@ -1,1 +1,1 @@
-"""One module a format. Each takes records, and computes nothing."""
+"""A folder for each command's output. A report takes records, and computes nothing."""

@@ -4,7 +4,7 @@ import pytest
 
 LINE = "x = 1;\n"
 BY_NAME = {
-    "Python": "a.py src/contest.py src/latest/b.py src/testing/c.py src/build/d.py UPPER.PY",
+    "Python": "a.py src/comparison.py src/latest/b.py src/testing/c.py src/build/d.py UPPER.PY",
     "TypeScript": "a.mts a.cts a.tsx",
     "C++": "a.hxx A.CPP",
     "Java": "Manifest.java app/src/main/java/org/test/LoadTest.java",

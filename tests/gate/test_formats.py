@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from defectscan.report.alerts import Alert, AlertRule
-from defectscan.report.sarif import render_sarif
+from defectscan.report.formats.alerts import Alert, AlertRule
+from defectscan.report.formats.sarif import render_sarif
 from tests.gate.samples import PYTHON, check, verdict
 
 function = PYTHON.function

@@ -1,6 +1,6 @@
 import pytest
 
-from defectscan.history.fixes import FixRule
+from defectscan.history.fixes.rule import FixRule
 from tests.samples import by_path, edit, twins
 
 

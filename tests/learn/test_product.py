@@ -7,10 +7,10 @@ import pytest
 from scipy.stats import spearmanr
 
 from defectscan.features import feature_matrix
-from defectscan.labels.evidence import NO_EVIDENCE, Evidence
-from defectscan.learn.fitting import Lesson, fit
+from defectscan.labels.evidence import NO_ROWS, LabelledRows
+from defectscan.learn.build import train_model
+from defectscan.learn.fitting import TrainingData, fit
 from defectscan.learn.tables import bundled_tables
-from defectscan.learn.training import train_model
 from defectscan.learn.validation import held_out
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.measure import measure
@@ -44,14 +44,14 @@ def grown(line, size):
 
 def evidence(features, truth, mined=False):
     numbers, weights = np.arange(len(truth)), np.full(len(truth), 0.5 if mined else 1.0)
-    return Evidence(
+    return LabelledRows(
         features, np.array(truth), weights, np.full(len(truth), mined), numbers, numbers
     )
 
 
-def fitted(method, labels=NO_EVIDENCE, unlabelled=NO_EVIDENCE.features, tables=(CM1, KC1)):
+def fitted(method, labels=NO_ROWS, unlabelled=NO_ROWS.features, tables=(CM1, KC1)):
     tuned = {"C": 0.25, "gamma": 0.005} if method == "npe-svm" else {}
-    return fit(method, Lesson(tables, labels, unlabelled), 0, **tuned)
+    return fit(method, TrainingData(tables, labels, unlabelled), 0, **tuned)
 
 
 @cache
@@ -127,7 +127,7 @@ def test_the_even_classes_of_mined_labels_do_not_inflate_the_risks(method):
 def test_cross_validation_finds_nothing_in_labels_that_hold_nothing(method):
     small = CM1._replace(features=CM1.features[::8], labels=CM1.labels[::8])
     labels = evidence(PC1.features[::9][:100], np.random.default_rng(0).permutation(100) % 2)
-    validation = train_model(method, Lesson([small], labels, feature_matrix([]))).validation
+    validation = train_model(method, TrainingData([small], labels, feature_matrix([]))).validation
     assert validation.aucs["trained"] < 0.62
     paired = labels._replace(subjects=labels.subjects // 2)
     folds = np.array(list(held_out(paired, seed=0)))
@@ -137,7 +137,7 @@ def test_cross_validation_finds_nothing_in_labels_that_hold_nothing(method):
 
 def test_the_bundled_model_is_what_training_on_the_bundled_tables_gives(method):
     model = bundled_model(method)
-    rebuilt = train_model(method, Lesson(bundled_tables(), NO_EVIDENCE, feature_matrix([]))).model
+    rebuilt = train_model(method, TrainingData(bundled_tables(), NO_ROWS, feature_matrix([]))).model
     assert rebuilt.risk(PC1.features) == pytest.approx(model.risk(PC1.features), abs=0.005)
     assert [(t.rows, t.defective) for t in model.manifest.tables] == [
         (496, 48),

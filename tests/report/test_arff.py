@@ -8,7 +8,7 @@ import pytest
 
 from defectscan.features import Counts
 from defectscan.records import Function, SourceFile
-from defectscan.report.arff import render_arff
+from defectscan.report.metrics.arff import render_arff
 
 WEKA = Path("/usr/share/java/weka.jar")
 NAMES = [

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from defectscan.report.gitlab import render_gitlab
-from defectscan.report.metrics import metrics_csv, metrics_json, metrics_table
-from defectscan.report.sarif import render_sarif
-from defectscan.report.scan_alerts import scan_alerts
-from defectscan.report.scan_data import scan_csv, scan_json
-from defectscan.report.scan_markdown import scan_markdown
-from defectscan.report.scan_table import scan_table
-from defectscan.report.terminal import Screen
+from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.sarif import render_sarif
+from defectscan.report.formats.terminal import Screen
+from defectscan.report.metrics.table import metrics_csv, metrics_json, metrics_table
+from defectscan.report.scan.alerts import scan_alerts
+from defectscan.report.scan.data import scan_csv, scan_json
+from defectscan.report.scan.markdown import scan_markdown
+from defectscan.report.scan.table import scan_table
 from tests.report.samples import OF_FUNCTIONS, SCAN, SURVEY
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from defectscan.report.html import scan_html
+from defectscan.report.scan.html import scan_html
 from tests.gate.samples import PYTHON
 from tests.report.samples import FILES, LAYOUTS, SCAN, fix, function, large_scan, ranked
 

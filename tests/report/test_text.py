@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from defectscan.report.machine import render_csv, render_json
-from defectscan.report.terminal import Screen, plain, render
-from defectscan.report.text import markdown_code, printable
+from defectscan.report.formats.machine import render_csv, render_json
+from defectscan.report.formats.terminal import Screen, plain, render
+from defectscan.report.formats.text import markdown_code, printable
 
 ANY_TEXT = st.text(st.characters(exclude_categories=()) | st.sampled_from("\x1b\r\n\x9b\udcff"))
 MARKUP = st.text("`|\\*_<>[]()!@#&;a ", min_size=1).filter(str.strip)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from defectscan.report.html.treemap import SIDE, lay_out_folders
+from defectscan.report.scan.html.treemap import SIDE, lay_out_folders
 
 FOLDERS = st.lists(st.sampled_from(["a/", "b/", "c/"]), max_size=3).map("".join)
 PROJECTS = st.lists(st.tuples(FOLDERS, st.integers(1, 5000)), min_size=1, max_size=30).map(

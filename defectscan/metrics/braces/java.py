@@ -32,7 +32,7 @@ _CREATION_ENDS = frozenset(("(", "[", "{", ";", "new"))
 
 def read(text: str, dialect: str) -> Reading:
     code = Code(lexing.gather(_TOKEN.findall(text)))
-    _Outline(code).read()
+    _JavaOutline(code).read()
     words = code.words
     deciding = [
         at
@@ -44,7 +44,7 @@ def read(text: str, dialect: str) -> Reading:
     return code.reading(_OPERATORS)
 
 
-class _Outline:
+class _JavaOutline:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._words = code.words

@@ -36,7 +36,7 @@ def read(text: str, dialect: str) -> Reading:
     mark_line_ends(tokens, _ends_statement)
     code = Code(tokens)
     ends = note_flow(code)
-    _Outline(code, ends).read()
+    _KotlinOutline(code, ends).read()
     note_calls(code, _OPERATORS, generic=True)
     note_trailing_lambdas(code, _OPERATORS)
     _note_top_level(code, ends)
@@ -94,7 +94,7 @@ def _note_top_level(code: Code, ends: dict[int, int]) -> None:
             code.top_level.statements.append((at, end))
 
 
-class _Outline:
+class _KotlinOutline:
     def __init__(self, code: Code, ends: dict[int, int]) -> None:
         self._code = code
         self._words = code.words

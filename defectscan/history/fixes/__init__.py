@@ -1,0 +1,1 @@
+"""Which commits are bug fixes."""

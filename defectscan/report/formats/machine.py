@@ -1,0 +1,33 @@
+"""JSON and CSV, as every command writes them."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from defectscan.records import Omission
+from defectscan.report.formats.text import printable
+from defectscan.spreadsheet import guard_cell
+
+SCHEMA = 1
+
+
+def render_json(document: Mapping[str, object]) -> str:
+    """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
+    return json.dumps({"schema": SCHEMA, **document}, allow_nan=False) + "\n"
+
+
+def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:
+    return [omission._asdict() for omission in omissions]
+
+
+def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    return stream.getvalue()
+
+
+def _cell(value: object) -> object:
+    return guard_cell(printable(value, keep="\n\t")) if isinstance(value, str) else value

@@ -1,0 +1,148 @@
+"""What the commands on labels print."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from defectscan.labels.file import LABEL_FILE, Label
+from defectscan.labels.outcomes import Added, Mined, Suggestion
+from defectscan.report.formats.machine import render_json
+from defectscan.report.formats.terminal import Screen, bare_table, plain, render
+from defectscan.report.formats.text import printable
+from defectscan.wording import counted, percent
+
+TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
+
+
+def render_added(added: Added, in_repository: bool, elsewhere: Path | None) -> str:
+    """`elsewhere` is the project's root if the user is not in it, as with a submodule."""
+    label = added.label
+    lines = [f"Labelled {label.target} {label.word}{_version(label)}."]
+    if elsewhere:
+        lines.append(f"It belongs to another project, so the label is in {elsewhere / LABEL_FILE}.")
+    if any(old.defective != label.defective for old in added.replaced):
+        lines.append("That replaces the opposite label.")
+    if in_repository and not label.commit:
+        lines.append(
+            "This version is not committed, so the label follows the code as it changes. "
+            "To label the version before a fix, add --rev."
+        )
+    return _lines(lines)
+
+
+def render_removed(labels: Sequence[Label]) -> str:
+    """A user's labels are spelled out, since nothing but this could bring them back."""
+    own = [f"  {each.target} {each.word}{_version(each)}" for each in labels if not each.mined]
+    return _lines([f"Removed {counted(len(labels), 'label')}{':' if own else '.'}", *own])
+
+
+def render_mined(mined: Mined) -> str:
+    if not mined.fixes:
+        return _lines(
+            [
+                "No commit looks like a fix of source code, so nothing was mined. If this project "
+                "words its fixes another way, set 'fix-pattern' in .defectscan/config.toml."
+            ]
+        )
+    read = f"Read {counted(mined.fixes, 'fix', 'fixes')}"
+    if not mined.defective + mined.clean:
+        return _lines([f"{read}, and found nothing new to label."])
+    clean = (
+        f"  {mined.clean:,} clean, from the functions untouched for {counted(mined.days, 'day')}"
+        if mined.days
+        else "  0 clean, since the history is too short to show what is sound"
+    )
+    return _lines(
+        [
+            f"{read}, and added to {LABEL_FILE}:",
+            f"  {mined.defective:,} defective, each as it was before its fix",
+            clean,
+            TRAIN_NEXT,
+        ]
+    )
+
+
+def render_list(labels: Sequence[Label], unused: Mapping[int, str], screen: Screen) -> str:
+    if not labels:
+        return "There are no labels yet. Start with 'defectscan label suggest'.\n"
+    table = bare_table(">Line", "Label", "Source", "Commit", "Code")
+    for column, width in zip(table.columns[1:], (9, 6, 8), strict=False):
+        column.min_width = width
+    for label in labels:
+        code = plain(label.target)
+        if label.line in unused:
+            code.append("\n").append_text(plain(f"Not used: {unused[label.line]}", "yellow"))
+        word = plain(label.word, "red" if label.defective else "green")
+        commit = label.commit if len(label.commit) < 40 else label.commit[:8]
+        table.add_row(str(label.line), word, label.source, plain(commit or "now"), code)
+    defective = sum(label.defective for label in labels)
+    clean = len(labels) - defective
+    total = f"{counted(len(labels), 'label')}: {defective:,} defective, {clean:,} clean."
+    return render(screen, table, "", total + (f" {len(unused):,} not used." if unused else ""))
+
+
+def render_list_json(labels: Sequence[Label], unused: Mapping[int, str]) -> str:
+    rows = [
+        {
+            "line": label.line,
+            "path": label.path,
+            "function": label.function or None,
+            "label": label.word,
+            "commit": label.commit or None,
+            "source": label.source,
+            "unused": unused.get(label.line),
+        }
+        for label in labels
+    ]
+    return render_json({"labels": rows})
+
+
+def render_suggestions(suggestions: Sequence[Suggestion]) -> str:
+    if not suggestions:
+        return "No function is left to label.\n"
+    # A table would fold a long name, and the user has to copy it.
+    lines = []
+    for each in suggestions:
+        details = f"line {each.function.start_line}, risk {percent(each.choice.risk)}"
+        lines += [f"{each.file.path}:{each.name}", f"  {details}; {_why(each)}"]
+    advice = "Label each with: defectscan label add PATH:FUNCTION defective|clean"
+    return _lines([*lines, "", advice])
+
+
+def render_suggestions_json(suggestions: Sequence[Suggestion]) -> str:
+    rows = [
+        {
+            "path": each.file.path,
+            "function": each.name,
+            "start_line": each.function.start_line,
+            "end_line": each.function.end_line,
+            "risk": each.choice.risk,
+            "reason": _why(each),
+        }
+        for each in suggestions
+    ]
+    return render_json({"suggestions": rows})
+
+
+def render_question(each: Suggestion, source: Sequence[str], place: str, screen: Screen) -> str:
+    width = len(str(each.function.end_line))
+    code = [
+        plain("").append(f"{number:>{width}}  ", "dim").append_text(plain(line.expandtabs(4)))
+        for number, line in enumerate(source, each.function.start_line)
+    ]
+    title = plain(f"{place}  {each.file.path}:{each.name}", "bold")
+    verdict = f"Risk {percent(each.choice.risk)}; {_why(each)}."
+    return render(screen, "", *code, "", title, verdict)
+
+
+def _version(label: Label) -> str:
+    return f" at commit {label.commit[:12]}" if label.commit else ""
+
+
+def _why(suggestion: Suggestion) -> str:
+    alike = suggestion.choice.alike
+    likeness = f"like {counted(alike, 'other')}" if alike else "like no other"
+    return f"the classifiers disagree; {likeness}" if suggestion.choice.disputed else likeness
+
+
+def _lines(lines: Sequence[str]) -> str:
+    return "".join(printable(line) + "\n" for line in lines)
