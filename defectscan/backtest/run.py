@@ -9,9 +9,10 @@ from defectscan.backtest.rankers import judged_files, set_up
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import MONTH, day_of
+from defectscan.history.fixes.ignored import ignored_commits
 from defectscan.history.fixes.rule import FixRule
 from defectscan.history.future import Future, mainline_at, read_future
-from defectscan.history.past import ignored_commits, read_timeline
+from defectscan.history.past import read_timeline
 from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Options, Project, at_revision, require_repository
 from defectscan.pipeline.scope import open_scope

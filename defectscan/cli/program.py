@@ -7,7 +7,10 @@ from typing import Annotated
 import typer
 
 # Each is a module of this package with an `app`. A run imports only the one that it needs.
-_COMMANDS = ("scan", "explain", "backtest", "check", "label", "train", "metrics", "evaluate")
+_COMMANDS = (
+    *("scan", "explain", "review", "check", "trend", "backtest"),
+    *("fixes", "label", "train", "metrics", "evaluate"),
+)
 
 
 def dispatch(arguments: Sequence[str]) -> int:

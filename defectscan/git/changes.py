@@ -22,7 +22,7 @@ _PLAIN_PATCH = (
     *("--diff-algorithm=myers", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0"),
 )
 _HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
-_WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s"
+_WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s%x00%x00"
 
 
 def list_index(repository: Repository) -> tuple[dict[str, Entry], list[str]]:

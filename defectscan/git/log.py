@@ -7,7 +7,7 @@ from typing import NamedTuple
 from defectscan.git.objects import SUBMODULE_MODE
 from defectscan.git.repository import GitError, Repository
 
-_FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s")
+_FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s", "%b", "")
 # Pinned, since plumbing obeys diff.renameLimit too.
 SIMILAR_RENAMES = ("-M", "-l1000")
 # Finding a rename with no edit compares ids, and needs no content.
@@ -20,6 +20,7 @@ class Commit(NamedTuple):
     time: int
     author: str
     subject: str
+    body: str = ""
 
 
 class Change(NamedTuple):
@@ -44,9 +45,11 @@ def read_commits(repository: Repository, revision: str, *options: str) -> list[C
 def parse_commits(output: bytes) -> list[Commit]:
     fields = iter(output.decode(errors="replace").split("\0")[1:])
     return [
-        # The last field runs on into git's own header of the next commit.
-        Commit(id_, tuple(parents.split()), _seconds(time), author, subject.partition("\n")[0])
-        for id_, parents, time, author, subject in zip(*[fields] * len(_FIELDS), strict=False)
+        Commit(id_, tuple(parents.split()), _seconds(time), author, subject, body)
+        # The last field is git's own header of the next commit.
+        for id_, parents, time, author, subject, body, _ in zip(
+            *[fields] * len(_FIELDS), strict=False
+        )
     ]
 
 

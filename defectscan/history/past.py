@@ -1,16 +1,15 @@
 """A repository's past up to one commit. Nothing here looks at a later one."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from defectscan.cache import Cache
 from defectscan.discovery.trees import Tree
-from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 from defectscan.history.dates import DAY, YEAR, repair_dates
 from defectscan.history.edits import Edit, read_edits
+from defectscan.history.fixes.ignored import ignored_commits
 from defectscan.history.fixes.rule import FixRule
 from defectscan.history.following import FileHistory, follow_files
 from defectscan.history.memo import Memo, StoredHistory
@@ -19,8 +18,6 @@ from defectscan.wording import counted
 # Older commits have decayed to almost nothing, and reading them would cost the most.
 HORIZON = 8 * YEAR
 
-_IGNORE_FILE = ".git-blame-ignore-revs"
-_COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 # Clocks and rebases put dates out by less than this all the time, and it does no harm.
 _HARMLESS_ERROR = 30 * DAY
 
@@ -94,11 +91,3 @@ def _read(
             f"Commits dated out of order or in the future take the date before them: {odd_dates}."
         )
     return StoredHistory(now, start, read.edits, tuple(notes))
-
-
-def ignored_commits(tree: Tree) -> frozenset[str]:
-    try:
-        listed = tree.read(_IGNORE_FILE, 1 << 24) if tree.has(_IGNORE_FILE) else b""
-    except UnmeasurableError:
-        return frozenset()
-    return frozenset(found.decode() for found in _COMMIT_ID.findall(listed))

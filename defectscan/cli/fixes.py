@@ -1,0 +1,5 @@
+"""`defectscan fixes`."""
+
+import typer
+
+app = typer.Typer()

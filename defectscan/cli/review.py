@@ -1,0 +1,5 @@
+"""`defectscan review`."""
+
+import typer
+
+app = typer.Typer()

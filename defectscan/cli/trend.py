@@ -1,0 +1,5 @@
+"""`defectscan trend`."""
+
+import typer
+
+app = typer.Typer()
