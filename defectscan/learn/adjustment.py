@@ -15,7 +15,7 @@ from scipy import linalg, optimize
 from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.labels.evidence import LabelledRows
-from defectscan.learn.signed import fit_logistic
+from defectscan.learn.logistic import fit_logistic
 from defectscan.learn.validation import FEWEST_OF_A_CLASS
 from defectscan.model.formula import Formula, Kernel, closeness, likeness_projection, probability
 
@@ -61,9 +61,8 @@ def _correction(
 ) -> Kernel | None:
     scores = formula.log_odds(features)
     # Labels that only make the trend steeper or flatter agree with its order.
-    bounds = np.array([_FLATTEST]), np.array([np.inf])
-    [slope], intercept = fit_logistic(scores[:, None], truth, weights, 1 / weights.sum(), *bounds)
-    expected = slope * scores + intercept
+    trend = fit_logistic(scores[:, None], truth, weights, ridge=1 / weights.sum(), lowest=_FLATTEST)
+    slope, expected = trend.slopes[0], trend.log_odds(scores[:, None])
     constant = np.full((len(truth), 1), _INTERCEPT_SPREAD)
     best, kernel = _laplace(constant, expected, truth, weights).log_evidence + _STRONG, None
     for reach, amplitude in product(_REACHES, _AMPLITUDES):

@@ -11,8 +11,9 @@ from defectscan.features import FEATURE_NAMES, Floats
 from defectscan.labels.evidence import LabelledRows
 from defectscan.learn.adjustment import adjust
 from defectscan.learn.binary import UNLABELLED, balance, mirrored_log
+from defectscan.learn.logistic import fit_logistic
 from defectscan.learn.npe_svm import NPESVM
-from defectscan.learn.signed import SignedLogistic, fit_logistic, signs_of
+from defectscan.learn.signed import SignedLogistic, signs_of
 from defectscan.learn.tri_ssdpm import TriSSDPM
 from defectscan.learn.validation import held_out, is_enough
 from defectscan.model.formula import Formula
@@ -64,7 +65,7 @@ def fit(method: Method, data: TrainingData, seed: int, **parameters: Any) -> Fit
         slope = plain.calibration[0]
         unmined = weights * np.append(np.ones(from_tables), ~evidence.mined)
         scores = estimator.decision_function(rows)[:, None]
-        _, offset = fit_logistic(scores, truth, unmined, 0, np.array([slope]), np.array([slope]))
+        offset = fit_logistic(scores, truth, unmined, lowest=slope, highest=slope).intercept
         plain = plain._replace(calibration=np.array([slope, offset]))
     formula = adjust(plain, evidence, pool, seed)
     settings = {"label_weight": weight} if len(evidence.truth) else {}

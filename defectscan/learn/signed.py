@@ -5,13 +5,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import Bounds, minimize
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from defectscan.datasets import nasa_name
 from defectscan.features import FEATURE_NAMES, Floats
 from defectscan.learn.binary import BinaryClassifier, row_weights
-from defectscan.model.formula import probability
+from defectscan.learn.logistic import fit_logistic
 
 # `l` is the inverse of difficulty. Every other feature grows with the code.
 _NEVER_RISKIER = frozenset(["l", "lOComment", "lOBlank", "locCodeAndComment"])
@@ -48,14 +47,15 @@ class SignedLogistic(BinaryClassifier):
         rows, y = validate_data(self, X, y, dtype=np.float64)
         truth = self._encode(y)
         signs = np.zeros(rows.shape[1]) if self.signs is None else np.asarray(self.signs)
-        self.coef_, self.intercept_ = fit_logistic(
+        fitted = fit_logistic(
             rows,
             truth,
             row_weights(sample_weight, len(rows)),
-            self.ridge,
+            ridge=self.ridge,
             lowest=np.where(signs > 0, 0, -np.inf),
             highest=np.where(signs < 0, 0, np.inf),
         )
+        self.coef_, self.intercept_ = fitted.slopes, fitted.intercept
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -67,31 +67,5 @@ class SignedLogistic(BinaryClassifier):
 
 def calibrate(scores: Floats, truth: ArrayLike, weights: Floats) -> Floats:
     """The slope and offset that turn scores into log-odds (Platt, 1999). Order is kept."""
-    slope, offset = fit_logistic(
-        scores[:, None], truth, weights, 1 / len(scores), np.array([0.01]), np.array([np.inf])
-    )
-    return np.array([slope[0], offset])
-
-
-def fit_logistic(
-    rows: Floats, truth: ArrayLike, weights: Floats, ridge: float, lowest: Floats, highest: Floats
-) -> tuple[Floats, float]:
-    shares = weights / weights.sum()
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        slopes = parameters[:-1]
-        log_odds = rows @ slopes + parameters[-1]
-        misses = shares * (probability(log_odds) - np.asarray(truth))
-        value = shares @ (np.logaddexp(0, log_odds) - log_odds * truth)
-        gradient = np.append(misses @ rows + ridge * slopes, misses.sum())
-        return value + ridge * slopes @ slopes / 2, gradient
-
-    fitted = minimize(
-        loss,
-        np.zeros(rows.shape[1] + 1),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=Bounds(np.append(lowest, -np.inf), np.append(highest, np.inf)),
-        options={"ftol": 1e-13, "gtol": 1e-8},
-    ).x
-    return fitted[:-1], float(fitted[-1])
+    fitted = fit_logistic(scores[:, None], truth, weights, ridge=1 / len(scores), lowest=0.01)
+    return np.array([fitted.slopes[0], fitted.intercept])
