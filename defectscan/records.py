@@ -1,5 +1,6 @@
 """The small immutable records that pass between the layers."""
 
+import zlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +16,10 @@ def no_progress(task: str, done: int, total: int) -> None:
     """The Progress of a caller that shows none."""
 
 
+def name_digest(name: str) -> int:
+    return zlib.crc32(name.encode("utf-8", "replace"))
+
+
 class Function(NamedTuple):
     name: str
     # Lines of the file as an editor shows it, from 1. In a notebook, lines of its JSON text.
@@ -27,6 +32,15 @@ class Function(NamedTuple):
     is_test: bool = False
     # In a notebook: the cell, and the line in that cell, both from 1.
     cell: tuple[int, int] | None = None
+    # How hard its decisions are to follow: each `if` or loop counts 1, and more when nested.
+    tangle: int = 0
+    # The checksum of the longer name that stored labels may use for it. That name itself is not
+    # kept, since it may hold a string of the source.
+    long_name_digest: int | None = None
+
+    def answers_to(self, name: str) -> bool:
+        """Whether a label or a user that says `name` means a function of this name."""
+        return name == self.name or name_digest(name) == self.long_name_digest
 
     @property
     def place(self) -> str:
@@ -53,6 +67,32 @@ class Comment(NamedTuple):
     text: str
 
 
+class Block(NamedTuple):
+    """An `if` with its `else` branches, a loop, a `switch` or the like."""
+
+    start_line: int
+    end_line: int
+    # In the user's words: 'if', 'loop', 'switch', 'catch', 'conditional expression',
+    # 'comprehension' or 'condition'.
+    kind: str
+    # With that of the blocks in it. Those of nesting 0 add up to the function's tangle.
+    tangle: int
+    # How many of its function's blocks are around it.
+    nesting: int
+
+
+class Shape(NamedTuple):
+    """How a function is built."""
+
+    # In the order of the source, each before those that it holds.
+    blocks: tuple[Block, ...]
+    # The function that it is written in, as an index of `Measurement.functions`.
+    parent: int | None
+    # Its tangle if the bodies of the functions in it stood in their place. Turning a callback into
+    # `await` moves branches into a function, and leaves this as it was.
+    tangle_with_closures: int
+
+
 class Detail(NamedTuple):
     """A measurement, with what the gate needs to compare two versions of a file."""
 
@@ -60,6 +100,8 @@ class Detail(NamedTuple):
     # Each function's own tokens, in the order of `measurement.functions`.
     tokens: tuple[tuple[str, ...], ...]
     comments: tuple[Comment, ...]
+    # In the order of `measurement.functions` too.
+    shapes: tuple[Shape, ...] = ()
 
 
 class SourceFile(NamedTuple):

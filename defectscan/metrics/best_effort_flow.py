@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import groupby
 
 from defectscan.metrics.code import Code, is_name
-from defectscan.metrics.flow import Jump, Ranges
+from defectscan.metrics.flow import BlockKind, Jump, Ranges
 from defectscan.metrics.ranges import joined, without
 
 _LOOPS = frozenset("for foreach while until repeat loop do perform".split())
@@ -33,6 +33,8 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
     block_ends = _ends_by_indentation(text)
     functions = joined([(span.first, span.last + 1) for span in code.spans])
     declaring = _note_top_level(code, without([(0, code.size)], functions))
+    # The start of each run of cases, by the end of its last one.
+    switches: dict[int, int] = {}
     for at in range(code.size):
         word = words[at].lower()
         if at in declaring:
@@ -52,6 +54,10 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
             if word in _CASES:
                 flow.arms.append((at, end))
                 flow.choice(at, end)
+                switches[end] = switches.pop(at, at)
+                continue
+            if word == "?":
+                flow.branch(at, end, at + 1, body, BlockKind.CONDITIONAL)
                 continue
             for inner in code.level(at, min(body + 1, at + _LONGEST_HEADER)):
                 if words[inner] in ("{", "then", "do") and inner > at:
@@ -61,7 +67,10 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
             if word in _LOOPS:
                 flow.loop(at, end, at + 1, body)
             else:
-                flow.branch(at, end, at + 1, body)
+                kind = BlockKind.CATCH if word == "catch" else BlockKind.IF
+                flow.branch(at, end, at + 1, body, kind)
+    for end, start in switches.items():
+        flow.switch(start, end)
 
 
 def _note_top_level(code: Code, outside: Ranges) -> set[int]:

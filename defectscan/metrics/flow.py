@@ -6,7 +6,7 @@ Each reader notes these as ranges of token positions, so the rules are the same 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 Ranges = Sequence[tuple[int, int]]
@@ -21,6 +21,20 @@ class Jump(IntEnum):
     BREAK = 2
     CONTINUE = 3
     GOTO = 4
+
+
+class BlockKind(StrEnum):
+    """What users call each kind of block."""
+
+    IF = "if"
+    LOOP = "loop"
+    CATCH = "catch"
+    SWITCH = "switch"
+    CASE = "case"
+    CONDITIONAL = "conditional expression"
+    COMPREHENSION = "comprehension"
+    # A case's guard, or a run of `&&` or `||`.
+    CONDITION = "condition"
 
 
 class Complexity(NamedTuple):
@@ -47,19 +61,31 @@ class Flow:
     arms: list[tuple[int, int]] = field(default_factory=list)
     jumps: list[tuple[int, Jump]] = field(default_factory=list)
     calls: list[int] = field(default_factory=list)
+    # What tangle is counted from. A decision that is noted with no kind adds to v(g) alone.
+    blocks: list[tuple[int, int, BlockKind]] = field(default_factory=list)
 
-    def branch(self, start: int, end: int, test: int, test_end: int) -> None:
+    def branch(
+        self, start: int, end: int, test: int, test_end: int, kind: BlockKind | None = BlockKind.IF
+    ) -> None:
         """An `if` or a conditional expression."""
         self.decisions.append((start, end, test, test_end))
         self.conditions.append((test, test_end, start, end))
+        if kind:
+            self.blocks.append((start, end, kind))
 
-    def choice(self, start: int, end: int) -> None:
+    def choice(self, start: int, end: int, kind: BlockKind | None = BlockKind.CASE) -> None:
         """One way among several: a case, an arm of a match, or a catch."""
         self.decisions.append((start, end, start, start))
+        if kind:
+            self.blocks.append((start, end, kind))
+
+    def switch(self, start: int, end: int) -> None:
+        """A whole `switch` or `match`. Its cases decide, and each is noted as a choice."""
+        self.blocks.append((start, end, BlockKind.SWITCH))
 
     def loop(self, start: int, end: int, test: int = 0, test_end: int = 0) -> None:
         # A call in a loop's own condition is repeated, so it depends on the loop too.
-        self.choice(start, end)
+        self.choice(start, end, BlockKind.LOOP)
         self.loops.append((start, end))
         if test < test_end:
             self.conditions.append((test, test_end, start, end))
@@ -71,6 +97,7 @@ class Flow:
             ranges.sort()
         self.jumps.sort()
         self.calls.sort()
+        self.blocks.sort()
 
     def moved(self, to: Callable[[int], int]) -> "Flow":
         """The same flow with each position `p` at `to(p)`."""
@@ -82,12 +109,13 @@ class Flow:
             [(to(a), to(b)) for a, b in self.arms],
             [(to(a), kind) for a, kind in self.jumps],
             list(map(to, self.calls)),
+            [(to(a), to(b), kind) for a, b, kind in self.blocks],
         )
 
     def constructs(self, own: Ranges) -> list[tuple[int, int]]:
         """The range of each decision that starts in `own`."""
-        decisions = [(start, end) for start, end, _, _ in _within(self.decisions, own)]
-        return decisions + _within(self.shortcuts, own)
+        decisions = [(start, end) for start, end, _, _ in within(self.decisions, own)]
+        return decisions + within(self.shortcuts, own)
 
     def calls_in(self, own: Ranges) -> list[int]:
         calls: list[int] = []
@@ -97,24 +125,24 @@ class Flow:
 
     def complexity(self, own: Ranges) -> Complexity:
         """Of the function whose own tokens lie in `own`. The flow must be sorted."""
-        decisions = _within(self.decisions, own)
-        shortcuts = _within(self.shortcuts, own)
+        decisions = within(self.decisions, own)
+        shortcuts = within(self.shortcuts, own)
         if not decisions and not shortcuts:
             return STRAIGHT
         calls = self.calls_in(own)
 
         knots: list[int] = []
         if shortcuts:
-            conditions = _within(self.conditions, own)
+            conditions = within(self.conditions, own)
             places = [place for place, _ in shortcuts]
-            for (place, end), test in zip(shortcuts, _innermost(conditions, places), strict=True):
+            for (place, end), test in zip(shortcuts, innermost(conditions, places), strict=True):
                 if test:
                     knots.append(place)
                     decisions.append((test[2], test[3], test[0], place))
                 else:
                     decisions.append((place, end, place, place))
-        if jumps := _within(self.jumps, own):
-            loops, arms = _within(self.loops, own), _within(self.arms, own)
+        if jumps := within(self.jumps, own):
+            loops, arms = within(self.loops, own), within(self.arms, own)
             knotted, skipping = _follow(jumps, loops, arms, decisions, calls)
             knots = sorted(knots + knotted)
             calls = sorted(calls + skipping)
@@ -141,10 +169,10 @@ def _follow(
     """The jumps that are unstructured, and those that decide whether a call is made."""
     places = [place for place, _ in jumps]
     nowhere = [None] * len(places)
-    in_loop = _innermost(loops, places) if loops else nowhere
-    in_arm = _innermost(arms, places) if arms else nowhere
+    in_loop = innermost(loops, places) if loops else nowhere
+    in_arm = innermost(arms, places) if arms else nowhere
     constructs = sorted((start, end) for start, end, _, _ in decisions) if arms else []
-    in_construct = _innermost(constructs, places) if arms else nowhere
+    in_construct = innermost(constructs, places) if arms else nowhere
     last_call = calls[-1] if calls else -1
     knotted, skipping = [], []
     for (place, kind), loop, arm, construct in zip(
@@ -168,7 +196,7 @@ def _follow(
     return knotted, skipping
 
 
-def _within(items: list[_Item], own: Ranges) -> list[_Item]:
+def within(items: list[_Item], own: Ranges) -> list[_Item]:
     found: list[_Item] = []
     if items:
         for start, end in own:
@@ -181,7 +209,7 @@ def _holds(places: list[int], start: int, end: int) -> bool:
     return index < len(places) and places[index] < end
 
 
-def _innermost(ranges: Sequence[_Range], places: list[int]) -> Sequence[_Range | None]:
+def innermost(ranges: Sequence[_Range], places: list[int]) -> Sequence[_Range | None]:
     """For each place, the last range to start that holds it. Both come sorted."""
     found: list[_Range | None] = []
     entered: list[_Range] = []

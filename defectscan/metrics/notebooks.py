@@ -4,11 +4,13 @@ import json
 import re
 from bisect import bisect_left
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import language_of
-from defectscan.records import Detail, Function
+from defectscan.records import Block, Comment, Detail, Function
+
+_Lines = TypeVar("_Lines", Block, Comment)
 
 # IPython's own lines: `%magic`, `!shell`, `name = !shell` and `name?`.
 _MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?(?:%[A-Za-z]|!(?!=))|\?|[\w.]++\?+\s*$)")
@@ -36,15 +38,18 @@ class Notebook(NamedTuple):
             line, _, reason = doubt.removeprefix("line ").partition(":")
             place = self._place(int(line))
             doubt = f"cell {place.cell}, line {place.line_of_cell}:{reason}"
-        comments = tuple(
-            comment._replace(
-                start_line=self._place(comment.start_line).line_of_file,
-                end_line=self._place(comment.end_line).line_of_file,
-            )
-            for comment in detail.comments
-        )
+        shapes = tuple(shape._replace(blocks=self._moved(shape.blocks)) for shape in detail.shapes)
         measurement = detail.measurement._replace(functions=functions, doubt=doubt)
-        return Detail(measurement, detail.tokens, comments)
+        return Detail(measurement, detail.tokens, self._moved(detail.comments), shapes)
+
+    def _moved(self, parts: tuple[_Lines, ...]) -> tuple[_Lines, ...]:
+        return tuple(
+            part._replace(
+                start_line=self._place(part.start_line).line_of_file,
+                end_line=self._place(part.end_line).line_of_file,
+            )
+            for part in parts
+        )
 
     def _function(self, function: Function) -> Function:
         start = self._place(function.start_line)

@@ -4,15 +4,25 @@ import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import filterfalse
+from typing import NamedTuple
 
 from defectscan.features import Counts
 from defectscan.metrics import top_level
+from defectscan.metrics.blocks import blocks_of, tangle_of
 from defectscan.metrics.flow import Ranges
 from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.page import Page
 from defectscan.metrics.ranges import without
 from defectscan.metrics.reading import CLOSERS, Reading, Span
-from defectscan.records import TOP_LEVEL, Comment, Detail, Function, Measurement
+from defectscan.records import TOP_LEVEL, Comment, Detail, Function, Measurement, Shape
+
+
+class _Counted(NamedTuple):
+    function: Function
+    words: tuple[str, ...]
+    span: Span
+    own: Ranges
+    nested: list[Span]
 
 
 def tally(reading: Reading, keep_tokens: bool) -> Detail:
@@ -22,21 +32,21 @@ def tally(reading: Reading, keep_tokens: bool) -> Detail:
     page = Page(tokens)
     not_operands = reading.operators | CLOSERS | {""}
 
-    rows: list[tuple[Function, tuple[str, ...]]] = []
+    rows: list[_Counted] = []
     for span, own, nested in _own_ranges(reading.spans, len(tokens.words)):
         if span is None:
             own = top_level.counted(reading, without(own, reading.tests))
             span = _top_level(own, page) if own else None
         if span is not None:
             function, words = _count(reading, page, span, own, nested, not_operands)
-            rows.append((function, tuple(words) if keep_tokens else ()))
-    rows.sort(key=lambda row: (row[0].start_line, -row[0].end_line))
+            rows.append(_Counted(function, tuple(words) if keep_tokens else (), span, own, nested))
+    rows.sort(key=lambda row: (row.function.start_line, -row.function.end_line))
 
     names = set(tokens.more_words)
     for start, end in without([(0, len(tokens.words))], reading.tests):
         names.update(tokens.words[start:end])
     measurement = Measurement(
-        functions=tuple([function for function, _ in rows]),
+        functions=tuple([row.function for row in rows]),
         lines=len(page.code),
         test_lines=len(page.lines_of(reading.tests)),
         vocabulary=len(names - not_operands),
@@ -45,7 +55,23 @@ def tally(reading: Reading, keep_tokens: bool) -> Detail:
     if not keep_tokens:
         return Detail(measurement, (), ())
     comments = tuple(Comment(*comment) for comment in sorted(tokens.comments))
-    return Detail(measurement, tuple(words for _, words in rows), comments)
+    return Detail(measurement, tuple(row.words for row in rows), comments, _shapes(reading, rows))
+
+
+def _shapes(reading: Reading, rows: list[_Counted]) -> tuple[Shape, ...]:
+    parents = {
+        inner: index
+        for index, row in enumerate(rows)
+        if row.span.name != TOP_LEVEL
+        for inner in row.nested
+    }
+    shapes = []
+    for function, _, span, own, nested in rows:
+        whole = function.tangle
+        if nested and span.name != TOP_LEVEL:
+            whole = tangle_of(reading, [(span.first, span.last + 1)])
+        shapes.append(Shape(blocks_of(reading, own), parents.get(span), whole))
+    return tuple(shapes)
 
 
 def _drop_trailing_commas(words: list[str]) -> None:
@@ -124,4 +150,8 @@ def _count(
     test = bisect_left(reading.tests, (span.last + 1,)) - 1
     is_test = test >= 0 and reading.tests[test][0] <= span.first < reading.tests[test][1]
     is_test = is_test and span.name != TOP_LEVEL
-    return Function(span.name, span.start_line, span.end_line, counts, digest, is_test), words
+    tangle = tangle_of(reading, own)
+    function = Function(
+        span.name, span.start_line, span.end_line, counts, digest, is_test, tangle=tangle
+    )
+    return function, words

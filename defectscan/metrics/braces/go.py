@@ -27,7 +27,7 @@ _OPERATORS = lexing.PUNCTUATION | frozenset(
 )
 _GOES_ON = _OPERATORS - {"break", "continue", "fallthrough", "return", "++", "--"}
 _JUMPS = {word: JUMPS[word] for word in ("return", "break", "continue", "goto")}
-_DECIDING = frozenset(("if", "for", "case", "default", "&&", "||", "panic", *_JUMPS))
+_DECIDING = frozenset("if for switch select case default && || panic".split()).union(_JUMPS)
 _DECLARING = frozenset(("", ";", "package", "import", "const", "type", "var", "func"))
 _OPERAND_ENDS = frozenset(("", ";", ",", ":", "{"))
 _HEADER_ENDS = frozenset(("", "{", "if", "for"))
@@ -139,6 +139,8 @@ def _note_flow(code: Code, bodies: set[int]) -> set[int]:
             flow.arms.append((at, end))
             if word == "case":
                 flow.choice(at, end)
+        elif word in ("switch", "select"):
+            flow.switch(at, code.after(_block_of(code, at, bodies)))
         else:
             brace = _block_of(code, at, bodies)
             header = [inner for inner in code.level(at, brace) if words[inner] == ";"]

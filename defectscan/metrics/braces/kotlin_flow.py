@@ -2,6 +2,7 @@
 
 from defectscan.metrics.braces.statements import JUMPS
 from defectscan.metrics.code import Code, is_name
+from defectscan.metrics.flow import BlockKind
 
 STATEMENT_ENDS = frozenset(("", ";"))
 
@@ -31,7 +32,7 @@ def note_flow(code: Code) -> dict[int, int]:
             _when(code, at, ends)
         elif word == "catch":
             if words[at - 1] == "}" and words[test_end] == "{":
-                flow.choice(at, code.after(test_end))
+                flow.choice(at, code.after(test_end), BlockKind.CATCH)
         elif word == "do":
             end = ends[at] = _end_of_body(code, at + 1, ends)
             if (keyword := end + (words[end] == "")) in loops:
@@ -49,7 +50,10 @@ def note_flow(code: Code) -> dict[int, int]:
             if words[otherwise] == "else" and words[otherwise + 1] != "->":
                 end = _end_of_body(code, otherwise + 1, ends)
             ends[at] = end
-            flow.branch(at, end, at + 1, end if is_guard else test_end)
+            if is_guard:
+                flow.branch(at, end, at + 1, end, BlockKind.CONDITION)
+            else:
+                flow.branch(at, end, at + 1, test_end)
         elif words[at + 1] == "(":
             ends[at] = _end_of_body(code, test_end, ends)
             loops[at] = (at, ends[at], at + 1, test_end)
@@ -70,6 +74,7 @@ def _when(code: Code, at: int, ends: dict[int, int]) -> None:
     brace = code.after(at + 1) if words[at + 1] == "(" else at + 1
     if words[brace] != "{":
         return
+    code.flow.switch(at, code.after(brace))
     arms, has_else = [], False
     start = brace + 1
     while start < code.mates[brace]:

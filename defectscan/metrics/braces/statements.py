@@ -7,7 +7,7 @@ that an outer one asks for it.
 from collections.abc import Iterable
 
 from defectscan.metrics.code import Code
-from defectscan.metrics.flow import Jump
+from defectscan.metrics.flow import BlockKind, Jump
 from defectscan.metrics.reading import CLOSERS
 
 JUMPS = {
@@ -99,9 +99,11 @@ class Statements:
             _, last, test, test_end = self._loops[end]
             self._loops[end] = (at, last, test, test_end)
             end = last
+        elif word == "switch":
+            code.flow.switch(at, end)
         elif word in ("try", "catch"):
             if word == "catch" and body > at + 1:
-                code.flow.choice(at, end)
+                code.flow.choice(at, end, BlockKind.CATCH)
             if words[end] in ("catch", "finally"):
                 end = self._end_of(end)
         self._statement_ends[at] = end
@@ -113,7 +115,7 @@ class Statements:
             end = code.forward(end + 1, _VALUE_ENDS, self._value_ends)
         self._value_ends[at] = end
         test = code.backward(at, _BEFORE_TEST)
-        code.flow.branch(test, end, test, at)
+        code.flow.branch(test, end, test, at, BlockKind.CONDITIONAL)
 
     def _label(self, at: int) -> None:
         code, words = self._code, self._words

@@ -15,13 +15,13 @@ _RESTARTS = frozenset(("def", "class", "return", "import", "try", "while"))
 
 
 @dataclass(slots=True)
-class Block:
+class Clause:
     """A clause of a compound statement: a header, and the statements under it."""
 
     start: int
     colon: int
     indent: int
-    parent: "Block | None"
+    parent: "Clause | None"
     # The position past its last token, and its last line, which may be a docstring's.
     end: int = 0
     end_line: int = 0
@@ -32,10 +32,10 @@ class Layout:
 
     def __init__(self, pieces: list[str]) -> None:
         self.tokens = Tokens()
-        self.blocks: list[Block] = []
+        self.blocks: list[Clause] = []
         # The start of each simple statement, and the block that it is directly in.
-        self.statements: list[tuple[int, Block | None]] = []
-        self._open: list[Block] = []
+        self.statements: list[tuple[int, Clause | None]] = []
+        self._open: list[Clause] = []
         # The indentation of the statements in each block, by its start.
         self._indents: dict[int, int] = {}
         self._last_line = 0
@@ -136,7 +136,7 @@ class Layout:
         if not colon and word in _COMPOUND and word != "async":
             tokens.question(tokens.lines[start], f"'{word}' has no colon")
         if colon and (word in _COMPOUND or is_soft):
-            parent = Block(start, len(words) - 1 if words[-1] == ":" else colon, indent, parent)
+            parent = Clause(start, len(words) - 1 if words[-1] == ":" else colon, indent, parent)
             self.blocks.append(parent)
             self._open.append(parent)
             check_nesting(len(self._open))

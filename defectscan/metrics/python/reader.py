@@ -3,9 +3,9 @@
 from bisect import bisect_left
 
 from defectscan.metrics.code import Code
-from defectscan.metrics.flow import Jump
+from defectscan.metrics.flow import BlockKind, Jump
 from defectscan.metrics.python.by_radon import with_radon_complexity
-from defectscan.metrics.python.layout import Block, Layout
+from defectscan.metrics.python.layout import Clause, Layout
 from defectscan.metrics.python.lexing import pieces_of
 from defectscan.metrics.python.script import note_top_level
 from defectscan.metrics.reading import Reading, Span
@@ -62,7 +62,7 @@ def _asserts(words: list[str], deciding: list[int]) -> list[int]:
     ]
 
 
-def _keyword(code: Code, block: Block) -> int:
+def _keyword(code: Code, block: Clause) -> int:
     return block.start + (code.words[block.start] == "async")
 
 
@@ -91,7 +91,7 @@ def _note_functions(code: Code, layout: Layout) -> list[tuple[int, int]]:
     return unseen
 
 
-def _note_blocks(code: Code, blocks: list[Block], unseen: list[tuple[int, int]]) -> list[int]:
+def _note_blocks(code: Code, blocks: list[Clause], unseen: list[tuple[int, int]]) -> list[int]:
     """Note the decisions of statements, and give the positions of their `if` and `for`."""
     words, flow = code.words, code.flow
     hidden = {start for start, _ in unseen}
@@ -118,11 +118,16 @@ def _note_blocks(code: Code, blocks: list[Block], unseen: list[tuple[int, int]])
         elif word == "for":
             flow.loop(start, end)
         elif word == "except":
-            flow.choice(start, end)
+            flow.choice(start, end, BlockKind.CATCH)
+        elif word == "match":
+            flow.switch(start, end)
         elif word == "else" and (before := ending_at.get(start)):
             if words[_keyword(code, before)] not in ("if", "elif"):
-                flow.choice(start, end)
+                flow.choice(start, end, None)
         elif word == "case" and block.parent:
+            if words[guard] == "if":
+                # radon leaves a guard out of v(g), but the reader must still follow it.
+                flow.blocks.append((guard, block.colon, BlockKind.CONDITION))
             pattern = [word for word in words[start + 1 : guard] if word not in ("(", ")")]
             takes_all = len(pattern) == 1 and pattern[0].isidentifier()
             takes_all = takes_all and pattern[0] not in ("None", "True", "False")
@@ -148,20 +153,21 @@ def _note_expressions(code: Code, positions: list[int]) -> None:
             flow.shortcuts.append((at, operand_ends[at]))
         elif word == "assert":
             end = code.forward(at + 1, ("", ";", "assert"), {})
-            flow.branch(at, end, at + 1, end)
+            flow.branch(at, end, at + 1, end, None)
         else:
             test_end = code.forward(at + 1, _OPERAND_ENDS, operand_ends)
             if word == "if" and words[test_end] == "else":
                 value_ends[at] = code.forward(test_end + 1, _VALUE_ENDS, value_ends)
-                flow.branch(code.backward(at, _BEFORE_VALUE), value_ends[at], at + 1, test_end)
+                start = code.backward(at, _BEFORE_VALUE)
+                flow.branch(start, value_ends[at], at + 1, test_end, BlockKind.CONDITIONAL)
                 continue
             # A comprehension's clause governs the whole of it.
             end = group_ends[at] = code.forward(at + 1, ("",), group_ends)
             start = min(at, code.mates[end]) if words[end] in (")", "]", "}") else at
             if word == "if":
-                flow.branch(start, end, at + 1, test_end)
+                flow.branch(start, end, at + 1, test_end, BlockKind.COMPREHENSION)
             else:
-                flow.choice(start, end)
+                flow.choice(start, end, BlockKind.COMPREHENSION)
 
 
 def _drop_wrapping(code: Code) -> None:

@@ -1,7 +1,7 @@
 """Which of a Python file's outermost statements run, and which only import or declare."""
 
 from defectscan.metrics.code import Code
-from defectscan.metrics.python.layout import Block, Layout
+from defectscan.metrics.python.layout import Clause, Layout
 
 _IMPORTS = ("import", "from")
 _DECLARING = frozenset(("@", "pass", "...", "del", "global", "type", "__all__", *_IMPORTS))
@@ -53,7 +53,7 @@ def note_top_level(code: Code, layout: Layout) -> None:
         (top.imports if is_guard else top.statements).append((root, end))
 
 
-def _keyword(code: Code, block: Block) -> str:
+def _keyword(code: Code, block: Clause) -> str:
     return code.words[block.start + (code.words[block.start] == "async")]
 
 

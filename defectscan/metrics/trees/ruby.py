@@ -3,6 +3,7 @@
 import tree_sitter_ruby
 from tree_sitter import Node
 
+from defectscan.metrics.flow import BlockKind
 from defectscan.metrics.reading import Reading
 from defectscan.metrics.trees import rules
 from defectscan.metrics.trees.grammar import Grammar
@@ -10,6 +11,7 @@ from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.walk import read_text
 
 _IMPORTS = frozenset(("require", "require_relative", "autoload", "load", "include", "using"))
+_LOOPS = ("each", "reverse_each", "find_each", "times", "loop", "upto", "downto")
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -88,6 +90,14 @@ def _block(notes: Notes, node: Node) -> None:
     notes.nest(node)
     notes.flow.loops.append(node.byte_range)
     rules.lambda_(notes, node)
+    # Ruby's loops are calls. v(g) does not count them, but they nest as any loop does.
+    if notes.field(notes.parent(), "method").partition("_with")[0] in _LOOPS:
+        notes.flow.blocks.append((*node.byte_range, BlockKind.LOOP))
+
+
+def _case(notes: Notes, node: Node) -> None:
+    notes.nest(node)
+    rules.match(notes, node)
 
 
 def _if(notes: Notes, node: Node) -> None:
@@ -107,7 +117,7 @@ def _in(notes: Notes, node: Node) -> None:
 
 
 def _rescue(notes: Notes, node: Node) -> None:
-    rules.choice(notes, node.child_by_field_name("handler") or node)
+    rules.catch(notes, node.child_by_field_name("handler") or node)
 
 
 _GRAMMAR = Grammar(
@@ -116,10 +126,13 @@ _GRAMMAR = Grammar(
         "program": _program,
         "method singleton_method": _method,
         "class": _class,
-        "module begin case case_match singleton_class": Notes.nest,
+        "module begin singleton_class": Notes.nest,
+        "case case_match": _case,
         "block do_block": _block,
         "if unless": _if,
-        "elsif if_modifier unless_modifier conditional if_guard unless_guard": rules.branch,
+        "elsif if_modifier unless_modifier": rules.branch,
+        "conditional": rules.conditional,
+        "if_guard unless_guard": rules.guard,
         "while until for": _loop,
         "while_modifier until_modifier": rules.loop,
         "when": rules.choice,

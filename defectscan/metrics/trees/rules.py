@@ -2,17 +2,34 @@
 
 from tree_sitter import Node
 
-from defectscan.metrics.flow import Jump
+from defectscan.metrics.flow import BlockKind, Jump
 from defectscan.metrics.trees.notes import Notes, Rule
 
 _SHORTCUTS = frozenset(("&&", "||", "??", "and", "or", "&&=", "||=", "??="))
 
 
-def branch(notes: Notes, node: Node) -> None:
+def branch(notes: Notes, node: Node, kind: BlockKind = BlockKind.IF) -> None:
     if test := node.child_by_field_name("condition"):
-        notes.flow.branch(node.start_byte, node.end_byte, test.start_byte, test.end_byte)
+        notes.flow.branch(node.start_byte, node.end_byte, test.start_byte, test.end_byte, kind)
     else:
-        choice(notes, node)
+        notes.flow.choice(node.start_byte, node.end_byte, kind)
+
+
+def conditional(notes: Notes, node: Node) -> None:
+    branch(notes, node, BlockKind.CONDITIONAL)
+
+
+def guard(notes: Notes, node: Node) -> None:
+    branch(notes, node, BlockKind.CONDITION)
+
+
+def catch(notes: Notes, node: Node) -> None:
+    notes.flow.choice(node.start_byte, node.end_byte, BlockKind.CATCH)
+
+
+def match(notes: Notes, node: Node) -> None:
+    """A whole `switch` or `match`, whose arms another rule notes."""
+    notes.flow.switch(node.start_byte, node.end_byte)
 
 
 def choice(notes: Notes, node: Node) -> None:
@@ -55,6 +72,7 @@ def named_scope(notes: Notes, node: Node) -> None:
 
 def switch(notes: Notes, node: Node) -> None:
     """The body of a switch whose cases fall through."""
+    match(notes, notes.parent())
     end = node.end_byte
     for arm in reversed(parts(node)):
         label = arm.child(0)

@@ -5,6 +5,7 @@ import re
 import tree_sitter_rust
 from tree_sitter import Node
 
+from defectscan.metrics.flow import BlockKind
 from defectscan.metrics.reading import STRAY_CODE, Reading
 from defectscan.metrics.trees import rules
 from defectscan.metrics.trees.grammar import Grammar
@@ -65,6 +66,7 @@ def _items(notes: Notes, node: Node) -> None:
 
 
 def _match(notes: Notes, node: Node) -> None:
+    rules.match(notes, notes.parent())
     # A match covers everything, so its last arm is taken when no other is.
     for arm in [child for child in node.named_children if child.type == "match_arm"][:-1]:
         rules.choice(notes, arm)
@@ -72,12 +74,13 @@ def _match(notes: Notes, node: Node) -> None:
 
 def _guard(notes: Notes, node: Node) -> None:
     if test := node.child_by_field_name("condition"):
-        notes.flow.branch(test.start_byte, notes.parent().end_byte, *test.byte_range)
+        end = notes.parent().end_byte
+        notes.flow.branch(test.start_byte, end, *test.byte_range, BlockKind.CONDITION)
 
 
 def _let(notes: Notes, node: Node) -> None:
     if otherwise := node.child_by_field_name("alternative"):
-        rules.choice(notes, otherwise)
+        notes.flow.choice(*otherwise.byte_range, BlockKind.IF)
 
 
 def _let_chain(notes: Notes, node: Node) -> None:
