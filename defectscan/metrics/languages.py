@@ -1,5 +1,7 @@
 """Which language a file is in. This is on the warm-cache path, so it imports no parser."""
 
+import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,7 +29,7 @@ _SUPPORTED = (
     ("Kotlin", "kotlin", "kt"),
     ("Kotlin", "kotlin-script", "kts"),
     ("Ruby", "ruby", "rb rake gemspec ru"),
-    ("PHP", "php", "php"),
+    ("PHP", "php", "php phtml"),
     ("Jupyter", "jupyter", "ipynb"),
     ("Vue", "vue", "vue"),
     ("Svelte", "svelte", "svelte"),
@@ -79,7 +81,56 @@ _UNREADABLE = {
     "Shell": "sh bash zsh",
     "Tcl": "tcl",
     "Visual Basic": "vb",
+    # Templates that hold a program's own code.
+    "ASP": "asp aspx ascx",
+    "Astro": "astro",
+    "Blade": "blade.php",
+    "EEx": "eex heex leex",
+    "EJS": "ejs",
+    "ERB": "erb rhtml",
+    "Go template": "gotmpl gohtml",
+    "Haml": "haml",
+    "Handlebars": "hbs handlebars",
+    "Jinja": "j2 jinja jinja2 njk",
+    "JSP": "jsp jspx jspf gsp",
+    "Liquid": "liquid",
+    "Mako": "mako",
+    "Pug": "pug jade",
+    "Razor": "cshtml razor vbhtml",
+    "Slim": "slim",
+    "Twig": "twig",
 }
+
+# The programs that a `#!` line may name, by the suffix of their language.
+_INTERPRETERS = {
+    "py": "python pypy jython ipython uv uvx pipx",
+    "rb": "ruby jruby truffleruby",
+    "js": "node nodejs zx qjs gjs",
+    "ts": "ts-node tsx deno bun",
+    "php": "php",
+    "pl": "perl",
+    "lua": "lua luajit",
+    "r": "rscript",
+    "escript": "escript",
+    "groovy": "groovy",
+    "kts": "kotlin",
+    "java": "java",
+    "scala": "scala scala-cli",
+    "swift": "swift",
+    "dart": "dart",
+    "rs": "rust-script cargo",
+    "sh": "sh bash zsh dash ksh ash csh tcsh fish",
+    "ps1": "pwsh",
+    "tcl": "tclsh wish expect",
+    "exs": "elixir",
+    "jl": "julia",
+}
+_SUFFIX_OF_INTERPRETER = {
+    program: suffix for suffix, programs in _INTERPRETERS.items() for program in programs.split()
+}
+# Suffixes that say how a script is run, and not what it is written in.
+_SCRIPT_SUFFIXES = frozenset(("cgi", "fcgi", "wsgi", "command"))
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#![ \t]*([^\[\r\n][^\r\n]{0,200})")
 
 _BY_SUFFIX = {
     suffix: Language(name, dialect)
@@ -96,7 +147,32 @@ _BY_SUFFIX = {
 def language_of(path: str) -> Language | None:
     """The language of the file at `path`, or None if it is not source."""
     stem, _, suffix = path.rpartition("/")[2].rpartition(".")
-    if not stem or stem.lower().endswith(".blade"):
+    if not stem:
         return None
+    if stem.lower().endswith(".blade"):
+        suffix = f"blade.{suffix}"
     # By Unix custom `.C` and `.H` are C++, and on other systems they are C.
     return _BY_SUFFIX.get("h" if suffix == "C" else suffix.lower())
+
+
+def may_be_script(path: str) -> bool:
+    """Whether only a `#!` line can tell the language of the file at `path`."""
+    stem, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return not dot or (stem != "" and (suffix.lower() in _SCRIPT_SUFFIXES or suffix.isdigit()))
+
+
+def language_of_file(path: str, read: Callable[[], bytes]) -> Language | None:
+    """As `language_of`, or else by the file's `#!` line.
+
+    `read` gives the file's first 256 bytes or more. It is called only where `may_be_script`.
+    """
+    if not may_be_script(path):
+        return language_of(path)
+    if not (line := _SHEBANG.match(read())):
+        return None
+    # The interpreter may come after `env`, its options and its variables.
+    for word in line[1].decode(errors="replace").lower().split():
+        program = word.rpartition("/")[2].removesuffix(".exe").rstrip("0123456789.")
+        if suffix := _SUFFIX_OF_INTERPRETER.get(program):
+            return _BY_SUFFIX[suffix]
+    return Language("This kind of script", "", readable=False)
