@@ -82,6 +82,9 @@ class Cache:
             self._path = None
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("DEFECTSCAN_CACHE_DIR") or platformdirs.user_cache_dir("defectscan"))
+
+
 def open_cache(enabled: bool = True) -> Cache:
-    folder = os.environ.get("DEFECTSCAN_CACHE_DIR") or platformdirs.user_cache_dir("defectscan")
-    return Cache(Path(folder) / "cache.sqlite3" if enabled else None)
+    return Cache(cache_folder() / "cache.sqlite3" if enabled else None)

@@ -5,12 +5,20 @@ import os
 import stat
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
 from defectscan.discovery.walk import walk
 from defectscan.errors import UnmeasurableError, UserError
-from defectscan.git.objects import LINK_MODE, BlobReader, Entry, list_work_tree, too_large
+from defectscan.git.objects import (
+    LINK_MODE,
+    BlobReader,
+    Entry,
+    list_outside_checkout,
+    list_work_tree,
+    too_large,
+)
 from defectscan.git.repository import Repository
 from defectscan.records import Omission
 
@@ -18,6 +26,8 @@ _MAX_PROJECT_FILE_BYTES = 256 << 20
 
 
 class Tree(ABC):
+    repository: Repository | None
+
     @property
     @abstractmethod
     def paths(self) -> list[str]:
@@ -49,14 +59,14 @@ class Tree(ABC):
 class WorkTree(Tree):
     def __init__(self, root: Path, repository: Repository | None) -> None:
         self._root = str(root)
-        self._repository = repository
-        self._real_folders: dict[str, str] = {}
+        self.repository = repository
+        self._is_linked_folder = {"": False}
 
     @cached_property
     def _listing(self) -> tuple[list[str], list[Omission]]:
-        if self._repository is None:
+        if self.repository is None:
             return walk(Path(self._root))
-        return list_work_tree(self._repository)
+        return list_work_tree(self.repository)
 
     @property
     def paths(self) -> list[str]:
@@ -76,10 +86,30 @@ class WorkTree(Tree):
             return True
 
     def is_link(self, path: str) -> bool:
-        folder = os.path.dirname(os.path.join(self._root, path))
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return self._real_folders[folder] != folder or os.path.islink(f"{self._root}/{path}")
+        """Whether the file is a link, or a folder on the way to it is."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._is_linked_folder:
+            # realpath also sees through a Windows junction, which islink does not. On Windows it
+            # answers with backslashes and with the letter case on the disk, and git does neither.
+            full = os.path.join(self._root, *folder.split("/"))
+            real = os.path.realpath(full)
+            self._is_linked_folder[folder] = os.path.normcase(real) != os.path.normcase(full)
+        return self._is_linked_folder[folder] or os.path.islink(os.path.join(self._root, path))
+
+    def read_project_file(self, path: str) -> bytes | None:
+        """The team's files hold in a sparse checkout too, where only git's index may have them."""
+        if self.has(path) or self.repository is None or path not in self._outside_checkout:
+            return super().read_project_file(path)
+        with closing(BlobReader(self.repository)) as blobs:
+            try:
+                return StoredTree(self._outside_checkout, blobs).read_project_file(path)
+            except UserError as error:
+                folder = path.rpartition("/")[0] or path
+                raise UserError(f"{error} Run 'git sparse-checkout add {folder}'.") from error
+
+    @cached_property
+    def _outside_checkout(self) -> dict[str, Entry]:
+        return list_outside_checkout(self.repository) if self.repository else {}
 
     def read(self, path: str, limit: int) -> bytes:
         full = os.path.normpath(os.path.join(self._root, path))
@@ -104,6 +134,7 @@ class StoredTree(Tree):
 
     def __init__(self, entries: Mapping[str, Entry], blobs: BlobReader) -> None:
         self.entries = entries
+        self.repository = blobs.repository
         self._blobs = blobs
 
     @cached_property

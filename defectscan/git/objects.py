@@ -16,6 +16,7 @@ SUBMODULE_MODE = "160000"
 
 # A submodule's type is `commit`.
 _TREE_RECORD = re.compile(r"(?s)(\d+) blob (\w+)\t(.+)")
+_SKIPPED_RECORD = re.compile(r"(?s)S (\d+) (\w+) 0\t(.+)")
 _UNLISTED = re.compile(r"(?m)^warning: could not open directory '(.*)': (.*)$")
 
 
@@ -31,6 +32,15 @@ def list_work_tree(repository: Repository) -> tuple[list[str], list[Omission]]:
     unlisted = _UNLISTED.findall(os.fsdecode(warnings))
     paths = sorted(set(os.fsdecode(output).split("\0")) - {""})
     return paths, [Omission(folder, cause.lower()) for folder, cause in unlisted]
+
+
+def list_outside_checkout(repository: Repository) -> dict[str, Entry]:
+    """The files of the index that a sparse checkout leaves out of the work tree."""
+    if not repository.is_sparse():
+        return {}
+    listed = os.fsdecode(repository.run("ls-files", "-z", "-t", "--stage")).split("\0")
+    records = filter(None, map(_SKIPPED_RECORD.fullmatch, listed))
+    return {r[3]: Entry(r[1], r[2]) for r in records if r[1] != SUBMODULE_MODE}
 
 
 def list_revision(
@@ -49,12 +59,12 @@ class BlobReader:
     """One `git cat-file --batch`, started at the first read and kept until `close`."""
 
     def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+        self.repository = repository
         self._process: subprocess.Popen[bytes] | None = None
 
     def read(self, blob: str, limit: int) -> bytes:
         if self._process is None:
-            self._process = self._repository.start("cat-file", "--batch", quiet=True)
+            self._process = self.repository.start("cat-file", "--batch", quiet=True)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         with suppress(BrokenPipeError):

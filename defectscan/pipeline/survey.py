@@ -1,23 +1,15 @@
-"""Measuring a project: which files, what the cache knows of them, and the rest in the pool."""
+"""Measuring a project: which of its files are source, and what each one holds."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
 
-from defectscan.cache import Cache
 from defectscan.discovery.selection import LINK, Selection
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import Language, language_of
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.metrics.version import measurement_key
-from defectscan.pipeline.pool import Task, measure_all, unpack
+from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
-
-
-class _Found(NamedTuple):
-    language: Language
-    key: str
 
 
 def survey(
@@ -50,32 +42,35 @@ def _survey(
     progress: Progress,
     meanwhile: Callable[[], object],
 ) -> Survey:
-    tree, cache = project.tree, project.cache
-    found: dict[str, _Found] = {}
-    packed: dict[str, bytes] = {}
-    tasks: dict[str, Task] = {}
+    languages: dict[str, Language] = {}
     skipped, left_out = [], []
-    for path in paths:
-        language = language_of(path)
-        if language is None or not tree.has(path):
-            continue
-        try:
-            data = _read(tree, path, language, rules)
-        except UnmeasurableError as error:
-            skipped.append(Omission(path, str(error)))
-            continue
-        if isinstance(data, str):
-            left_out.append(Omission(path, data))
-            continue
-        key = measurement_key(data, language.dialect)
-        found[path] = _Found(language, key)
-        if known := cache.get(key):
-            packed[key] = known
+
+    def contents() -> Iterator[tuple[str, bytes, Language]]:
+        for path in paths:
+            language = language_of(path)
+            if language is None or not project.tree.has(path):
+                continue
+            try:
+                data = _read(project.tree, path, language, rules)
+            except UnmeasurableError as error:
+                skipped.append(Omission(path, str(error)))
+                continue
+            if isinstance(data, str):
+                left_out.append(Omission(path, data))
+            else:
+                languages[path] = language
+                yield path, data, language
+
+    outcomes = measure_contents(
+        project.cache, contents(), project.options.jobs, progress, meanwhile
+    )
+    files, with_tests = [], rules is None or rules.include_tests
+    for path, outcome in outcomes.items():
+        if isinstance(outcome, str):
+            skipped.append(Omission(path, outcome))
         else:
-            tasks[key] = Task(key, data, language)
-    packed |= _measure(list(tasks.values()), cache, project.options.jobs, progress, meanwhile)
-    files, failed = _unpack_all(found, packed, rules is None or rules.include_tests)
-    return Survey(tuple(files), tuple(sorted(skipped + failed)), tuple(left_out))
+            files.append(_source_file(path, languages[path], outcome, with_tests))
+    return Survey(tuple(files), tuple(sorted(skipped)), tuple(left_out))
 
 
 def _read(tree: Tree, path: str, language: Language, rules: Selection | None) -> bytes | str:
@@ -86,38 +81,6 @@ def _read(tree: Tree, path: str, language: Language, rules: Selection | None) ->
         raise UnmeasurableError(f"{language.name} is not supported")
     data = tree.read(path, MAX_BYTES)
     return (rules and rules.by_content(path, data)) or data
-
-
-def _measure(
-    tasks: Sequence[Task],
-    cache: Cache,
-    jobs: int | None,
-    progress: Progress,
-    meanwhile: Callable[[], object],
-) -> dict[str, bytes]:
-    # A connection to SQLite must not be carried across a fork.
-    cache.close()
-    results = []
-    try:
-        for result in measure_all(tasks, jobs, meanwhile):
-            results.append(result)
-            progress("Measuring", len(results), len(tasks))
-    finally:
-        cache.put({result.key: result.packed for result in results if result.lasting})
-    return {result.key: result.packed for result in results}
-
-
-def _unpack_all(
-    found: Mapping[str, _Found], packed: Mapping[str, bytes], with_tests: bool
-) -> tuple[list[SourceFile], list[Omission]]:
-    files, failed = [], []
-    for path, (language, key) in found.items():
-        outcome = unpack(packed[key])
-        if isinstance(outcome, str):
-            failed.append(Omission(path, outcome))
-        else:
-            files.append(_source_file(path, language, outcome, with_tests))
-    return files, failed
 
 
 def _source_file(path: str, language: Language, found: Measurement, with_tests: bool) -> SourceFile:
