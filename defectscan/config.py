@@ -26,20 +26,23 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
-    """The `gate` table. A limit is a percentile of the reference that the model carries."""
+    """The `gate` table."""
 
-    limit: _Percentile = 99.0
-    # The model weighs size most, so a tangle of very short branches could stay under any limit.
+    # A function is tangled if both its branches and its tangle reach this number,
     risky_branches: _Count = 25
-    # A function within McCabe's limit, a v(g) of 10, never fails: a long table is no tangle.
+    # or if deep nesting takes its tangle alone to this one.
+    risky_tangle: _Count = 50
+    # A function within McCabe's limit, a v(g) of 10, never fails.
     min_branches: _Count = 9
-    # How much a risky function may grow in one change.
+    # How much a tangled function may grow in one change.
     branch_margin: _Count = 10
     operand_margin: _Count = 200
-    # The two below hold in a file that had, in the last year, a fix for every so many branches.
+    # The margin of a function that had, in the last year, a fix for every so many of its branches.
     branches_per_fix: _Count = 150
-    limit_after_fixes: _Percentile = 80.0
     branch_margin_after_fixes: _Count = 2
+    # A function also counts as tangled above this percentile of the model. None is above 100.
+    limit: _Percentile = 99.0
+    limit_after_fixes: _Percentile = 80.0
 
 
 class Config(msgspec.Struct, frozen=True, rename="kebab"):

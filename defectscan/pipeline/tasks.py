@@ -11,6 +11,9 @@ from defectscan.records import Measurement
 
 _DECODER: msgspec.msgpack.Decoder[Measurement | str] = msgspec.msgpack.Decoder(Measurement | str)
 
+# What git holds in place of a file that Git LFS stores.
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
 Measurer = Callable[[bytes, Language], Measurement]
 
 
@@ -37,6 +40,8 @@ def run_task(task: Task, measurer: Measurer | None = None) -> TaskResult:
     from defectscan.metrics.measure import measure
 
     try:
+        if task.data.startswith(_LFS_POINTER):
+            raise UnmeasurableError("stored in Git LFS")
         measurement = (measurer or measure)(task.data, task.language)
     except UnmeasurableError as error:
         lasting = not isinstance(error, ExhaustedError)
