@@ -9,7 +9,7 @@ import numpy as np
 from defectscan.datasets import Dataset
 from defectscan.errors import UserError
 from defectscan.features import feature_matrix
-from defectscan.labels.editing import project_labels, stored_path
+from defectscan.labels.editing import project_labels
 from defectscan.labels.evidence import gather, unlabelled
 from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels, read_labels
 from defectscan.labels.matching import match_file, warnings_for
@@ -20,6 +20,7 @@ from defectscan.model.outcomes import Training
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, bundled_model, choose_model, known_method, save_model
 from defectscan.pipeline.project import Project
+from defectscan.pipeline.stored import editing_stored, stored_path
 from defectscan.pipeline.survey import survey
 from defectscan.records import Progress, Survey, no_progress
 from defectscan.wording import counted
@@ -49,7 +50,8 @@ def train(project: Project, options: TrainOptions, progress: Progress) -> Traini
     found = survey(project, progress, meanwhile=_load_learners)
     training = _learn(project, found, labels, tables, options, progress)
     if training.is_accepted:
-        save_model(training.model, project.root / MODEL_FILE)
+        with editing_stored(project, MODEL_FILE) as old:
+            save_model(training.model, project.root / MODEL_FILE, old.data)
     return training
 
 

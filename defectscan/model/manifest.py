@@ -14,9 +14,10 @@ Method = Literal["tri-ssdpm", "npe-svm"]
 METHODS: tuple[Method, ...] = get_args(Method)
 DEFAULT_METHOD: Method = "tri-ssdpm"
 METHOD_NAMES = {"tri-ssdpm": "Tri_SSDPM", "npe-svm": "NPE-SVM"}
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+_Weight = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 
 
@@ -50,7 +51,11 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     # What training chose, such as the SVM's C, and the AUCs that it measured.
     settings: dict[str, float] = {}
     scores: dict[str, float] = {}
-    # Of the arrays' file, which is named after it. Empty until the model is stored.
+    # The project's own weights for joining the ranking's signals: stage, then signal.
+    joining: dict[str, dict[str, _Weight]] = {}
+    # The arrays' file beside this one, and its checksum. Both are empty until the model is stored.
+    # Format 1 has no name: its file is named after the checksum.
+    arrays: Annotated[str, msgspec.Meta(pattern=r"\A([a-z0-9-]{1,40}\.npz)?\Z")] = ""
     sha256: str = ""
 
 
@@ -72,7 +77,7 @@ def read_manifest(data: bytes, name: str) -> Manifest:
         manifest = msgspec.json.decode(text, type=Manifest)
     except (msgspec.DecodeError, RecursionError) as error:
         raise damaged(name, str(error).replace("`$.", "`").replace("`", "'")) from error
-    if version != FORMAT_VERSION:
+    if version < 1:
         raise damaged(name, f"there is no format version {version}")
     if manifest.features != FEATURE_NAMES:
         raise damaged(name, "its features are not the 21 that defectscan measures")

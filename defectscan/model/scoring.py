@@ -23,6 +23,11 @@ class Model(NamedTuple):
     # What a user should be told whenever this model is used.
     notes: tuple[str, ...] = ()
 
+    @property
+    def joining(self) -> dict[str, dict[str, float]]:
+        """The weights that take the place of the ranking's shipped ones: stage, then signal."""
+        return self.manifest.joining
+
     def score(self, features: Floats) -> Floats:
         """The log-odds of a defect. Unlike the risk, it never saturates."""
         return self.formula.log_odds(features)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import resources
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import msgspec
 
@@ -13,7 +13,9 @@ from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.arrays import pack, unpack
 from defectscan.model.manifest import (
     DEFAULT_METHOD,
+    FORMAT_VERSION,
     METHODS,
+    Manifest,
     Method,
     damaged,
     read_manifest,
@@ -26,6 +28,7 @@ Read = Callable[[str], bytes | None]
 
 MODEL_FILE = f"{PROJECT_FOLDER}/model.json"
 _DIGITS_IN_NAME = 12
+_CURRENT_COUNTS = (None, EXTRACTOR_VERSION)
 # No error: the gate reads its model from the base, and would refuse the change that renews it.
 _OUTDATED = (
     "The project's model was trained by an older defectscan, which counted differently. "
@@ -62,23 +65,38 @@ def choose_model(read: Read, method: str | None = None) -> Model:
     return bundled_model(method or DEFAULT_METHOD)
 
 
-def save_model(model: Model, path: Path) -> None:
-    """Write the manifest at `path`, and the arrays beside it.
+def save_model(model: Model, path: Path, replaced: bytes | None = None) -> None:
+    """Write the manifest at `path`, and the arrays beside it. `replaced` is the old manifest.
 
-    The arrays' name follows from their content, so they never overwrite the old ones. Replacing
-    the manifest is then the one step that switches models.
+    The arrays keep their file's name from one training to the next, so `git commit -a` takes both
+    files. They are first written under a name of their own, where loading also looks. So whenever
+    the save stops, one whole model is in place.
     """
     data = pack(model.formula, model.reference)
-    manifest = msgspec.structs.replace(model.manifest, sha256=hashlib.sha256(data).hexdigest())
-    arrays = path.with_name(_arrays_name(path.name, manifest.sha256))
-    earlier = set(path.parent.glob(_arrays_name(path.name, "?" * _DIGITS_IN_NAME)))
-    write_atomically(arrays, data)
+    sha256 = hashlib.sha256(data).hexdigest()
+    drafts = set(path.parent.glob(_checksum_name(path.name, "?" * _DIGITS_IN_NAME)))
+    arrays = path.with_name(_name_to_keep(path, replaced, drafts))
+    draft = path.with_name(_checksum_name(path.name, sha256))
+    manifest = msgspec.structs.replace(
+        model.manifest, format=FORMAT_VERSION, arrays=arrays.name, sha256=sha256
+    )
+    write_atomically(draft, data)
     try:
         write_atomically(path, write_manifest(manifest))
     except UserError:
-        _remove({arrays} - earlier)
+        _remove({draft} - drafts)
         raise
-    _remove(earlier - {arrays})
+    write_atomically(arrays, data)
+    _remove((drafts | {draft}) - {arrays})
+
+
+def _name_to_keep(path: Path, replaced: bytes | None, drafts: set[Path]) -> str:
+    """The name that the arrays have had so far, which git is likely to track."""
+    with suppress(UserError):
+        if replaced is not None:
+            return _places(path.name, read_manifest(replaced, path.name))[0]
+    plain = path.with_suffix(".npz")
+    return (min(drafts) if drafts and not plain.exists() else plain).name
 
 
 def _remove(paths: set[Path]) -> None:
@@ -88,20 +106,29 @@ def _remove(paths: set[Path]) -> None:
             path.unlink()
 
 
-def _arrays_name(manifest_name: str, sha256: str) -> str:
+def _checksum_name(manifest_name: str, sha256: str) -> str:
     return f"{manifest_name.removesuffix('.json')}-{sha256[:_DIGITS_IN_NAME]}.npz"
+
+
+def _places(name: str, manifest: Manifest) -> list[str]:
+    """Where the arrays of the manifest at `name` belong, and where a stopped save leaves them."""
+    named = [str(PurePosixPath(name).with_name(manifest.arrays))] if manifest.arrays else []
+    return [*named, _checksum_name(name, manifest.sha256)]
 
 
 def _load(read: Read, name: str, text: bytes, origin: Origin) -> Model:
     manifest = read_manifest(text, name)
-    arrays = _arrays_name(name, manifest.sha256)
-    data = read(arrays)
-    if data is None:
-        raise UserError(
-            f"{name} needs {arrays}, which is missing. Commit the two together, "
-            "or run 'defectscan train' to replace them."
-        )
-    if hashlib.sha256(data).hexdigest() != manifest.sha256:
-        raise damaged(arrays, f"its checksum is not the one in {name}")
-    is_current = manifest.extractor_version in (None, EXTRACTOR_VERSION)
-    return Model(manifest, origin, *unpack(data, arrays), () if is_current else (_OUTDATED,))
+    places, found = _places(name, manifest), []
+    for place in places:
+        if (data := read(place)) is None:
+            continue
+        if hashlib.sha256(data).hexdigest() == manifest.sha256:
+            is_old = origin == "project" and manifest.extractor_version not in _CURRENT_COUNTS
+            return Model(manifest, origin, *unpack(data, place), (_OUTDATED,) if is_old else ())
+        found.append(place)
+    if found:
+        raise damaged(found[0], f"its checksum is not the one in {name}")
+    raise UserError(
+        f"{name} needs {places[0]}, which is missing. Commit the two together, "
+        "or run 'defectscan train' to replace them."
+    )

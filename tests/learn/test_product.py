@@ -138,7 +138,10 @@ def test_cross_validation_finds_nothing_in_labels_that_hold_nothing(method):
 def test_the_bundled_model_is_what_training_on_the_bundled_tables_gives(method):
     model = bundled_model(method)
     rebuilt = train_model(method, TrainingData(bundled_tables(), NO_ROWS, feature_matrix([]))).model
-    assert rebuilt.risk(PC1.features) == pytest.approx(model.risk(PC1.features), abs=0.005)
+    # The unlabelled functions that Tri_SSDPM was built with are not in this repository.
+    assert rebuilt.risk(PC1.features) == pytest.approx(model.risk(PC1.features), abs=0.01)
+    rows = model.manifest.rows
+    assert method == "npe-svm" or rows.taken_up > rows.unlabelled / 10 > 0
     assert [(t.rows, t.defective) for t in model.manifest.tables] == [
         (496, 48),
         (2107, 325),

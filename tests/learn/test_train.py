@@ -118,7 +118,7 @@ def test_the_same_labels_in_any_order_give_the_same_files_and_another_seed_does_
         train(project, "--labels", *options)
         found.append(stored_files(project))
     assert found[0] == found[1]
-    assert found[1].keys() != found[2].keys()
+    assert found[1]["model.npz"] != found[2]["model.npz"]
 
 
 def test_the_table_reports_the_rows_and_an_unused_label_is_warned_of(project):

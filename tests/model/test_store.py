@@ -37,9 +37,11 @@ def reader(root):
 
 
 def stored(data=PACKED, **changes):
-    """A project whose manifest has the right checksum for `data`."""
+    """A project of format 1, whose manifest has the right checksum for `data`."""
     sha256 = hashlib.sha256(data).hexdigest()
-    manifest = json.loads(write_manifest(TRI.manifest)) | {"sha256": sha256} | changes
+    manifest = json.loads(write_manifest(TRI.manifest)) | {"format": 1, "sha256": sha256}
+    del manifest["arrays"], manifest["joining"]
+    manifest |= changes
     return {MODEL_FILE: json.dumps(manifest).encode(), f".defectscan/model-{sha256[:12]}.npz": data}
 
 
@@ -83,34 +85,52 @@ def test_the_last_save_wins_and_leaves_two_files(tmp_path):
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), UserError("No space left.")])
-@pytest.mark.parametrize("failing", [".npz", ".json"])
-def test_a_save_that_stops_at_either_file_leaves_the_old_model(
-    tmp_path, monkeypatch, failing, failure
+@pytest.mark.parametrize(("writes", "left"), [(0, "tri-ssdpm"), (1, "tri-ssdpm"), (2, "npe-svm")])
+def test_a_save_that_stops_at_any_step_leaves_a_whole_model(
+    tmp_path, monkeypatch, writes, left, failure
 ):
-    save_model(TRI, tmp_path / MODEL_FILE)
-    write = store.write_atomically
+    path = tmp_path / MODEL_FILE
+    save_model(TRI, path)
+    write, allowed = store.write_atomically, iter(range(writes))
 
     def fail(path, data):
-        if path.suffix == failing:
+        if next(allowed, None) is None:
             raise failure
         write(path, data)
 
-    monkeypatch.setattr(store, "write_atomically", fail)
-    with pytest.raises(type(failure)):
-        save_model(bundled_model("npe-svm"), tmp_path / MODEL_FILE)
-    assert (
-        project_model(reader(tmp_path)).score(FUNCTIONS).tolist() == TRI.score(FUNCTIONS).tolist()
-    )
+    with monkeypatch.context() as patch, pytest.raises(type(failure)):
+        patch.setattr(store, "write_atomically", fail)
+        save_model(bundled_model("npe-svm"), path, path.read_bytes())
+    scores = project_model(reader(tmp_path)).score(FUNCTIONS)
+    assert scores.tolist() == bundled_model(left).score(FUNCTIONS).tolist()
+    save_model(TRI, path, path.read_bytes())
+    assert sorted(each.name for each in path.parent.iterdir()) == ["model.json", "model.npz"]
+
+
+@pytest.mark.parametrize("before", ["format 1", "format 1 in conflict", "format 2"])
+def test_train_and_commit_all_leaves_no_part_of_the_model_behind(repo, clone, before):
+    repo.write({"a.py": "def f(x):\n    return x\n"})
+    if before == "format 2":
+        repo.run("train")
+    else:
+        repo.write(stored() | ({MODEL_FILE: "<<<<<<< HEAD\n"} if "conflict" in before else {}))
+    repo.commit("Start")
+    assert repo.run("train", "--seed", 7).code == 0
+    repo.git("commit", "--all", "--message", "Train")
+    assert repo.git("status", "--porcelain") == ""
+    assert clone(repo).run("scan", "--format", "json").json["model"]["seed"] == 7
 
 
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        (stored(format=2, method="a later one"), "format version 2.*Upgrade"),
+        (stored(format=3, method="a later one"), "format version 3.*Upgrade"),
         (stored(extractor_version=10**6), "counts of version 1000000.*Upgrade"),
         (stored(method="forest"), "damaged.*method"),
         (stored(features=["loc"]), "not the 21"),
         (stored(sha256="../../outside"), "not a checksum"),
+        (stored(arrays="../../outside.npz"), "damaged.*arrays"),
+        (stored(joining={"functions": {"size": 1e300}}), "damaged.*joining"),
         (stored(sha256="0" * 64), "model-000000000000.npz, which is missing"),
         (stored() | {MODEL_FILE: b"<<<<<<< HEAD\n"}, "model.json is damaged"),
         (stored() | {MODEL_FILE: b""}, "model.json is damaged"),
