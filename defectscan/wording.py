@@ -1,5 +1,7 @@
 """Small pieces of English that messages and reports share."""
 
+from collections.abc import Sequence
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """'1 row', '2,000 rows', '3 fixes'."""
@@ -11,3 +13,19 @@ def percent(share: float) -> str:
     if 0 < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """'a', 'a and b', 'a, b and c'. Past `most` of them: 'a, b and 3 more'."""
+    if most is not None and len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def line_ranges(ranges: Sequence[tuple[int, int]], most: int | None = None) -> str:
+    """'line 9', 'lines 3-5 and 9'. Past `most` ranges: 'lines 3-5, 9 and 12 more'."""
+    shown = [str(first) if first == last else f"{first}-{last}" for first, last in ranges[:most]]
+    if more := sum(last - first + 1 for first, last in ranges[len(shown) :]):
+        shown.append(f"{more:,} more")
+    is_one = len(ranges) == 1 and ranges[0][0] == ranges[0][1]
+    return f"{'line' if is_one else 'lines'} {listed(shown)}"

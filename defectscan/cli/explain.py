@@ -6,8 +6,10 @@ import typer
 
 from defectscan.cli import console, options
 from defectscan.pipeline.project import Options
+from defectscan.ranking.explain import ExplainOptions
 from defectscan.ranking.explain import explain as run_explain
-from defectscan.report.explain.table import explanation_json, explanation_table
+from defectscan.report.explain.data import document
+from defectscan.report.formats.machine import render_json
 
 app = typer.Typer()
 
@@ -29,8 +31,11 @@ def explain(
     """Say why a file or a function ranks where it does."""
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
-        found = run_explain(target, method, not no_history, how, progress)
-    screen = console.screen_for(output)
-    text = explanation_json(found) if form == "json" else explanation_table(found, screen)
-    console.write(text, output)
+        found = run_explain(target, ExplainOptions(method, not no_history), how, progress)
+    if form == "json":
+        console.write(render_json(document(found)), output)
+    else:
+        from defectscan.report.explain.table import explanation_table
+
+        console.write(explanation_table(found, console.screen_for(output)), output)
     console.warn_all(found.notes)

@@ -6,14 +6,17 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
+from defectscan.errors import UserError
 from defectscan.pipeline.project import Options
 from defectscan.ranking.records import Scan
 from defectscan.ranking.scan import ScanOptions
 from defectscan.ranking.scan import scan as run_scan
 from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.sarif import render_sarif
 from defectscan.report.scan.alerts import scan_alerts
-from defectscan.report.scan.data import scan_csv, scan_json
+from defectscan.report.scan.csv import scan_csv
+from defectscan.report.scan.data import document
 from defectscan.report.scan.markdown import scan_markdown
 from defectscan.report.scan.words import unmeasured
 
@@ -21,7 +24,8 @@ Format = Literal["table", "json", "csv", "markdown", "sarif", "gitlab", "html"]
 
 _TOP = 20
 _HOLD_EVERYTHING = ("json", "csv", "html")
-_ALWAYS_LIST_FUNCTIONS = ("json", "html")
+_HOLD_FILES_AND_FUNCTIONS = ("json", "html")
+_SHOW_FOLDERS = ("table", "json", "csv", "markdown")
 
 app = typer.Typer()
 
@@ -49,9 +53,12 @@ def scan(
         typer.Option(
             min=1,
             metavar="LINES",
-            help="List what to review to find the most fixes in LINES lines.",
+            help="Pick the functions that are most worth reading, up to LINES lines.",
         ),
     ] = None,
+    folders: Annotated[
+        bool, typer.Option("--folders", help="Total the risk by folder, in place of files.")
+    ] = False,
     method: options.Method = None,
     train: Annotated[
         bool, typer.Option("--train", help="Train a model for this run, and store nothing.")
@@ -63,11 +70,15 @@ def scan(
     no_cache: options.NoCache = False,
     jobs: options.Jobs = None,
 ) -> None:
-    """Rank files by the risk that they will need a bug fix."""
+    """Rank files and functions by the chance that they will need a bug fix."""
+    functions = (functions or budget is not None) and form not in _HOLD_FILES_AND_FUNCTIONS
+    if folders:
+        _refuse_what_hides_folders(form, functions)
     if top is None and budget is None and form not in _HOLD_EVERYTHING:
         top = _TOP
-    functions = functions and form not in _ALWAYS_LIST_FUNCTIONS
-    what = ScanOptions(revision, method, train, not no_history, top, functions, budget)
+    what = ScanOptions(
+        revision, method, train, not no_history, top, functions, budget, None, (), folders
+    )
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
         result = run_scan(paths or (), what, how, progress)
@@ -75,6 +86,19 @@ def scan(
     console.warn_all(result.notes)
     if form == "csv":
         console.warn_all(unmeasured(result.skipped, result.partly_understood))
+
+
+def _refuse_what_hides_folders(form: Format, functions: bool) -> None:
+    if form not in _SHOW_FOLDERS:
+        raise UserError(
+            f"--format {form} has no place for the totals of --folders. "
+            "Use table, markdown, csv or json."
+        )
+    if functions:
+        raise UserError(
+            "--folders lists folders, while --functions and --budget list functions. "
+            "Give one of them, or use --format json, which holds both."
+        )
 
 
 def _render(result: Scan, form: Format, output: Path | None) -> str:
@@ -88,7 +112,7 @@ def _render(result: Scan, form: Format, output: Path | None) -> str:
 
             return scan_html(result)
         case "json":
-            return scan_json(result)
+            return render_json(document(result))
         case "csv":
             return scan_csv(result)
         case "markdown":

@@ -11,7 +11,7 @@ from defectscan.model.formula import probability
 from defectscan.model.scoring import Model
 from defectscan.ranking.code import code_risk
 from defectscan.ranking.order import Ranking
-from defectscan.ranking.records import ScoredFunction
+from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.signals import code_signal, vocabulary_signal
 from defectscan.ranking.standing import BRANCHING, SIZE
 from defectscan.records import TOP_LEVEL
@@ -36,7 +36,7 @@ class Step(NamedTuple):
     is_of_file: bool
 
 
-def advise_function(scored: ScoredFunction, model: Model) -> list[Step]:
+def advise_function(scored: RankedFunction, model: Model) -> list[Step]:
     return _best(
         [
             Step(text, scored.risk, float(model.risk(feature_matrix(parts)).max()), False)
@@ -76,7 +76,7 @@ def _risk_with(ranking: Ranking, index: int, **changed: Floats) -> float:
     return float(probability(ranking.odds.log_odds[index] + shift))
 
 
-def _rewrites(scored: ScoredFunction) -> Iterator[tuple[str, list[Counts]]]:
+def _rewrites(scored: RankedFunction) -> Iterator[tuple[str, list[Counts]]]:
     """Each rewrite in words, and the functions that it would leave."""
     counts = scored.function.counts
     name = (

@@ -1,13 +1,18 @@
-"""What to review, to find the most fixes in so many lines."""
+"""Which functions to read, to find the most fixes in so many lines."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.ranking.evidence import has_a_branch
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget
+from defectscan.wording import counted, listed
+
+# A getter has many fixes for each of its lines, and nothing in it to review.
+_TRIVIAL_LINES = 3
+_MOST_NAMES = 3
 
 
 def expected_fixes(log_odds: Floats) -> Floats:
@@ -20,26 +25,71 @@ def fixes_a_line(log_odds: Floats, lines: Floats) -> Floats:
     return expected_fixes(log_odds) / np.maximum(lines, 1)
 
 
-def within_budget(ranking: Ranking, indices: Sequence[int], limit: int) -> tuple[list[int], Budget]:
-    """Those of the files that are worth the lines, in the order given."""
-    lines = np.array([file.lines for file in ranking.evidence.files], dtype=float)
-    gains = expected_fixes(ranking.odds.log_odds)
-    worth = fixes_a_line(ranking.odds.log_odds, lines)
-    fitting = [index for index in indices if 0 < lines[index] <= limit]
-    # A line or two of declarations has the most fixes a line, and nothing in it to review.
-    branching = [index for index in indices if has_a_branch(ranking.evidence.files[index])]
-    if lines[branching].sum() > limit:
-        fitting = [index for index in branching if lines[index] <= limit]
-    chosen, used = set(), 0
-    first = set(branching)
-    for index in sorted(fitting, key=lambda index: (index not in first, -worth[index])):
-        if used + lines[index] <= limit:
-            chosen.add(index)
-            used += int(lines[index])
-    # A few small files can crowd out one large one that is worth more than they all are.
-    best = max(fitting, key=lambda index: gains[index], default=None)
-    if best is not None and gains[best] > gains[list(chosen)].sum():
-        chosen, used = {best}, int(lines[best])
-    kept, everything = [index for index in indices if index in chosen], list(indices)
-    share_of_fixes = float(gains[kept].sum() / gains[everything].sum())
-    return kept, Budget(limit, used, used / max(lines[everything].sum(), 1), share_of_fixes)
+class Spending(NamedTuple):
+    # The chosen functions' rows, the most worth reading first.
+    rows: list[int]
+    budget: Budget
+    notes: list[str]
+
+
+def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
+    """Functions labelled defective come first, and trivial ones only once all others are taken."""
+    lines, gains = ranking.function_lines, ranking.expected_fixes * ranking.untested_shares
+    worth = (ranking.worth * ranking.untested_shares).tolist()
+    by_worth = sorted(rows, key=lambda row: -worth[row])
+    defective = [row for row in by_worth if ranking.labels.get(row) == "defective"]
+    others = [row for row in by_worth if row not in ranking.labels and worth[row] > 0]
+    substantial = [row for row in others if not _is_trivial(ranking, row)]
+
+    first = _fill(defective, lines, limit)
+    room = limit - sum(lines[row] for row in first)
+    rest = _fill(substantial, lines, room)
+    if len(rest) == len(substantial):
+        trivial = [row for row in others if _is_trivial(ranking, row)]
+        rest = _fill(substantial + trivial, lines, room)
+    # A few small functions can crowd out a large one that is worth more than they all are.
+    best = max((row for row in substantial if lines[row] <= room), key=gains.item, default=None)
+    if best is not None and gains[best] > gains[rest].sum():
+        taken = _fill([best, *(row for row in substantial if row != best)], lines, room)
+        rest = sorted(taken, key=lambda row: -worth[row])
+
+    chosen = first + rest
+    used, all_gains = sum(lines[row] for row in chosen), gains[list(rows)].sum()
+    budget = Budget(
+        limit=limit,
+        lines=used,
+        share_of_lines=used / max(sum(lines[row] for row in rows), 1),
+        share_of_fixes=min(float(gains[chosen].sum() / all_gains), 1) if all_gains else 0.0,
+        functions=ranking.functions(chosen),
+    )
+    notes = _too_long(ranking, [row for row in defective if row not in first])
+    if not chosen and (wanted := defective + (substantial or others)):
+        notes.append(
+            f"No function worth reading fits in {counted(limit, 'line')}. "
+            f"The shortest has {min(lines[row] for row in wanted):,}."
+        )
+    return Spending(chosen, budget, notes)
+
+
+def _fill(rows: Sequence[int], lines: Sequence[int], room: int) -> list[int]:
+    taken = []
+    for row in rows:
+        if lines[row] <= room:
+            taken.append(row)
+            room -= lines[row]
+    return taken
+
+
+def _is_trivial(ranking: Ranking, row: int) -> bool:
+    counts = ranking.function_at(row).counts
+    is_plain = counts.lines <= _TRIVIAL_LINES and counts.cyclomatic_complexity == 1
+    return is_plain and not ranking.was_fixed(row)
+
+
+def _too_long(ranking: Ranking, rows: Sequence[int]) -> list[str]:
+    names = [
+        f"{each.path}:{each.function.name} ({counted(each.lines, 'line')})"
+        for each in ranking.functions(rows)
+    ]
+    note = f"The budget has no room for what is labelled defective: {listed(names, _MOST_NAMES)}."
+    return [note] if names else []

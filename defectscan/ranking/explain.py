@@ -1,12 +1,15 @@
 """`explain`: rank the whole project, and look closely at one file or function."""
 
 import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.history.following import FileHistory
 from defectscan.history.versions import changed_functions
 from defectscan.pipeline.locate import find_function, measure_named, split_target
-from defectscan.pipeline.project import Options, Project
+from defectscan.pipeline.project import DEFAULTS, Options, Project
 from defectscan.pipeline.scope import narrow, open_scope
 from defectscan.ranking.advice import advise_file, advise_function
 from defectscan.ranking.explanation import (
@@ -17,18 +20,26 @@ from defectscan.ranking.explanation import (
     profile,
 )
 from defectscan.ranking.inputs import model_of, read_inputs, summarise
-from defectscan.ranking.scan import rank
-from defectscan.records import Progress
+from defectscan.ranking.order import rank
+from defectscan.records import Progress, no_progress
 
 _MOST_FIXES = 10
 
 
+class ExplainOptions(NamedTuple):
+    method: str | None = None
+    with_history: bool = True
+    coverage: Sequence[Path] = ()
+
+
+_PLAIN = ExplainOptions()
+
+
 def explain(
     target: str,
-    method: str | None,
-    with_history: bool,
-    how: Options,
-    progress: Progress,
+    options: ExplainOptions = _PLAIN,
+    how: Options = DEFAULTS,
+    progress: Progress = no_progress,
 ) -> Explanation:
     path, name = split_target(target)
     if os.path.isdir(path):
@@ -39,9 +50,9 @@ def explain(
         named = measure_named(project, path)
         if name:
             find_function(named, name)
-        model = model_of(project, method)
-        found = read_inputs(project, progress, with_history, scope.to_measure)
-        ranking = rank(found, narrow(found.survey, scope), model)
+        model = model_of(project, options.method)
+        found = read_inputs(project, progress, options.with_history, scope.to_measure)
+        ranking = rank(found, model, narrow(found.survey, scope).files)
         [index] = ranking.select(scope.holds)
         file = ranking.file(index)
         past = found.history and found.history.files.get(file.source.path)

@@ -11,7 +11,7 @@ from defectscan.git.log import Commit
 from defectscan.metrics.maintainability import maintainability
 from defectscan.ranking.advice import Step
 from defectscan.ranking.order import Ranking
-from defectscan.ranking.records import HistorySummary, RankedFile, ScoredFunction
+from defectscan.ranking.records import HistorySummary, RankedFile, RankedFunction
 from defectscan.ranking.standing import BRANCHING, percentile
 
 
@@ -24,7 +24,7 @@ class Measure(NamedTuple):
 
 
 class FunctionProfile(NamedTuple):
-    scored: ScoredFunction
+    scored: RankedFunction
     # Among all the project's functions, from 1, and their number.
     rank: int
     total: int
@@ -78,7 +78,7 @@ def file_factors(ranking: Ranking, index: int) -> dict[str, float]:
     return {name: exp(part) for name, part in sorted(parts.items(), key=lambda item: -item[1])}
 
 
-def profile(ranking: Ranking, index: int, scored: ScoredFunction) -> FunctionProfile:
+def profile(ranking: Ranking, index: int, scored: RankedFunction) -> FunctionProfile:
     evidence, counts = ranking.evidence, scored.function.counts
     peers = sorted({*range(evidence.members), index})
     columns = feature_matrix([f.counts for i in peers for f in evidence.files[i].functions]).T

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from defectscan.history.activity import Activity
 from defectscan.history.dates import DAY, MONTH, YEAR, day_of
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.records import Reason, ScoredFunction
+from defectscan.ranking.records import RankedFunction, Reason
 from defectscan.ranking.standing import Standing, percentile
 from defectscan.ranking.weights import Odds
 from defectscan.records import SourceFile
@@ -24,7 +24,7 @@ class Reasons:
         self._vocabularies = sorted(file.vocabulary for file in members)
         self._neighbours = sorted(evidence.signals.get("neighbours", [])[: evidence.members])
 
-    def of(self, index: int, functions: Sequence[ScoredFunction]) -> list[Reason]:
+    def of(self, index: int, functions: Sequence[RankedFunction]) -> list[Reason]:
         """What raises the file above a usual one, the most first. Failing that, why it is low."""
         parts = self._odds.contributions(self._evidence.signals, index)
         file = self._evidence.files[index]
@@ -40,7 +40,7 @@ class Reasons:
             return [*reasons, self._size(file), *_calm(activity, parts)]
         return reasons or [self._size(file)]
 
-    def _riskiest(self, scored: ScoredFunction) -> Reason:
+    def _riskiest(self, scored: RankedFunction) -> Reason:
         function = scored.function
         standout = self._standing.standout(function.counts)
         return Reason(f"`{function.name}`, {function.place}: {standout}", standout.brief, True)

@@ -1,56 +1,87 @@
 """What a ranking holds. Reports take these records and compute nothing."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from defectscan.git.log import Commit
 from defectscan.records import Function, Omission, SourceFile
 
-
-class ScoredFunction(NamedTuple):
-    function: Function
-    risk: float
+LabelName = Literal["defective", "clean"]
+# A first and a last line of a file, both included.
+LineRange = tuple[int, int]
 
 
 class Reason(NamedTuple):
     text: str
-    # The same in a few words of our own, for a table that names the file's riskiest function.
+    # The same in a few words of our own, for a table.
     brief: str
+    # Among a file's reasons, this is the one that names its riskiest function.
     is_of_function: bool = False
-
-
-class RankedFile(NamedTuple):
-    source: SourceFile
-    # Among all the project's files, from 1.
-    rank: int
-    # The probability that a fix touches the file in the next twelve months.
-    risk: float
-    # The sum of the squares of its functions' risks.
-    code_risk: float
-    # The riskiest first.
-    functions: Sequence[ScoredFunction]
-    # The weightiest first. There is always one.
-    reasons: Sequence[Reason]
-    # Its commits in the last year, and the fixes among them, newest first.
-    commits: int
-    fixes: Sequence[Commit]
-
-    @property
-    def standout(self) -> str:
-        """What stands out in its riskiest function, in a few words."""
-        return "".join(reason.brief for reason in self.reasons if reason.is_of_function)
-
-    @property
-    def briefs(self) -> list[str]:
-        """Its other reasons, likewise."""
-        return [reason.brief for reason in self.reasons if not reason.is_of_function]
 
 
 class RankedFunction(NamedTuple):
     path: str
     function: Function
+    # The chance that a fix changes the function in the next twelve months.
     risk: float
-    standout: str
+    # What the method makes of its 21 features alone.
+    code_risk: float
+    # The weightiest first. There is always one.
+    reasons: Sequence[Reason]
+    # Its commits in the last year, the fixes among them, and the fixes before. Newest first.
+    commits: int = 0
+    fixes: Sequence[Commit] = ()
+    older_fixes: Sequence[Commit] = ()
+    # What the user says of its present code.
+    label: LabelName | None = None
+    # The share of its lines that tests run, or None where no report says.
+    coverage: float | None = None
+    untested: Sequence[LineRange] = ()
+    # What lists go by with `--coverage`. None without it.
+    untested_risk: float | None = None
+
+    @property
+    def lines(self) -> int:
+        """Its own lines of code. Those of a function nested in it are that function's."""
+        return self.function.counts.lines
+
+
+class RankedFile(NamedTuple):
+    source: SourceFile
+    # By risk, among all the project's files, from 1.
+    rank: int
+    # The chance that a fix changes the file in the next twelve months.
+    risk: float
+    # The sum of the squares of its functions' code risks.
+    code_risk: float
+    # Those that were kept, the riskiest first, but those labelled clean last.
+    functions: Sequence[RankedFunction]
+    # The rest are as a function's.
+    reasons: Sequence[Reason]
+    commits: int = 0
+    fixes: Sequence[Commit] = ()
+    older_fixes: Sequence[Commit] = ()
+    coverage: float | None = None
+    untested_risk: float | None = None
+
+    @property
+    def riskiest(self) -> RankedFunction | None:
+        """The function to name beside the file. It is never one that is labelled clean."""
+        return next((each for each in self.functions if each.label != "clean"), None)
+
+    @property
+    def briefs(self) -> list[str]:
+        """Its reasons in a few words each, but for the one that names a function."""
+        return [reason.brief for reason in self.reasons if not reason.is_of_function]
+
+
+class FolderTotal(NamedTuple):
+    # From the root, which is `.`, with no `/` at the end. It counts all that lies below it.
+    path: str
+    files: int
+    lines: int
+    # The sum of its files' risks.
+    expected_fixed_files: float
 
 
 class HistorySummary(NamedTuple):
@@ -66,9 +97,30 @@ class HistorySummary(NamedTuple):
 class Budget(NamedTuple):
     limit: int
     lines: int
-    # Of all the lines, and of all the fixes that the risks expect.
+    # Of the functions that it could choose from: their lines, and the fixes that their risks
+    # expect. With `--coverage`, only fixes to untested code count.
     share_of_lines: float
     share_of_fixes: float
+    # The most worth reading first.
+    functions: Sequence[RankedFunction]
+
+
+class Since(NamedTuple):
+    """What `--since` kept."""
+
+    # As the user typed it, and the commit that it names.
+    ref: str
+    commit: str
+    functions: int
+    files: int
+
+
+class CoverageSummary(NamedTuple):
+    # As the user typed them.
+    reports: Sequence[str]
+    # How many of the files that the scanned paths hold are in a report, and how many are not.
+    matched_files: int
+    unknown_files: int
 
 
 class Scan(NamedTuple):
@@ -77,14 +129,23 @@ class Scan(NamedTuple):
     revision: str | None
     model: Mapping[str, Any]
     history: HistorySummary | None
-    # What is to be shown, the riskiest first, and how many there were before `--top`.
+    # The rows to show: functions where those were asked for, else files. `total` counts them as
+    # they were before `--top`.
     files: Sequence[RankedFile]
     functions: Sequence[RankedFunction] | None
     total: int
-    # The rest describe all that the scanned paths hold.
+    # These describe all that the scanned paths hold.
     languages: Mapping[str, int]
     skipped: Sequence[Omission]
     left_out: Sequence[Omission]
     partly_understood: Sequence[Omission]
-    budget: Budget | None
     notes: Sequence[str]
+    # The scanned files and folders, from the root. Empty for the whole project.
+    paths: Sequence[str] = ()
+    # Each of these is None unless its option was given.
+    budget: Budget | None = None
+    since: Since | None = None
+    coverage: CoverageSummary | None = None
+    top: int | None = None
+    # At every depth, the most expected fixed files first. `--top` does not change the totals.
+    folders: Sequence[FolderTotal] | None = None

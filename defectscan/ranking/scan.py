@@ -1,20 +1,20 @@
-"""`scan`: rank a project's files, and keep those that the user asked for."""
+"""`scan`: rank a project's files and functions, and keep those that the user asked for."""
 
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from defectscan.errors import UserError
 from defectscan.model.scoring import Model
-from defectscan.pipeline.project import Options
+from defectscan.pipeline.project import DEFAULTS, Options
 from defectscan.pipeline.scope import Scope, narrow, open_scope
-from defectscan.ranking.budget import within_budget
-from defectscan.ranking.evidence import gather_evidence
+from defectscan.ranking.budget import spend
+from defectscan.ranking.folders import total_folders
 from defectscan.ranking.inputs import Inputs, model_of, read_inputs, summarise
-from defectscan.ranking.order import Ranking
-from defectscan.ranking.records import Scan
-from defectscan.records import Progress, Survey
-from defectscan.wording import counted
+from defectscan.ranking.order import Ranking, rank
+from defectscan.ranking.records import Budget, Scan
+from defectscan.records import Progress, Survey, no_progress
 
 
 class ScanOptions(NamedTuple):
@@ -23,11 +23,26 @@ class ScanOptions(NamedTuple):
     train: bool = False
     with_history: bool = True
     top: int | None = None
+    # Whether the rows are functions. If not, they are files, each of which holds its functions.
     functions: bool = False
     budget: int | None = None
+    since: str | None = None
+    coverage: Sequence[Path] = ()
+    folders: bool = False
 
 
-def scan(paths: Sequence[Path], options: ScanOptions, how: Options, progress: Progress) -> Scan:
+_PLAIN = ScanOptions()
+
+
+def scan(
+    paths: Sequence[Path],
+    options: ScanOptions = _PLAIN,
+    how: Options = DEFAULTS,
+    progress: Progress = no_progress,
+) -> Scan:
+    for name, count in (("top", options.top), ("budget", options.budget)):
+        if count is not None and count < 1:
+            raise UserError(f"--{name} is {count}. Give 1 or more.")
     with open_scope(paths, options.revision, how) as scope:
         project = scope.project
         # A damaged model is refused before the long work.
@@ -39,43 +54,58 @@ def scan(paths: Sequence[Path], options: ScanOptions, how: Options, progress: Pr
 
             whole = found.survey if found.survey.files else shown
             model = train_for_scan(project, whole, TrainOptions(options.method), progress)
-    empty = _without_files(scope, found, shown, model)
-    return _with_files(empty, rank(found, shown, model), scope, options) if shown.files else empty
+    empty = _without_rows(scope, found, shown, model, options)
+    if not shown.files:
+        return empty
+    ranking = rank(found, model, shown.files)
+    kept = {index: list(ranking.rows(index)) for index in ranking.select(scope.holds)}
+    return _with_rows(empty, ranking, kept, options)
 
 
-def rank(found: Inputs, shown: Survey, model: Model) -> Ranking:
-    """The project's files, and any others among those to be shown."""
-    own = {file.path for file in found.survey.files}
-    guests = [file for file in shown.files if file.path not in own]
-    return Ranking(gather_evidence(found.survey.files, model, found.history, guests))
-
-
-def _without_files(scope: Scope, found: Inputs, shown: Survey, model: Model) -> Scan:
+def _without_rows(
+    scope: Scope, found: Inputs, shown: Survey, model: Model, options: ScanOptions
+) -> Scan:
     return Scan(
         project=scope.project.root.name,
         revision=scope.project.revision,
         model=model.summary(),
         history=summarise(found.history),
         files=(),
-        functions=None,
+        functions=() if options.functions else None,
         total=0,
         languages=Counter(file.language for file in shown.files),
         skipped=shown.skipped,
         left_out=shown.left_out,
         partly_understood=shown.partly_understood,
-        budget=None,
         notes=(*found.notes, *model.notes),
+        paths=() if "" in scope.folders else sorted({*scope.folders, *scope.files}),
+        budget=Budget(options.budget, 0, 0.0, 0.0, ()) if options.budget else None,
+        top=options.top,
+        folders=() if options.folders else None,
     )
 
 
-def _with_files(result: Scan, ranking: Ranking, scope: Scope, options: ScanOptions) -> Scan:
-    indices = ranking.select(scope.holds)
+def _with_rows(
+    result: Scan, ranking: Ranking, kept: dict[int, list[int]], options: ScanOptions
+) -> Scan:
+    """`kept` has the rows of each file's functions, with the files in the order to show."""
+    rows = [row for own in kept.values() for row in own]
     if options.budget is not None:
-        indices, budget = within_budget(ranking, indices, options.budget)
-        too_small = [] if indices else [f"No file fits in {counted(options.budget, 'line')}."]
-        result = result._replace(budget=budget, notes=(*result.notes, *too_small))
+        rows, budget, notes = spend(ranking, rows, options.budget)
+        kept = _only(kept, set(rows))
+        result = result._replace(budget=budget, notes=(*result.notes, *notes))
+    if options.folders:
+        files = ranking.evidence.files
+        risks = ((files[index], float(ranking.risks[index])) for index in kept)
+        result = result._replace(folders=total_folders(risks))
+    # Records and their reasons are built only for the rows that are shown.
     if options.functions:
-        total = sum(len(ranking.evidence.files[index].functions) for index in indices)
-        return result._replace(functions=ranking.functions(indices, options.top), total=total)
-    files = [ranking.file(index) for index in indices[: options.top]]
-    return result._replace(files=files, total=len(indices))
+        ordered = rows if options.budget else ranking.riskiest_first(rows)
+        return result._replace(functions=ranking.functions(ordered[: options.top]), total=len(rows))
+    shown = [ranking.file(index, kept[index]) for index in list(kept)[: options.top]]
+    return result._replace(files=shown, total=len(kept))
+
+
+def _only(kept: dict[int, list[int]], wanted: set[int]) -> dict[int, list[int]]:
+    narrowed = {index: [row for row in rows if row in wanted] for index, rows in kept.items()}
+    return {index: rows for index, rows in narrowed.items() if rows}

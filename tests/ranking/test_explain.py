@@ -71,7 +71,7 @@ def test_a_file_with_no_function_no_history_or_left_out_is_explained(folder):
     folder.write({"empty.py": "", "test_a.py": function()})
     assert explained(folder, "empty.py")["function"] is None
     assert explained(folder, "test_a.py")["function"]["name"] == "settle"
-    assert "code-only" in folder.run("explain", "empty.py").out
+    assert "rest on the code alone" in folder.run("explain", "empty.py").out
 
 
 @pytest.mark.parametrize(

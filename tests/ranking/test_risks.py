@@ -8,7 +8,6 @@ from defectscan.metrics.languages import language_of
 from defectscan.metrics.measure import measure
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.store import bundled_model
-from defectscan.ranking.budget import expected_fixes, within_budget
 from defectscan.ranking.evidence import gather_evidence
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.weights import bundled_weights
@@ -51,20 +50,6 @@ def test_one_more_function_raises_a_files_risk(shapes, branches):
     assert ranking_of(grown).risks[0] > ranking_of(shapes).risks[0]
 
 
-@settings(max_examples=25)
-@given(
-    st.lists(st.lists(st.integers(1, 30), min_size=1, max_size=4), min_size=1, max_size=8),
-    st.integers(1, 400),
-)
-def test_a_budget_is_kept_and_beats_any_one_file(shapes, limit):
-    ranking = ranking_of(shapes)
-    chosen, budget = within_budget(ranking, range(len(shapes)), limit)
-    files, gains = ranking.evidence.files, expected_fixes(ranking.odds.log_odds)
-    assert budget.lines == sum(files[index].lines for index in chosen) <= limit
-    fitting = [gain for file, gain in zip(files, gains, strict=True) if file.lines <= limit]
-    assert gains[chosen].sum() >= max(fitting, default=0)
-
-
 def test_two_huge_files_still_have_an_order():
     huge, larger = ranking_of([[60] * 100, [60] * 110, [1]]).risks[:2]
     assert huge < larger < 1
@@ -105,17 +90,3 @@ def test_examples_rank_lower_and_a_package_called_example_does_not(folder, path,
     folder.write(twins(path, "src/b.py"))
     found = risks(folder)
     assert (found[path] < found["src/b.py"]) == is_lower
-
-
-def test_a_budget_prefers_a_short_busy_file_to_a_long_calm_one(repo):
-    repo.commit("Start", {"long.py": function(branches=20), **twins("busy.py", "calm.py")})
-    for _ in range(5):
-        edit(repo, "Fix a crash", "busy.py")
-    assert list(by_path(repo, "--budget", 10)) == ["busy.py"]
-    assert "No file fits in 2 lines" in repo.run("scan", "--budget", 2).err
-
-
-def test_a_budget_is_spent_on_logic_before_declarations(folder):
-    folder.write({"version.py": "VERSION = 1\n", **twins("a.py", "b.py")})
-    assert list(by_path(folder, "--budget", 12)) == ["a.py"]
-    assert len(by_path(folder, "--budget", 19)) == 3

@@ -116,11 +116,6 @@ def test_no_history_gives_what_a_plain_folder_does(project, folder):
     assert scan(project)["history"]["fixes"] == 1
 
 
-def test_a_budget_is_kept(project):
-    found = scan(project, "--budget", "50")
-    assert 0 < sum(file["lines"] for file in found["files"]) == found["budget"]["lines"] <= 50
-
-
 def test_the_report_says_which_model_it_used(project):
     def model(*options):
         found = scan(project, *options)["model"]

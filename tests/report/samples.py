@@ -4,14 +4,16 @@ import random
 
 from defectscan.features import Counts
 from defectscan.git.log import Commit
+from defectscan.ranking.folders import total_folders
 from defectscan.ranking.records import (
     Budget,
+    CoverageSummary,
     HistorySummary,
     RankedFile,
     RankedFunction,
     Reason,
     Scan,
-    ScoredFunction,
+    Since,
 )
 from defectscan.records import Function, Omission, SourceFile, Survey
 
@@ -24,13 +26,18 @@ def function(name, start, lines, cell=None):
     return Function(name, start, start + lines + 2, counts, digest=0, cell=cell)
 
 
+def ranked_function(path, function, risk):
+    size = f"{function.counts.lines} lines, {function.counts.cyclomatic_complexity - 1} branches"
+    return RankedFunction(path, function, risk, risk / 2, [Reason(size, size)])
+
+
 def ranked(rank, path, risk, lines, functions=(), fixes=(), commits=0, **source):
-    scored = [ScoredFunction(*pair) for pair in functions]
-    reasons = [Reason(f"{lines} lines with 40 distinct names", f"{lines} lines")]
+    scored = [ranked_function(path, *pair) for pair in functions]
+    reasons = [Reason(f"{lines} lines", f"{lines} lines")]
     if scored:
         first = scored[0].function
-        text = f"`{first.name}`, {first.place}: 11 branches, more than 98% of this project's"
-        reasons.insert(0, Reason(f"{text} functions", "11 branches (top 2%)", True))
+        size = scored[0].reasons[0].text
+        reasons.insert(0, Reason(f"`{first.name}`, {first.place}: {size}", size, True))
     if fixes:
         count = f"{len(fixes)} fixes"
         reasons.insert(0, Reason(f"{count} in the last year", f"{count} in a year"))
@@ -73,7 +80,14 @@ SURVEY = Survey(
 SCAN = Scan(
     project="market",
     revision=None,
-    model={"method": "tri-ssdpm", "origin": "bundled", "rows": {"nasa": 3710}},
+    model={
+        "method": "tri-ssdpm",
+        "origin": "bundled",
+        "commit": None,
+        "tables": ["CM1"],
+        "rows": {"nasa": 3710},
+        "seed": 0,
+    },
     history=HistorySummary("c" * 40, "2021-06-01", "2024-03-01", 1200, 150),
     files=FILES,
     functions=None,
@@ -82,18 +96,29 @@ SCAN = Scan(
     skipped=SURVEY.skipped,
     left_out=SURVEY.left_out,
     partly_understood=SURVEY.partly_understood,
-    budget=None,
     notes=("History is cut short.",),
 )
 OF_FUNCTIONS = SCAN._replace(
     files=(),
-    functions=[
-        RankedFunction(file.source.path, *file.functions[0], "11 branches") for file in FILES[:3]
-    ],
+    functions=[file.functions[0] for file in FILES[:3]],
     history=None,
     revision="d" * 40,
-    budget=Budget(1500, 1420, 0.96, 0.997),
 )
+_TOTAL, _SETTLE, _FORECAST = OF_FUNCTIONS.functions
+_CHOSEN = [
+    _SETTLE._replace(label="defective", coverage=0.0, untested=[(8, 33)], untested_risk=0.25),
+    _TOTAL._replace(coverage=0.75, untested=[(33, 38), (50, 50)], untested_risk=0.15625),
+    _FORECAST._replace(untested_risk=0.09375),
+]
+PLAN = SCAN._replace(
+    files=(),
+    functions=_CHOSEN,
+    total=3,
+    budget=Budget(80, 76, 0.25, 0.5, _CHOSEN),
+    since=Since("v4.3", "e" * 40, 12, 4),
+    coverage=CoverageSummary(["coverage.xml"], 3, 1),
+)
+OF_FOLDERS = SCAN._replace(folders=total_folders((file.source, file.risk) for file in FILES))
 LAYOUTS = {
     "nested": lambda pick: f"part{pick.randrange(30)}/src/main/java/ledger{pick.randrange(25)}/",
     "flat": lambda pick: "part7/src/main/java/" if pick.random() < 0.99 else "",

@@ -8,14 +8,16 @@ from pathlib import Path
 import pytest
 
 from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.sarif import render_sarif
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.metrics.table import metrics_csv, metrics_json, metrics_table
 from defectscan.report.scan.alerts import scan_alerts
-from defectscan.report.scan.data import scan_csv, scan_json
+from defectscan.report.scan.csv import scan_csv
+from defectscan.report.scan.data import document
 from defectscan.report.scan.markdown import scan_markdown
 from defectscan.report.scan.table import scan_table
-from tests.report.samples import OF_FUNCTIONS, SCAN, SURVEY
+from tests.report.samples import OF_FOLDERS, OF_FUNCTIONS, PLAN, SCAN, SURVEY
 
 
 def sarif(scan):
@@ -26,7 +28,7 @@ def sarif(scan):
 REPORTS = {
     "scan.txt": lambda: scan_table(SCAN, Screen()),
     "scan-narrow.txt": lambda: scan_table(SCAN, Screen(44)),
-    "scan.json": lambda: scan_json(SCAN),
+    "scan.json": lambda: render_json(document(SCAN)),
     "scan.csv": lambda: scan_csv(SCAN),
     "scan.md": lambda: scan_markdown(SCAN),
     "scan-sarif.json": lambda: sarif(SCAN),
@@ -35,6 +37,12 @@ REPORTS = {
     "functions.csv": lambda: scan_csv(OF_FUNCTIONS),
     "functions.md": lambda: scan_markdown(OF_FUNCTIONS),
     "functions-gitlab.json": lambda: render_gitlab(list(scan_alerts(OF_FUNCTIONS))),
+    "plan.txt": lambda: scan_table(PLAN, Screen()),
+    "plan.csv": lambda: scan_csv(PLAN),
+    "plan.md": lambda: scan_markdown(PLAN),
+    "folders.txt": lambda: scan_table(OF_FOLDERS, Screen()),
+    "folders.csv": lambda: scan_csv(OF_FOLDERS),
+    "folders.md": lambda: scan_markdown(OF_FOLDERS),
     "metrics.txt": lambda: metrics_table(SURVEY, Screen()),
     "metrics.csv": lambda: metrics_csv(SURVEY._replace(files=SURVEY.files[:3])),
     "metrics.json": lambda: metrics_json(SURVEY._replace(files=SURVEY.files[:2])),
@@ -46,8 +54,8 @@ def test_a_report_is_as_stored(name):
     text = REPORTS[name]()
     if name.endswith(".json"):
         # A logarithm's last digit differs between machines.
-        document = json.loads(text, parse_float=lambda digits: round(float(digits), 9))
-        text = json.dumps(document, indent=1) + "\n"
+        parsed = json.loads(text, parse_float=lambda digits: round(float(digits), 9))
+        text = json.dumps(parsed, indent=1) + "\n"
     stored = Path(__file__).parent / "expected" / name
     if os.environ.get("REWRITE_EXPECTED"):
         stored.write_text(text, encoding="utf-8")
@@ -57,7 +65,7 @@ def test_a_report_is_as_stored(name):
 @pytest.mark.parametrize("width", [40, 60, 80, 132])
 def test_a_table_fits_the_screen(width):
     screen = Screen(width)
-    tables = (scan_table(SCAN, screen), scan_table(OF_FUNCTIONS, screen))
+    tables = [scan_table(scan, screen) for scan in (SCAN, OF_FUNCTIONS, PLAN, OF_FOLDERS)]
     for table in (*tables, metrics_table(SURVEY, screen)):
         assert max(map(len, table.splitlines())) <= width
         assert "…" not in table

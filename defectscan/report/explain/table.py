@@ -1,7 +1,6 @@
-"""An explanation for a terminal, and as JSON."""
+"""An explanation for a terminal."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -10,10 +9,8 @@ from rich.text import Text
 
 from defectscan.history.dates import day_of
 from defectscan.ranking.explanation import Explanation, FunctionProfile, Measure, PastFix
-from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, render
 from defectscan.report.metrics.table import short_number
-from defectscan.report.scan.data import commit_object, file_object, function_object
 from defectscan.report.scan.table import fact_table, risk_bar
 from defectscan.report.scan.words import history_words, model_words
 from defectscan.wording import counted, percent
@@ -64,31 +61,6 @@ def explanation_table(found: Explanation, screen: Screen) -> str:
     return render(screen, *parts, fact_table(facts))
 
 
-def explanation_json(found: Explanation) -> str:
-    return render_json(
-        {
-            "model": found.model,
-            "history": found.history and found.history._asdict(),
-            "subject": "function" if found.is_of_function else "file",
-            **file_object(found.file),
-            "of": found.total,
-            "measures": _measure_objects(found.measures),
-            "factors": found.factors,
-            "function": found.function and _function_object(found.function),
-            "recent_fixes": [
-                commit_object(fix.commit)
-                | {"changes_a_test": fix.changes_a_test, "functions": fix.functions}
-                for fix in found.fixes
-            ],
-            "advice": [
-                {"text": text, "of": "file" if of_file else "function", "before": a, "after": b}
-                for text, a, b, of_file in found.advice
-            ],
-            "notes": found.notes,
-        }
-    )
-
-
 def _of_file(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
     file = found.file
     place = f"Rank {file.rank:,} of {counted(found.total, 'file')}."
@@ -100,7 +72,7 @@ def _of_file(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
     yield "The file among the project's", _measures(found.measures)
     if function := found.function:
         table = grid()
-        for each, risk in file.functions[:_MOST_FUNCTIONS]:
+        for _, each, risk, *_ in file.functions[:_MOST_FUNCTIONS]:
             table.add_row(
                 risk_bar(risk), Text.assemble(plain(each.name, "cyan"), f", {each.place}")
             )
@@ -113,7 +85,7 @@ def _of_file(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
 def _of_function(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
     file, profile = found.file, found.function
     assert profile
-    function, risk = profile.scored
+    _, function, risk, *_ = profile.scored
     words = (
         f"Rank {profile.rank:,} of {counted(profile.total, 'function')}, by the code alone: "
         f"{profile.standout}. Its file has a risk of {percent(file.risk)}, and rank {file.rank:,} "
@@ -176,22 +148,3 @@ def _fixes(fixes: Sequence[PastFix], subject: str | None) -> Table:
             text = Text("\n").join([text, plain(changed, "cyan" if subject in names else "dim")])
         table.add_row(f"{day_of(commit.time)} {commit.id[:8]}", text)
     return table
-
-
-def _measure_objects(measures: Sequence[Measure]) -> dict[str, dict[str, float]]:
-    return {
-        name: {"value": value, "median": median, "percentile": place}
-        for name, value, median, place in measures
-    }
-
-
-def _function_object(profile: FunctionProfile) -> dict[str, Any]:
-    return function_object(profile.scored.function) | {
-        "risk": profile.scored.risk,
-        "rank": profile.rank,
-        "of": profile.total,
-        "reasons": [profile.standout],
-        "features": _measure_objects(profile.features),
-        "maintainability_index": profile.maintainability_index,
-        "grade": profile.grade,
-    }

@@ -5,6 +5,8 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
+import msgspec
+
 from defectscan.records import Omission
 from defectscan.report.formats.text import printable
 from defectscan.spreadsheet import guard_cell
@@ -12,9 +14,10 @@ from defectscan.spreadsheet import guard_cell
 SCHEMA = 1
 
 
-def render_json(document: Mapping[str, object]) -> str:
+def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
     """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
-    return json.dumps({"schema": SCHEMA, **document}, allow_nan=False) + "\n"
+    keys = msgspec.to_builtins(document) if isinstance(document, msgspec.Struct) else document
+    return json.dumps({"schema": SCHEMA, **keys}, allow_nan=False, check_circular=False) + "\n"
 
 
 def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:

@@ -4,33 +4,33 @@ from collections.abc import Iterator
 
 from defectscan.ranking.records import Scan
 from defectscan.report.formats.alerts import Alert, AlertRule, Level
+from defectscan.report.scan.words import labelled, tested, why
 from defectscan.wording import percent
 
 _RISKY_FILE = AlertRule(
     "risky-file",
     "File likely to need a bug fix",
     "By its code and history, this file is among the likeliest to need a bug fix within a year.",
-    "Review and test it first. 'defectscan explain PATH' says what would lower its risk most.",
+    "Review and test it first. 'defectscan explain PATH' says where to look.",
 )
 _RISKY_FUNCTION = AlertRule(
     "risky-function",
-    "Function likely to hold a defect",
-    "By its size, branching and vocabulary, this function is among the likeliest to be defective.",
-    "Split or simplify it. 'defectscan explain PATH:FUNCTION' says what would lower its risk most.",
+    "Function likely to need a bug fix",
+    "By its code and history, this function is among the likeliest to need a fix within a year.",
+    "Review and test it first. 'defectscan explain PATH:FUNCTION' says where to look.",
 )
 
 
 def scan_alerts(scan: Scan) -> Iterator[Alert]:
-    if scan.functions is not None:
-        for path, function, risk, standout in scan.functions:
-            message = f"{function.name} has a risk of {percent(risk)}: {standout}."
-            line = function.start_line
-            yield Alert(_RISKY_FUNCTION, _level(risk), path, line, message, function.name)
-        return
+    for each in scan.functions or ():
+        name, line = each.function.name, each.function.start_line
+        reasons = "; ".join([*labelled(each), why(each), *tested(each)])
+        message = f"{name} has a risk of {percent(each.risk)}: {reasons}."
+        yield Alert(_RISKY_FUNCTION, _level(each.risk), each.path, line, message, name)
     for file in scan.files:
-        reasons = "; ".join(reason.text for reason in file.reasons)
+        reasons = "; ".join([*(reason.text for reason in file.reasons), *tested(file)])
         message = f"Risk {percent(file.risk)}, rank {file.rank}: {reasons}."
-        line = file.functions[0].function.start_line if file.functions else 1
+        line = file.riskiest.function.start_line if file.riskiest else 1
         yield Alert(_RISKY_FILE, _level(file.risk), file.source.path, line, message)
 
 

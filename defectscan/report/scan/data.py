@@ -1,69 +1,217 @@
-"""A scan as JSON and as CSV."""
+"""A scan as typed records, with the keys of its JSON."""
 
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
 
-from defectscan.git.log import Commit
-from defectscan.history.dates import day_of
-from defectscan.ranking.records import RankedFile, Scan
-from defectscan.records import Function
-from defectscan.report.formats.machine import omission_objects, render_csv, render_json
+import msgspec
+from msgspec import Struct
+
+from defectscan.ranking.records import (
+    Budget,
+    HistorySummary,
+    LabelName,
+    LineRange,
+    RankedFile,
+    RankedFunction,
+    Scan,
+)
+from defectscan.records import Function, Omission
+from defectscan.report.formats.machine import SCHEMA
 
 
-def scan_json(scan: Scan) -> str:
-    return render_json(
-        {
-            "model": scan.model,
-            "revision": scan.revision,
-            "calibration": "history" if scan.history else "code-only",
-            "history": scan.history and scan.history._asdict(),
-            "budget": scan.budget and scan.budget._asdict(),
-            "files": [file_object(file) for file in scan.files],
-            "languages": scan.languages,
-            "skipped": omission_objects(scan.skipped),
-            "left_out": omission_objects(scan.left_out),
-            "partly_understood": omission_objects(scan.partly_understood),
-            "notes": scan.notes,
-        }
+class ModelData(Struct, frozen=True):
+    method: str
+    origin: str
+    commit: str | None
+    tables: list[str]
+    rows: dict[str, int]
+    seed: int
+
+
+class HistoryData(Struct, frozen=True):
+    commit: str
+    since: str
+    as_of: str
+    commits: int
+    fixes: int
+
+
+class OmissionData(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class FunctionData(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    name: str
+    start_line: int
+    end_line: int
+    risk: float
+    code_risk: float
+    lines: int
+    commits: int
+    fixes: int
+    reasons: list[str]
+    label: LabelName | None
+    coverage: float | None
+    # JSON has these only where a coverage report holds the file.
+    untested: list[LineRange] | None = None
+    # Only with `--coverage`.
+    untested_risk: float | None = None
+    # Only in a notebook.
+    cell: int | None = None
+    cell_line: int | None = None
+
+
+class FileData(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    path: str
+    rank: int
+    risk: float
+    code_risk: float
+    lines: int
+    language: str
+    commits: int
+    fixes: int
+    reasons: list[str]
+    coverage: float | None
+    # JSON has it only with `--coverage`.
+    untested_risk: float | None = None
+    functions: list[FunctionData]
+
+
+class ChosenFunctionData(Struct, frozen=True):
+    path: str
+    name: str
+    start_line: int
+    end_line: int
+    lines: int
+    risk: float
+
+
+class BudgetData(Struct, frozen=True):
+    limit: int
+    lines: int
+    share_of_lines: float
+    share_of_fixes: float
+    functions: list[ChosenFunctionData]
+
+
+class SinceData(Struct, frozen=True):
+    ref: str
+    commit: str
+    functions: int
+    files: int
+
+
+class CoverageData(Struct, frozen=True):
+    reports: Sequence[str]
+    matched_files: int
+    unknown_files: int
+
+
+class FolderData(Struct, frozen=True):
+    path: str
+    files: int
+    lines: int
+    expected_fixed_files: float
+
+
+class ScanDocument(Struct, frozen=True, kw_only=True):
+    schema: int = SCHEMA
+    model: ModelData
+    revision: str | None
+    calibration: Literal["history", "code-only"]
+    history: HistoryData | None
+    since: SinceData | None
+    coverage: CoverageData | None
+    budget: BudgetData | None
+    folders: list[FolderData] | None
+    files: list[FileData]
+    languages: dict[str, int]
+    skipped: list[OmissionData]
+    left_out: list[OmissionData]
+    partly_understood: list[OmissionData]
+    notes: list[str]
+
+
+def document(scan: Scan) -> ScanDocument:
+    return ScanDocument(
+        model=model_data(scan.model),
+        revision=scan.revision,
+        calibration="history" if scan.history else "code-only",
+        history=history_data(scan.history),
+        since=SinceData(*scan.since) if scan.since else None,
+        coverage=CoverageData(*scan.coverage) if scan.coverage else None,
+        budget=_budget_data(scan.budget) if scan.budget else None,
+        folders=None if scan.folders is None else [FolderData(*each) for each in scan.folders],
+        files=[file_data(file) for file in scan.files],
+        languages=dict(scan.languages),
+        skipped=omission_data(scan.skipped),
+        left_out=omission_data(scan.left_out),
+        partly_understood=omission_data(scan.partly_understood),
+        notes=list(scan.notes),
     )
 
 
-def scan_csv(scan: Scan) -> str:
-    if scan.functions is not None:
-        return render_csv(
-            ("rank", "path", "function", "start_line", "end_line", "risk", "lines", "reasons"),
-            (
-                (rank, path, f.name, f.start_line, f.end_line, risk, f.counts.lines, standout)
-                for rank, (path, f, risk, standout) in enumerate(scan.functions, 1)
-            ),
-        )
-    header = ("rank", "path", "risk", "lines", "language", "commits", "fixes")
-    return render_csv((*header, "function", "line", "reasons"), map(_file_row, scan.files))
+def model_data(summary: Mapping[str, Any]) -> ModelData:
+    return msgspec.convert(summary, ModelData)
 
 
-def _file_row(file: RankedFile) -> tuple[object, ...]:
-    source = file.source
-    riskiest = file.functions[0].function if file.functions else None
-    return (
-        *(file.rank, source.path, file.risk, source.lines, source.language),
-        *(file.commits, len(file.fixes)),
-        *((riskiest.name, riskiest.start_line) if riskiest else ("", "")),
-        "; ".join(reason.text for reason in file.reasons),
+def history_data(history: HistorySummary | None) -> HistoryData | None:
+    return HistoryData(*history) if history else None
+
+
+def omission_data(omissions: Iterable[Omission]) -> list[OmissionData]:
+    return [OmissionData(*omission) for omission in omissions]
+
+
+def file_data(file: RankedFile) -> FileData:
+    return FileData(
+        path=file.source.path,
+        rank=file.rank,
+        risk=file.risk,
+        code_risk=file.code_risk,
+        lines=file.source.lines,
+        language=file.source.language,
+        commits=file.commits,
+        fixes=len(file.fixes),
+        reasons=[reason.text for reason in file.reasons],
+        coverage=file.coverage,
+        untested_risk=file.untested_risk,
+        functions=[function_data(each) for each in file.functions],
     )
 
 
-def file_object(file: RankedFile) -> dict[str, Any]:
-    return {
-        "path": file.source.path,
-        "rank": file.rank,
-        "risk": file.risk,
-        "code_risk": file.code_risk,
-        "lines": file.source.lines,
-        "language": file.source.language,
-        "commits": file.commits,
-        "fixes": len(file.fixes),
-        "reasons": [reason.text for reason in file.reasons],
-        "functions": [function_object(f) | {"risk": risk} for f, risk in file.functions],
-    }
+def function_data(ranked: RankedFunction) -> FunctionData:
+    function = ranked.function
+    cell, cell_line = function.cell or (None, None)
+    return FunctionData(
+        name=function.name,
+        start_line=function.start_line,
+        end_line=function.end_line,
+        risk=ranked.risk,
+        code_risk=ranked.code_risk,
+        lines=ranked.lines,
+        commits=ranked.commits,
+        fixes=len(ranked.fixes),
+        reasons=[reason.text for reason in ranked.reasons],
+        label=ranked.label,
+        coverage=ranked.coverage,
+        untested=None if ranked.coverage is None else list(ranked.untested),
+        untested_risk=ranked.untested_risk,
+        cell=cell,
+        cell_line=cell_line,
+    )
+
+
+def _budget_data(budget: Budget) -> BudgetData:
+    chosen = [
+        ChosenFunctionData(each.path, f.name, f.start_line, f.end_line, each.lines, each.risk)
+        for each in budget.functions
+        for f in [each.function]
+    ]
+    return BudgetData(
+        budget.limit, budget.lines, budget.share_of_lines, budget.share_of_fixes, chosen
+    )
 
 
 def function_object(function: Function) -> dict[str, Any]:
@@ -75,7 +223,3 @@ def function_object(function: Function) -> dict[str, Any]:
     if function.cell:
         return place | {"cell": function.cell[0], "cell_line": function.cell[1]}
     return place
-
-
-def commit_object(commit: Commit) -> dict[str, Any]:
-    return {"commit": commit.id, "date": day_of(commit.time), "subject": commit.subject}

@@ -1,37 +1,71 @@
 """A scan as Markdown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from defectscan.ranking.records import RankedFile, RankedFunction, Scan
+from defectscan.ranking.records import FolderTotal, RankedFile, RankedFunction, Scan
 from defectscan.report.formats.text import markdown_code
-from defectscan.report.scan.words import facts, headline
+from defectscan.report.scan.folders import HEADINGS, figures, folder_tree, weightiest
+from defectscan.report.scan.words import facts, headline, labelled, tested, why, why_in_brief
 from defectscan.wording import percent
 
 
 def scan_markdown(scan: Scan) -> str:
-    table = _files(scan.files) if scan.functions is None else _functions(scan.functions)
-    lines = ["## Defect risk", "", headline(scan), "", *table, ""]
+    if scan.folders is not None:
+        table = _folders(scan.folders, scan.top)
+    else:
+        table = _files(scan) if scan.functions is None else _functions(scan, scan.functions)
+    lines = ["## Defect risk", "", headline(_with_names_as_code(scan)), "", *table, ""]
     lines += [f"- **{heading}:** {text}" for heading, text in facts(scan)]
     for verb, omissions in (("Skipped", scan.skipped), ("In part", scan.partly_understood)):
-        lines += [f"- {verb}: {markdown_code(f'{path}: {why}')}" for path, why in omissions]
+        lines += [f"- {verb}: {markdown_code(f'{path}: {cause}')}" for path, cause in omissions]
     return "\n".join(lines) + "\n"
 
 
-def _files(files: Sequence[RankedFile]) -> Iterator[str]:
-    yield "| # | Risk | File | Riskiest function | What stands out |"
-    yield "|--:|--:|---|---|---|"
-    for file in files:
+def _with_names_as_code(scan: Scan) -> Scan:
+    since = scan.since and scan.since._replace(ref=markdown_code(scan.since.ref))
+    return scan._replace(paths=[markdown_code(path) for path in scan.paths], since=since)
+
+
+def _files(scan: Scan) -> Iterator[str]:
+    yield from _header(_risk_headings(scan), ["File", "Riskiest function", "Why"])
+    for number, file in enumerate(scan.files, 1):
         riskiest = ""
-        if file.functions:
-            function = file.functions[0].function
-            riskiest = f"{markdown_code(function.name)}, {function.place}: {file.standout}"
-        path, briefs = markdown_code(file.source.path), ", ".join(file.briefs)
-        yield f"| {file.rank} | {percent(file.risk)} | {path} | {riskiest} | {briefs} |"
+        if each := file.riskiest:
+            name, place = markdown_code(each.function.name), each.function.place
+            riskiest = f"{name}, {place}: {why_in_brief(each)}"
+        # An order by untested risk is not that of the ranks.
+        risks = _risks(number if scan.coverage else file.rank, file)
+        reasons = ", ".join([*file.briefs, *tested(file)])
+        yield _row([*risks, markdown_code(file.source.path), riskiest, reasons])
 
 
-def _functions(functions: Sequence[RankedFunction]) -> Iterator[str]:
-    yield "| # | Risk | Function | Place | What stands out |"
-    yield "|--:|--:|---|---|---|"
-    for rank, (path, function, risk, standout) in enumerate(functions, 1):
-        name, place = markdown_code(function.name), f"{markdown_code(path)}, {function.place}"
-        yield f"| {rank} | {percent(risk)} | {name} | {place} | {standout} |"
+def _functions(scan: Scan, functions: Sequence[RankedFunction]) -> Iterator[str]:
+    yield from _header(_risk_headings(scan), ["Function", "Place", "Why"])
+    for number, each in enumerate(functions, 1):
+        place = f"{markdown_code(each.path)}, {each.function.place}"
+        reasons = "; ".join([*labelled(each), why(each), *tested(each)])
+        yield _row([*_risks(number, each), markdown_code(each.function.name), place, reasons])
+
+
+def _folders(folders: Sequence[FolderTotal], top: int | None) -> Iterator[str]:
+    yield from _header(HEADINGS, ["Folder"])
+    for row in weightiest(folder_tree(folders), top):
+        yield _row([*figures(row), markdown_code(f"{row.total.path}/")])
+
+
+def _risk_headings(scan: Scan) -> list[str]:
+    return ["#", "Untested", "Risk"] if scan.coverage else ["#", "Risk"]
+
+
+def _risks(number: int, ranked: RankedFile | RankedFunction) -> list[str]:
+    risks = [risk for risk in (ranked.untested_risk, ranked.risk) if risk is not None]
+    return [str(number), *map(percent, risks)]
+
+
+def _header(numbers: Sequence[str], texts: Sequence[str]) -> Iterator[str]:
+    yield _row([*numbers, *texts])
+    yield "|" + "--:|" * len(numbers) + "---|" * len(texts)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"

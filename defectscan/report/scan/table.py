@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, render
-from defectscan.report.scan.words import facts, first_omissions, headline
+from defectscan.report.scan.folders import HEADINGS, FolderRow, figures, folder_tree, weightiest
+from defectscan.report.scan.headline import opening
+from defectscan.report.scan.words import facts, first_omissions, labelled, tested, why, why_in_brief
 from defectscan.wording import percent
 
 _BAR = 10
@@ -18,12 +21,13 @@ _MOST_REASONS = 3
 
 
 def scan_table(scan: Scan, screen: Screen) -> str:
-    # What the rank, the risk and the gaps between the columns leave.
-    room = screen.width - len(str(scan.files[-1].rank if scan.files else scan.total)) - _BAR - 9
-    ranking = (
-        _files(scan.files, room) if scan.functions is None else _functions(scan.functions, room)
-    )
-    parts = (plain(headline(scan)), "", ranking, "") if ranking.row_count else ()
+    if scan.folders is not None:
+        table = _folders(weightiest(folder_tree(scan.folders), scan.top), screen)
+    else:
+        table = _ranking(scan, screen)
+    parts = [*map(plain, opening(scan)), "", table, ""]
+    if not table.row_count:
+        parts = parts[:-2] if scan.budget or scan.since else []
     named = {"Skipped": scan.skipped, "In part": scan.partly_understood}
     footer = grid()
     for heading, text in facts(scan):
@@ -56,34 +60,53 @@ def _folded(path: str, room: int, style: str) -> list[Text]:
     return [plain(line, style) for line in lines]
 
 
-def _ranking(subject: str) -> Table:
-    table = bare_table(">#", "Risk", subject)
+def _ranking(scan: Scan, screen: Screen) -> Table:
+    """With coverage, the untested risk takes the place of the bar."""
+    rows: Sequence[tuple[int, RankedFile | RankedFunction]]
+    if scan.functions is None:
+        subject = "File, its riskiest function, and why"
+        # An order by untested risk is not that of the ranks.
+        rows = [(n if scan.coverage else file.rank, file) for n, file in enumerate(scan.files, 1)]
+    else:
+        subject, rows = "Function, its place, and why", list(enumerate(scan.functions, 1))
+    table = bare_table(">#", *((">Untested", ">Risk") if scan.coverage else ("Risk",)), subject)
     table.columns[1].no_wrap = True
+    # What the number, the risks and the gaps between the columns leave.
+    room = screen.width - len(str(rows[-1][0] if rows else 0)) - _BAR - 9
+    for number, row in rows:
+        lines = (
+            _file_lines(row, room) if isinstance(row, RankedFile) else _function_lines(row, room)
+        )
+        lines += [plain(words, "magenta") for words in tested(row)]
+        risks = [risk_bar(row.risk)]
+        if row.untested_risk is not None:
+            risks = [plain(percent(row.untested_risk), "bold"), plain(percent(row.risk))]
+        table.add_row(str(number), *risks, Text("\n").join(lines))
     return table
 
 
-def _files(files: Sequence[RankedFile], room: int) -> Table:
-    table = _ranking("File, its riskiest function, and what stands out")
-    for file in files:
-        lines = _folded(file.source.path, room, "bold")
-        if file.functions:
-            riskiest = file.functions[0].function
-            where = f", {riskiest.place}: {file.standout}"
-            lines.append(Text.assemble(plain(riskiest.name, "cyan"), where))
-        if file.briefs:
-            lines.append(plain(", ".join(file.briefs[:_MOST_REASONS]), "dim"))
-        table.add_row(str(file.rank), risk_bar(file.risk), Text("\n").join(lines))
-    return table
+def _file_lines(file: RankedFile, room: int) -> list[Text]:
+    lines = _folded(file.source.path, room, "bold")
+    if riskiest := file.riskiest:
+        where = f", {riskiest.function.place}: {why_in_brief(riskiest)}"
+        lines.append(Text.assemble(plain(riskiest.function.name, "cyan"), where))
+    if file.briefs:
+        lines.append(plain(", ".join(file.briefs[:_MOST_REASONS]), "dim"))
+    return lines
 
 
-def _functions(functions: Sequence[RankedFunction], room: int) -> Table:
-    table = _ranking("Function, its place, and what stands out")
-    for rank, (path, function, risk, standout) in enumerate(functions, 1):
-        place = f"{path}, {function.place}" if function.cell else f"{path}:{function.start_line}"
-        lines = [
-            plain(function.name, "bold"),
-            *_folded(place, room, "cyan"),
-            plain(standout, "dim"),
-        ]
-        table.add_row(str(rank), risk_bar(risk), Text("\n").join(lines))
+def _function_lines(ranked: RankedFunction, room: int) -> list[Text]:
+    path, function = ranked.path, ranked.function
+    place = f"{path}, {function.place}" if function.cell else f"{path}:{function.start_line}"
+    name = [plain(function.name, "bold"), *(plain(f"({w})", "yellow") for w in labelled(ranked))]
+    return [Text(" ").join(name), *_folded(place, room, "cyan"), plain(why(ranked), "dim")]
+
+
+def _folders(rows: Sequence[FolderRow], screen: Screen) -> Table:
+    table = bare_table(*(f">{heading}" for heading in HEADINGS), "Folder")
+    for row in rows:
+        name = plain(f"{row.name}/", "bold" if row.depth < 2 else "")
+        table.add_row(
+            *figures(row), Padding(name, (0, 0, 0, min(2 * row.depth, screen.width // 8)))
+        )
     return table

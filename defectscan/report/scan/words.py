@@ -5,34 +5,64 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from defectscan.model.manifest import METHOD_NAMES
-from defectscan.ranking.records import HistorySummary, Scan
+from defectscan.ranking.records import (
+    CoverageSummary,
+    HistorySummary,
+    RankedFile,
+    RankedFunction,
+    Scan,
+)
 from defectscan.records import Omission
-from defectscan.wording import counted, percent
+from defectscan.report.scan.headline import opening
+from defectscan.wording import counted, line_ranges, percent
 
 _MOST_LISTED = 5
+_MOST_BRIEFS = 2
+_MOST_RANGES = 6
 
 
 def headline(scan: Scan) -> str:
-    at = f" at {scan.revision[:10]}" if scan.revision else ""
-    if scan.functions is not None:
-        shown, noun = len(scan.functions), "function"
-        meaning = "the chance of a defect, judged from the function's code alone"
-    else:
-        shown, noun = len(scan.files), "file"
-        meaning = "the chance that a bug fix touches the file in the next 12 months"
-    part = f"The riskiest {shown:,} of " if shown < scan.total else ""
-    return f"{part}{counted(scan.total, noun)}{at}. Risk is {meaning}."
+    return " ".join(opening(scan))
+
+
+def why(ranked: RankedFunction) -> str:
+    return "; ".join(reason.text for reason in ranked.reasons)
+
+
+def why_in_brief(ranked: RankedFunction) -> str:
+    briefs = [reason.brief for reason in ranked.reasons[:_MOST_BRIEFS]]
+    return ", ".join([*labelled(ranked), *briefs])
+
+
+def labelled(ranked: RankedFunction) -> list[str]:
+    return [f"labelled {ranked.label}"] if ranked.label else []
+
+
+def tested(ranked: RankedFile | RankedFunction) -> list[str]:
+    """What the coverage reports say of it. Nothing, if none was given."""
+    if ranked.untested_risk is None:
+        return []
+    if ranked.coverage is None:
+        return ["not in the coverage report"]
+    if ranked.coverage in (0, 1):
+        return ["tests run every line" if ranked.coverage else "no test runs it"]
+    share = f"{percent(ranked.coverage)} tested"
+    if isinstance(ranked, RankedFile):
+        return [share]
+    return [f"{share}; no test runs {line_ranges(ranked.untested, _MOST_RANGES)}"]
 
 
 def facts(scan: Scan) -> Iterator[tuple[str, str]]:
     """What goes under a ranking, each with its heading."""
     if budget := scan.budget:
-        yield (
-            "Budget",
-            f"{budget.lines:,} of {counted(budget.limit, 'line')}: "
-            f"{percent(budget.share_of_lines)} of the code, and "
-            f"{percent(budget.share_of_fixes)} of the fixes to expect",
-        )
+        files = len({function.path for function in budget.functions})
+        spent = f"{budget.lines:,} of {counted(budget.limit, 'line')}"
+        yield "Budget", f"{spent}, in {counted(files, 'file')}"
+    if since := scan.since:
+        changed = f"{counted(since.functions, 'function')} in {counted(since.files, 'file')}"
+        yield "Changed", f"{changed}, since commit {since.commit[:10]}"
+    if scan.coverage:
+        yield "Coverage", coverage_words(scan.coverage)
     yield "Model", model_words(scan.model)
     yield "History", history_words(scan.history)
     yield "Measured", _tally(scan.languages)
@@ -55,7 +85,7 @@ def first_omissions(omissions: Sequence[Omission]) -> list[str]:
     if (more := len(lines) - _MOST_LISTED) > 0:
         lines[_MOST_LISTED:] = [f"{more:,} more, listed by --format json"]
     for reason, count in alike.most_common():
-        first = next(path for path, why in omissions if why == reason)
+        first = next(path for path, cause in omissions if cause == reason)
         lines.append(f"{first}{f' and {count - 1:,} more' * (count > 1)}: {reason}")
     return lines
 
@@ -73,11 +103,17 @@ def model_words(model: Mapping[str, Any]) -> str:
 
 def history_words(history: HistorySummary | None) -> str:
     if history is None:
-        return "none used, so risks rest on the code-only calibration"
+        return "none used, so risks rest on the code alone"
     return (
         f"{counted(history.commits, 'commit')} to source from {history.since} to "
         f"{history.as_of}, with {counted(history.fixes, 'fix', 'fixes')}"
     )
+
+
+def coverage_words(coverage: CoverageSummary) -> str:
+    _, matched, unknown = coverage
+    words = f"known for {matched:,} of {counted(matched + unknown, 'file')}"
+    return words + ("; the others are ordered as if half tested" if unknown else "")
 
 
 def _tally(counts: Mapping[str, int]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import TypeVar
 
 from defectscan.history.dates import day_of
-from defectscan.ranking.records import RankedFile, Scan, ScoredFunction
+from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.html.treemap import SIDE, lay_out_folders
 
@@ -56,7 +56,7 @@ def _file(
     ]
 
 
-def _function(scored: ScoredFunction) -> list[object]:
+def _function(scored: RankedFunction) -> list[object]:
     function = scored.function
     place = function.place if function.cell else function.start_line
     return [printable(function.name), _points(scored.risk), place, function.counts.lines]

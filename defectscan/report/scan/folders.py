@@ -1,0 +1,51 @@
+"""The folders of a scan as a short tree, for a reader."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from defectscan.ranking.folders import ROOT, parent_of
+from defectscan.ranking.records import FolderTotal
+from defectscan.wording import percent
+
+HEADINGS = ("Expected", "Share", "Files", "Lines")
+
+
+class FolderRow(NamedTuple):
+    total: FolderTotal
+    depth: int
+    # Its path from the row above it in the tree.
+    name: str
+    # Of the expected fixed files of the whole tree.
+    share: float
+
+
+def folder_tree(folders: Sequence[FolderTotal]) -> list[FolderRow]:
+    """Each folder under its parent. One that holds a single folder and no file gets no row."""
+    if not folders:
+        return []
+    children: dict[str, list[FolderTotal]] = defaultdict(list)
+    for folder in folders[1:]:
+        children[parent_of(folder.path)].append(folder)
+
+    def below(folder: FolderTotal, depth: int, above: str) -> Iterator[FolderRow]:
+        while (inside := children[folder.path]) and inside[0].files == folder.files:
+            folder = inside[0]
+        share = folder.expected_fixed_files / folders[0].expected_fixed_files
+        yield FolderRow(folder, depth, folder.path.removeprefix(above), share)
+        for child in inside:
+            yield from below(child, depth + 1, "" if folder.path == ROOT else f"{folder.path}/")
+
+    return list(below(folders[0], 0, ""))
+
+
+def weightiest(tree: Sequence[FolderRow], top: int | None) -> list[FolderRow]:
+    """Each level down counts half, so that packages come before the insides of the largest."""
+    kept = set(sorted(tree, key=lambda row: -row.share / 2**row.depth)[:top])
+    return [row for row in tree if row in kept]
+
+
+def figures(row: FolderRow) -> tuple[str, ...]:
+    total = row.total
+    expected = f"{total.expected_fixed_files:,.1f}"
+    return expected, percent(row.share), f"{total.files:,}", f"{total.lines:,}"

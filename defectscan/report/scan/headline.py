@@ -1,0 +1,85 @@
+"""The sentences above a ranking: what its rows are, how they were chosen, and what a risk means."""
+
+from collections.abc import Iterator
+
+from defectscan.ranking.records import Budget, Scan
+from defectscan.report.scan.folders import folder_tree
+from defectscan.wording import counted, listed, percent
+
+_MOST_PATHS = 3
+
+
+def opening(scan: Scan) -> list[str]:
+    """Short paragraphs, of which the first says what is listed."""
+    if scan.budget:
+        return list(filter(None, [*_plan(scan, scan.budget), _meaning(scan)]))
+    if not scan.total and scan.since:
+        return [_no_change(scan)]
+    return [f"{_rows(scan)}{_where(scan)}.", _meaning(scan)]
+
+
+def _rows(scan: Scan) -> str:
+    if scan.folders is not None:
+        total = len(folder_tree(scan.folders))
+        part = f"The main {scan.top:,} of " if scan.top and scan.top < total else ""
+        return f"{part}{counted(total, 'folder')}, with {counted(scan.total, 'file')}"
+    shown, noun = (
+        (len(scan.files), "file") if scan.functions is None else (len(scan.functions), "function")
+    )
+    if shown == scan.total:
+        return counted(scan.total, noun)
+    if scan.coverage:
+        return f"The {shown:,} with the most untested risk, of {counted(scan.total, noun)}"
+    return f"The riskiest {shown:,} of {counted(scan.total, noun)}"
+
+
+def _where(scan: Scan) -> str:
+    inside = f" in {listed(scan.paths, _MOST_PATHS)}" if scan.paths else ""
+    at = f" at {scan.revision[:10]}" if scan.revision else ""
+    return inside + at + (f" that changed since {scan.since.ref}" if scan.since else "")
+
+
+def _no_change(scan: Scan) -> str:
+    return f"There is no function{_where(scan)}. Moves, comments and layout are no change."
+
+
+def _plan(scan: Scan, budget: Budget) -> Iterator[str]:
+    limit = counted(budget.limit, "line")
+    if not budget.functions:
+        yield f"The budget of {limit} picks no function."
+        if scan.since and not scan.since.functions:
+            yield _no_change(scan)
+        elif scan.coverage and not scan.notes:
+            yield f"Tests run every line of the functions{_where(scan)}."
+        return
+    verb, chosen = "read and test" if scan.coverage else "read", len(budget.functions)
+    yield (
+        f"{counted(chosen, 'function')} to {verb} in a budget of {limit}, "
+        "the most worth reading first."
+    )
+    among = counted(scan.since.functions, "function") if scan.since else "functions"
+    fixes = "fixes to expect in untested code" if scan.coverage else "fixes to expect"
+    yield (
+        f"Of the {among}{_where(scan)}, that is {percent(budget.share_of_lines)} of the lines and "
+        f"{percent(budget.share_of_fixes)} of the {fixes}."
+    )
+    if scan.functions is not None and len(scan.functions) < chosen:
+        yield f"Shown: the first {len(scan.functions):,}."
+    elif scan.functions is None and len(scan.files) < scan.total:
+        yield f"Shown: {len(scan.files):,} of their {counted(scan.total, 'file')}."
+
+
+def _meaning(scan: Scan) -> str:
+    if scan.budget and not scan.budget.functions:
+        return ""
+    if scan.folders is not None:
+        meaning = "Expected is how many of a folder's files will get a bug fix"
+    else:
+        noun = "file" if scan.functions is None else "function"
+        meaning = f"Risk is the chance that a bug fix changes the {noun}"
+    meaning += " in the next 12 months."
+    if not scan.history:
+        meaning += " With no history, it rests on the code alone."
+    if scan.coverage and scan.folders is None:
+        meaning += " Untested is the risk times the share of lines that no test runs."
+    return meaning
