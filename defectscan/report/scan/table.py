@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from rich.console import RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -25,7 +26,7 @@ def scan_table(scan: Scan, screen: Screen) -> str:
         table = _folders(weightiest(folder_tree(scan.folders), scan.top), screen)
     else:
         table = _ranking(scan, screen)
-    parts = [*map(plain, opening(scan)), "", table, ""]
+    parts: list[RenderableType] = [*map(plain, opening(scan)), "", table, ""]
     if not table.row_count:
         parts = parts[:-2] if scan.budget or scan.since else []
     named = {"Skipped": scan.skipped, "In part": scan.partly_understood}
