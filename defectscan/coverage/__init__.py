@@ -1,0 +1,1 @@
+"""Laying the reports of test coverage tools over the functions of a project."""

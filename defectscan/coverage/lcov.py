@@ -1,0 +1,59 @@
+"""LCOV's tracefile: a record for each file, from `SF:name` to `end_of_record`."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from defectscan.coverage.listing import DamagedReportError, Listing
+
+START = re.compile(r"(?:#.*\n\s*)*(?:TN|SF):")
+
+_NAME = re.compile(r"\nSF:(.*)")
+_RAN = re.compile(r"\nDA:(\d{1,9}),[1-9]")
+# gcov writes a negative count where threads raced, and lcov itself reads that as none.
+_MISSED = re.compile(r"\nDA:(\d{1,9}),[-0]")
+# Since lcov 2.0 the last line may follow the first, and since 2.2 functions go by an index.
+_FUNCTION = re.compile(r"\nFN:(\d{1,9}),(?:\d+,)?(.*)")
+_CALLED = re.compile(r"\nFNDA:[1-9][^,\n]*,(.*)")
+_INDEXED_FUNCTION = re.compile(r"\nFNL:(\d+),(\d{1,9})")
+_INDEXED_CALLED = re.compile(r"\nFNA:(\d+),[1-9]")
+_END = "\nend_of_record"
+
+
+def read(pieces: Iterable[str]) -> Iterator[Listing]:
+    """Each piece holds whole lines, and starts with a line break."""
+    unfinished: list[str] = []
+    for piece in pieces:
+        *ends, rest = piece.split(_END)
+        for end in ends:
+            yield from _record("".join([*unfinished, end]))
+            unfinished = []
+        unfinished.append(rest)
+    if re.search(r"\n\s*(?!TN:|#)\S", "".join(unfinished)):
+        raise DamagedReportError("is cut off: its last record has no 'end_of_record'")
+
+
+def _record(text: str) -> Iterator[Listing]:
+    names = _NAME.findall(text)
+    if len(names) > 1:
+        raise DamagedReportError(f"is cut off: the record of {names[0]} has no 'end_of_record'")
+    listing = Listing(names[0].strip() if names else "")
+    listing.ran.extend(map(int, _RAN.findall(text)))
+    listing.missed.extend(map(int, _MISSED.findall(text)))
+    if len(listing.ran) + len(listing.missed) != text.count("\nDA:"):
+        raise DamagedReportError(f"has a line of {listing.name} that is not 'DA:line,count'")
+    if not names and (listing.ran or listing.missed):
+        raise DamagedReportError("has a record that names no file with 'SF:'")
+    if "\nFN" in text:
+        _add_functions(listing, text)
+    if names:
+        yield listing
+
+
+def _add_functions(listing: Listing, text: str) -> None:
+    starts = _FUNCTION.findall(text)
+    called = set(_CALLED.findall(text))
+    if not starts:
+        starts = [(line, index) for index, line in _INDEXED_FUNCTION.findall(text)]
+        called = set(_INDEXED_CALLED.findall(text))
+    for line, function in starts:
+        (listing.called if function in called else listing.uncalled).append(int(line))

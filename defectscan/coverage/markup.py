@@ -1,0 +1,117 @@
+"""The two XML formats, Cobertura and JaCoCo, read as a stream.
+
+Expat opens nothing by itself, so the DTD that a report's DOCTYPE names is never fetched.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from xml.parsers import expat
+
+from defectscan.coverage.listing import DamagedReportError, Listing
+
+START = re.compile("<")
+
+_Attributes = dict[str, str]
+
+
+class _Cobertura:
+    """`<source>` folders, then `<class filename>` with `<line number hits>` inside."""
+
+    def __init__(self) -> None:
+        self.done: list[Listing] = []
+        self._listing = Listing("")
+        self._roots: tuple[str, ...] = ()
+        self._root_text: list[str] | None = None
+        self._method: _Attributes | None = None
+
+    def start(self, tag: str, attributes: _Attributes) -> None:
+        if tag == "line" and self._listing.name:
+            listing, line = self._listing, int(attributes["number"])
+            if self._method is None:
+                (listing.ran if float(attributes["hits"]) > 0 else listing.missed).append(line)
+            # A method repeats lines of its class. Istanbul's has its first line and its calls.
+            elif "hits" in self._method:
+                calls = float(self._method["hits"])
+                (listing.called if calls > 0 else listing.uncalled).append(line)
+        elif tag == "method":
+            self._method = attributes
+        elif tag == "class":
+            self._listing = Listing(attributes.get("filename", ""), self._roots)
+        elif tag == "source":
+            self._root_text = []
+
+    def text(self, text: str) -> None:
+        if self._root_text is not None:
+            self._root_text.append(text)
+
+    def end(self, tag: str) -> None:
+        if tag == "method":
+            self._method = None
+        elif tag == "class" and self._listing.name:
+            self.done.append(self._listing)
+            self._listing = Listing("")
+        elif tag == "source" and self._root_text is not None:
+            self._roots += ("".join(self._root_text).strip(),)
+            self._root_text = None
+
+
+class _Jacoco:
+    """`<package name>` holds `<sourcefile name>`, which holds `<line nr ci>`."""
+
+    def __init__(self) -> None:
+        self.done: list[Listing] = []
+        self._listing = Listing("")
+        self._package = ""
+
+    def start(self, tag: str, attributes: _Attributes) -> None:
+        if tag == "line":
+            # As in JaCoCo's own figure, a line is covered if any of its instructions is.
+            lines = self._listing.ran if int(attributes.get("ci", 0)) else self._listing.missed
+            lines.append(int(attributes["nr"]))
+        elif tag == "sourcefile":
+            self._listing = Listing(f"{self._package}/{attributes['name']}".lstrip("/"))
+        elif tag == "package":
+            self._package = attributes["name"]
+
+    def text(self, text: str) -> None:
+        """JaCoCo says all in attributes."""
+
+    def end(self, tag: str) -> None:
+        if tag == "sourcefile":
+            self.done.append(self._listing)
+
+
+def read(pieces: Iterable[str]) -> Iterator[Listing]:
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    readers: dict[str, _Cobertura | _Jacoco] = {"coverage": _Cobertura(), "report": _Jacoco()}
+
+    def start_root(tag: str, attributes: _Attributes) -> None:
+        if tag not in readers:
+            raise DamagedReportError(f"is XML of another kind, which starts with <{tag}>")
+        parser.StartElementHandler = readers[tag].start
+        parser.CharacterDataHandler = readers[tag].text
+        parser.EndElementHandler = readers[tag].end
+
+    parser.StartElementHandler = start_root
+    parser.StartDoctypeDeclHandler = _refuse_declarations
+    try:
+        for piece in pieces:
+            parser.Parse(piece)
+            for reader in readers.values():
+                yield from reader.done
+                reader.done.clear()
+        parser.Parse("", True)
+    except expat.ExpatError as error:
+        raise DamagedReportError(f"is cut off or damaged: {error}") from error
+    except (KeyError, ValueError, OverflowError) as error:
+        place = f"line {parser.CurrentLineNumber}"
+        raise DamagedReportError(f"has a missing or wrong attribute at {place}") from error
+    for reader in readers.values():
+        yield from reader.done
+
+
+def _refuse_declarations(name: str, system: str | None, public: str | None, inline: bool) -> None:
+    """Entities can be declared only inside the DOCTYPE, where no coverage tool writes anything."""
+    if inline:
+        raise DamagedReportError("declares XML entities or other markup, which is not read")

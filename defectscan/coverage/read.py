@@ -1,0 +1,135 @@
+"""Reading several reports, and laying them over the project's files."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import webencodings
+
+from defectscan.coverage import go
+from defectscan.coverage.functions import covered_file
+from defectscan.coverage.listing import Listing
+from defectscan.coverage.marks import Marks, mark
+from defectscan.coverage.matching import Matches, PathIndex, Prefix, match, spellings
+from defectscan.coverage.records import Coverage
+from defectscan.coverage.reports import check_reports, read_listings
+from defectscan.errors import UnmeasurableError, UserError
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.pipeline.project import Project
+from defectscan.records import SourceFile
+from defectscan.wording import counted
+
+__all__ = ["check_reports", "read_coverage"]
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_EXAMPLES = 3
+
+
+class _Report(NamedTuple):
+    path: Path
+    # Every name in it. Lines are kept only of those that some file here may answer to.
+    listings: Mapping[str, Listing | None]
+    matches: Matches
+
+
+def read_coverage(
+    reports: Sequence[Path], project: Project, files: Sequence[SourceFile]
+) -> Coverage:
+    """What the reports say of `files`. A line counts as tested if any report says so."""
+    check_reports(reports)
+    index = _index(project)
+    wanted = {file.path: file for file in files}
+    marked: dict[str, Marks] = {}
+    notes: list[str] = []
+    has_match = False
+    for path in dict.fromkeys(reports):
+        report = _read_report(path, project, index)
+        has_match = has_match or bool(report.matches.paths)
+        misfits = _add_marks(report, project, wanted, marked)
+        notes += _notes(report, misfits)
+    if not has_match:
+        advice = "Give a report of this project's tests that names files by their whole path."
+        raise UserError(" ".join([*notes, advice]))
+    if lacking := len(wanted) - len(marked):
+        notes.append(f"Coverage is unknown for {lacking:,} of {counted(len(wanted), 'file')}.")
+    covered = {path: covered_file(wanted[path], marks) for path, marks in marked.items()}
+    return Coverage(covered, tuple(notes))
+
+
+def _index(project: Project) -> PathIndex:
+    """All of the tree, so that a test or a left-out file is never taken for its namesake."""
+    places = [(project.root.as_posix().rstrip("/"), ""), *go.modules(project.tree)]
+    known = [Prefix(f"{theirs}/", f"{ours}/" if ours else "") for theirs, ours in places]
+    return PathIndex(project.tree.paths, known)
+
+
+def _read_report(path: Path, project: Project, index: PathIndex) -> _Report:
+    listings: dict[str, Listing | None] = {}
+    names: dict[str, list[str]] = {}
+    folders: Counter[str] = Counter()
+    for listing in read_listings(path):
+        if listing.name not in listings:
+            spelled = spellings(listing.name, listing.roots)
+            folders.update(map(posixpath.dirname, spelled))
+            listings[listing.name] = None
+            if index.has_name(spelled[0]):
+                listings[listing.name], names[listing.name] = listing, spelled
+        elif earlier := listings[listing.name]:
+            earlier.absorb(listing)
+    place = ""
+    with suppress(UserError):
+        place = project.relative(path)
+    matches = match(names, folders, index, place)
+    if not matches.paths and not matches.ambiguous:
+        # A container may mount the source under any name, so the roots may say nothing of it.
+        matches = match({name: spellings(name) for name in names}, folders, index, place)
+    return _Report(path, listings, matches)
+
+
+def _add_marks(
+    report: _Report, project: Project, wanted: Mapping[str, SourceFile], marked: dict[str, Marks]
+) -> list[str]:
+    """Adds the report's lines to `marked`, and gives the files that they do not fit."""
+    misfits = set()
+    for name, path in report.matches.paths.items():
+        if path in wanted and (listing := report.listings[name]):
+            with suppress(UnmeasurableError):
+                if marks := mark(listing, _lines(project, path)):
+                    marked[path] = marked[path].merged(marks) if path in marked else marks
+                else:
+                    misfits.add(path)
+    return sorted(misfits)
+
+
+def _lines(project: Project, path: str) -> list[str]:
+    text = webencodings.decode(project.tree.read(path, MAX_BYTES), "utf-8")[0]
+    return _LINE_END.split(text) if "\r" in text else text.split("\n")
+
+
+def _notes(report: _Report, misfits: Sequence[str]) -> Iterator[str]:
+    paths, ambiguous = report.matches
+    total = counted(len(report.listings), "file")
+    yield f"{report.path}: {len(paths):,} of its {total} matched a file of the project."
+    placed = {*paths, *ambiguous}
+    if absent := [name for name in report.listings if name not in placed]:
+        yield f"{report.path} names {counted(len(absent), 'file')} not found here: {_some(absent)}."
+    if ambiguous:
+        yield (
+            f"{report.path} has {counted(len(ambiguous), 'name')} that more than one file here "
+            f"could answer to, which is not guessed at: {_some(ambiguous)}."
+        )
+    if misfits:
+        yield (
+            f"The lines of {report.path} do not fit today's code in "
+            f"{counted(len(misfits), 'file')}, where they are not used: {_some(misfits)}. "
+            "Run the tests again for a fresh report."
+        )
+
+
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
+    return ", ".join(names[:_EXAMPLES]) + more

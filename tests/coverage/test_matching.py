@@ -1,0 +1,101 @@
+"""Which file a name in a report stands for."""
+
+import pytest
+
+from defectscan.errors import UserError
+
+CODE = "def f():\n    return 1\n"
+A, B = "a/src/main/java/com/x", "b/src/main/java/com/x"
+
+
+def lcov(names):
+    return "".join(f"SF:{name}\nDA:2,1\nend_of_record\n" for name in names.split())
+
+
+@pytest.fixture
+def matched(folder, read):
+    def run(paths, report, place="report"):
+        folder.write(dict.fromkeys(paths.split(), CODE) | {place: report})
+        return read(place)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("paths", "names", "expected"),
+    [
+        ("src/a.py src/b.py", "/home/ci/x/src/a.py", "src/a.py"),
+        ("src/a.py lib/a.py", "D:\\a\\x\\src\\a.py", "src/a.py"),
+        ("src/a.py lib/a.py", "../src/./a.py", "src/a.py"),
+        ("src/a.py lib/a.py", "file:///x/src/a.py", "src/a.py"),
+        ("a.py src/a.py", "a.py", "a.py"),
+        ("a.py src/a.py", "/ci/x/src/a.py", "src/a.py"),
+        ("src/shop/a.py", "/venv/site-packages/shop/a.py", "src/shop/a.py"),
+        ("api/a.py api/b.py", "/app/a.py /app/b.py", "api/a.py api/b.py"),
+        # The checkout has the name of a package in it.
+        ("a.py shop/a.py shop/b.py", "/ci/shop/a.py /ci/shop/shop/b.py", "a.py shop/b.py"),
+        (f"{A}/A.py {B}/B.py", "com/x/A.py com/x/B.py", f"{A}/A.py {B}/B.py"),
+        # The rest of the report shows which package it is of.
+        (
+            "p/i.py p/a.py p/b.py p/c.py q/i.py",
+            "i.py a.py b.py c.py",
+            "p/i.py p/a.py p/b.py p/c.py",
+        ),
+        # Namesakes: a test, a deleted file, and a library's.
+        ("src/a.py src/u.py tests/u.py", "/ci/src/a.py /ci/tests/u.py", "src/a.py"),
+        ("src/a.py src/u.py", "/ci/src/a.py /ci/old/u.py", "src/a.py"),
+        ("a.py b.py u.py", "/ci/a.py /ci/b.py /lib/x/u.py /lib/x/v.py", "a.py b.py"),
+        ("a.py b.py lib/u.py", "/ci/a.py /ci/b.py /ci/node_modules/x/lib/u.py", "a.py b.py"),
+    ],
+)
+def test_names_find_their_files(matched, paths, names, expected):
+    assert matched(paths, lcov(names)).known == set(expected.split())
+
+
+@pytest.mark.parametrize("other", ["lib/u.py", "tests/u.py", "vendor/u.py"])
+def test_two_files_of_one_name_are_not_guessed_between(matched, other):
+    found = matched(f"src/a.py src/u.py {other}", lcov("a.py u.py"))
+    assert found.known == {"src/a.py"}
+    assert "1 of its 2 files matched" in found.notes and "not guessed at: u.py" in found.notes
+
+
+def test_a_class_that_two_modules_of_one_report_have(matched):
+    paths = [*(f"{A}/{name}.py" for name in "ACDEFU"), f"{B}/B.py", f"{B}/U.py"]
+    found = matched(" ".join(paths), lcov(" ".join(f"com/x/{name}.py" for name in "ABCDEFU")))
+    assert found.known == {path for path in paths if not path.endswith("U.py")}
+
+
+def test_a_report_in_a_package_is_of_that_package(matched):
+    paths = "src/i.py packages/a/src/i.py packages/b/src/i.py"
+    found = matched(paths, lcov("src/i.py"), "packages/b/coverage/lcov.info")
+    assert found.known == {"packages/b/src/i.py"}
+
+
+def test_a_name_that_very_many_files_have(matched):
+    own = {f"p77/{name}.py" for name in "abci"}
+    paths = own | {f"p{number}/i.py" for number in range(80)}
+    assert matched(" ".join(paths), lcov("a.py b.py c.py i.py")).known == own
+
+
+def test_source_roots(matched):
+    def cobertura(*roots):
+        sources = "".join(f"<source>{root}</source>" for root in roots)
+        line = '<lines><line number="2" hits="1"/></lines>'
+        classes = "".join(f'<class filename="{name}">{line}</class>' for name in ("u.py", "v.py"))
+        return f"<coverage><sources>{sources}</sources>{classes}</coverage>"
+
+    paths = "u.py a/u.py b/u.py b/v.py"
+    assert matched(paths, cobertura("C:\\ci\\b")).known == {"b/u.py", "b/v.py"}
+    assert matched(paths, cobertura("/ci/a", "/ci/b")).known == {"b/v.py"}
+
+
+def test_go_modules_are_found_by_their_names(folder, read):
+    code = "package main\n\nfunc f() int {\n\treturn 1\n}\n"
+    folder.write({"a/main.go": code, "b/main.go": code, "b/go.mod": "module example.com/a\n"})
+    folder.write({"out": "mode: set\nexample.com/a/main.go:3.14,5.2 1 1\n"})
+    assert read("out").known == {"b/main.go"}
+
+
+def test_a_report_of_which_nothing_matches_is_an_error(matched):
+    with pytest.raises(UserError, match=r"0 of its 2 files matched.*/other/lib/a\.py"):
+        matched("src/a.py", lcov("/other/lib/a.py /other/lib/z.py"))
