@@ -34,6 +34,8 @@ class Function(NamedTuple):
     cell: tuple[int, int] | None = None
     # How hard its decisions are to follow: each `if` or loop counts 1, and more when nested.
     tangle: int = 0
+    # The tangle without what nesting adds. Wrapping a whole body in one `if` adds 1 to this.
+    forks: int = 0
     # The checksum of the longer name that stored labels may use for it. That name itself is not
     # kept, since it may hold a string of the source.
     long_name_digest: int | None = None

@@ -34,11 +34,20 @@ class _Nest:
     nesting: int
     # What it counts itself, without the blocks in it.
     tangle: int = 0
+    # The part of that which it counts for being nested.
+    surcharge: int = 0
 
 
-def tangle_of(reading: Reading, own: Ranges) -> int:
-    """The tangle of the tokens in `own`. The flow must be sorted."""
-    return sum([nest.tangle for nest in _nests(reading, own)])
+def tangle_of(reading: Reading, own: Ranges) -> tuple[int, int]:
+    """The tangle of the tokens in `own`, with and without what nesting adds.
+
+    The flow must be sorted.
+    """
+    tangle = surcharge = 0
+    for nest in _nests(reading, own):
+        tangle += nest.tangle
+        surcharge += nest.surcharge
+    return tangle, tangle - surcharge
 
 
 def blocks_of(reading: Reading, own: Ranges) -> tuple[Block, ...]:
@@ -82,7 +91,8 @@ def _nests(reading: Reading, own: Ranges) -> list[_Nest]:
             outer.tangle += 1
             continue
         outer = _Nest(start, end, kind, outer, outer.nesting + 1 if outer else 0)
-        outer.tangle = 1 if is_else_if else _cost(outer)
+        outer.surcharge = 0 if is_else_if else _surcharge(outer)
+        outer.tangle = 1 + outer.surcharge
         nests.append(outer)
     return nests
 
@@ -94,10 +104,10 @@ def _continues(outer: _Nest, end: int, kind: BlockKind, is_else_if: bool) -> boo
     return is_else_if and outer.kind is BlockKind.IF
 
 
-def _cost(nest: _Nest) -> int:
+def _surcharge(nest: _Nest) -> int:
     if nest.kind in _EXPRESSIONS:
-        return 2 if nest.outer and nest.outer.kind in _EXPRESSIONS else 1
-    return 1 + nest.nesting
+        return 1 if nest.outer and nest.outer.kind in _EXPRESSIONS else 0
+    return nest.nesting
 
 
 def _is_else_if(reading: Reading, start: int, end: int, outer: _Nest | None) -> bool:

@@ -69,7 +69,7 @@ def _shapes(reading: Reading, rows: list[_Counted]) -> tuple[Shape, ...]:
     for function, _, span, own, nested in rows:
         whole = function.tangle
         if nested and span.name != TOP_LEVEL:
-            whole = tangle_of(reading, [(span.first, span.last + 1)])
+            whole, _ = tangle_of(reading, [(span.first, span.last + 1)])
         shapes.append(Shape(blocks_of(reading, own), parents.get(span), whole))
     return tuple(shapes)
 
@@ -150,8 +150,8 @@ def _count(
     test = bisect_left(reading.tests, (span.last + 1,)) - 1
     is_test = test >= 0 and reading.tests[test][0] <= span.first < reading.tests[test][1]
     is_test = is_test and span.name != TOP_LEVEL
-    tangle = tangle_of(reading, own)
+    tangle, forks = tangle_of(reading, own)
     function = Function(
-        span.name, span.start_line, span.end_line, counts, digest, is_test, tangle=tangle
+        span.name, span.start_line, span.end_line, counts, digest, is_test, None, tangle, forks
     )
     return function, words

@@ -139,3 +139,12 @@ def test_turning_a_callback_into_await_leaves_the_whole_as_it_was():
     assert [function.tangle for function in before.measurement.functions] == [1, 1]
     assert [shape.parent for shape in before.shapes] == [None, 0]
     assert before.shapes[0].tangle_with_closures == after.shapes[0].tangle_with_closures == 3
+
+
+def test_wrapping_a_body_in_an_if_adds_one_fork():
+    body = rows("if (a == N) g();", 10)
+    flat, wrapped = (
+        detail_of("c", BRACES["c"] % text).measurement.functions[0]
+        for text in (body, f"if (b) {{ {body} }}")
+    )
+    assert (flat.tangle, flat.forks, wrapped.tangle, wrapped.forks) == (10, 10, 21, 11)
