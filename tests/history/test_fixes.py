@@ -1,45 +1,4 @@
-import pytest
-
-from defectscan.history.fixes.rule import FixRule
 from tests.samples import by_path, edit, twins
-
-
-@pytest.mark.parametrize(
-    "subject",
-    [
-        "fix: rounding of totals",
-        "fix(parser)!: handle an empty header",
-        "Fixed a crash on exit (#12)",
-        "BUGFIX wrong sign",
-        "Avoid a deadlock in the pool",
-        "pool: plug a memory leak",
-        "Fix the retry, and add a test",
-        "Fix a crash when the docs folder is missing",
-        "Fix `build` with no arguments",
-    ],
-)
-def test_these_are_fixes(subject):
-    assert FixRule().matches(subject)
-
-
-@pytest.mark.parametrize(
-    "subject",
-    [
-        "Add a prefix option",
-        "Fix typo",
-        "fix(docs): a link",
-        "Fix flaky test",
-        "Fix the build on Windows",
-        "Fix mypy errors",
-        "feat: report a wrong password",
-        'Revert "Fix a crash"',
-        "Use a fixed-size buffer",
-        "Add debug output",
-        "Update fixtures",
-    ],
-)
-def test_these_are_not(subject):
-    assert not FixRule().matches(subject)
 
 
 def test_a_fix_of_thirteen_source_files_is_a_sweep(repo):

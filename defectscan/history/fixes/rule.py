@@ -1,72 +1,138 @@
-"""Which commits are bug fixes. This is the event whose probability a risk states."""
+"""What makes a change a fix: the tracker, else the project's pattern, else the message."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from defectscan.discovery.conventions import kind_by_name
 from defectscan.git.log import Commit
+from defectscan.history.fixes import mentions
+from defectscan.history.fixes.merges import PullRequest
+from defectscan.history.fixes.message import (
+    REVERT,
+    Kind,
+    Subject,
+    Verdict,
+    is_chore,
+    is_revert,
+    read_branch,
+    read_message,
+    split_subject,
+)
+from defectscan.history.fixes.tickets import Tickets
 from defectscan.metrics.languages import language_of
 
 MOST_FILES_IN_A_FIX = 12
 
-_FIX_WORD = re.compile(
-    r"""(?ix) (?<![\w/.]) (
-        (bug|hot|quick)?-?fix(es|ing)? | fixed(?![- ](size|length|width|point|rate|array)) | bugs?
-      | crash(es|ed|ing)? | regressions? | (mem)?leak(s|ed|ing)? | (over|under)flows? | races?
-      | deadlocks? | incorrect(ly)? | wrong(ly)? | broken | segfaults? | npe | use.after.free
-    ) (?!\w)"""
-)
-_NOT_A_BUG = re.compile(
-    r"""(?ix) (?<![a-z0-9_/]) (
-        typos? | spelling | misspell\w* | grammar | wording | docs? | documentation | docstrings?
-      | (java|k|go|rust|js|php)docs? | doxygen | readme | changelog | copyright | licen[sc]e
-      | (fix\w*|in|in\ a|in\ the|code|wrong|incorrect)\ (some\ |a\ )?comments?
-      | typings? | type[ -](hints?|annotations?|check\w*) | (fix\w*[ (:]+)types | mypy | pyright
-      | phpstan | (unit)?tests? | testing | flaky | flakiness
-      | lint(s|ers?|ing)? | flake8 | ruff | pep8 | clippy | checkstyle | clang-tidy | codespell
-      | py(code|doc)style | (code|coding)\ style | style\ fix\w* | -w[a-z-]+\ warnings?
-      | fix\w*\ (code\ )?(style|formatting|indentation|whitespaces?)
-      | builds? | ci | cmake | makefile | compil(e|ation)\ (errors?|failures?|issues?)
-      | (compiler?|compilation|analyzer|gcc|clang|msvc|unused\ \w+|fix\w*)\ (some\ |a\ )?warnings?
-      | fix\w*\ compilation
-    ) (?![a-z0-9_/])"""
-)
-# In a conventional subject, the type has the last word.
-_OTHER_TYPE = re.compile(
-    r"(?i)\s*(revert\b|(feat|docs?|tests?|chore|style|refactor|ci|build|release)(\([^)]*\))?!?:)"
-)
-# These parts tell when the bug shows, what it is called, or what came with the fix.
-_ASIDE = re.compile(
-    r"(?i)`[^`]*`|\b(when|while|if|unless)\b.*|(\band|\bwith|[,;+&]) (add\w* )?(\w+ ){0,2}tests?\b"
-)
-_LONGEST_SUBJECT = 300
+# One change's entry for the release notes, as towncrier and its like name it.
+_BUG_ENTRY = re.compile(r"(?i)(?:^|/)(?:change|news)[\w.]*/[^/]*\.(?:bugfix|bug|fix|fixed)\b[^/]*$")
 
 
-class FixRule:
-    def __init__(self, pattern: str | None = None) -> None:
-        """`pattern` is the project's own, which then decides alone, in any letter case."""
-        self.pattern = pattern
+class Rule:
+    def __init__(self, pattern: str | None, tickets: Tickets) -> None:
         self._pattern = re.compile(pattern, re.IGNORECASE) if pattern else None
+        self._tickets = tickets if tickets.is_bug or tickets.ranges else None
 
-    def matches(self, subject: str) -> bool:
+    def of_commit(self, commit: Commit, subject: Subject, paths: Collection[str]) -> Verdict:
+        if is_revert(subject):
+            return REVERT
+        if known := self._ask_tracker(tickets_of_commit(commit)):
+            return known
         if self._pattern:
-            return bool(self._pattern.search(subject))
-        subject = subject[:_LONGEST_SUBJECT]
-        return bool(_FIX_WORD.search(subject)) and not (
-            _OTHER_TYPE.match(subject) or _NOT_A_BUG.search(_ASIDE.sub(" ", subject))
-        )
+            return _by_pattern(self._pattern, "its subject", commit.subject)
+        return _or_entry(read_message(subject, commit.body), subject, paths)
 
-    def is_fix(self, commit: Commit, paths: Iterable[str]) -> bool:
-        """`paths` are all that the commit changed."""
-        return (
-            len(commit.parents) == 1
-            and self.matches(commit.subject)
-            and sum(map(is_product_source, paths)) <= MOST_FILES_IN_A_FIX
-        )
+    def of_pull_request(self, pull: PullRequest, paths: Collection[str]) -> Verdict:
+        title = split_subject(pull.title)
+        if is_revert(title):
+            return REVERT
+        if known := self._ask_tracker(tickets_of_pull_request(pull)):
+            return known._replace(why=f"its merge's ticket {known.why}")
+        if self._pattern:
+            return _by_pattern(self._pattern, "its merge", pull.title, pull.branch)
+        verdict = read_message(title, pull.description, "its merge's title", "its merge's body")
+        if verdict.kind is Kind.SILENT and pull.branch:
+            verdict = read_branch(pull.branch, title)
+        return _or_entry(verdict, title, paths)
+
+    @staticmethod
+    def join(own: Verdict, whole: Verdict) -> Verdict:
+        """The verdict on a commit, from its own and that of its pull request."""
+        if own.kind is Kind.REVERT or own.by == "tracker":
+            return own
+        if whole.by == "tracker":
+            return whole
+        if own.kind is Kind.SILENT and whole.is_fix:
+            return whole
+        # While a feature is being written, "handle no rows" and "small fix" mend nothing released.
+        if own.kind is Kind.LIKELY_FIX and whole.kind <= Kind.OTHER:
+            return Verdict(Kind.OTHER, "it is a step of a pull request that is no fix")
+        return own
+
+    def _ask_tracker(self, places: Iterable[list[str]]) -> Verdict | None:
+        """The first place that names a known ticket decides. There, one bug is enough."""
+        if self._tickets is None:
+            return None
+        for named in places:
+            known = [(ticket, self._tickets.answer(ticket)) for ticket in named]
+            if bug := next((ticket for ticket, is_bug in known if is_bug), None):
+                return Verdict(Kind.FIX, f"{bug} is a bug in the tracker", "tracker")
+            if other := next((ticket for ticket, is_bug in known if is_bug is False), None):
+                return Verdict(Kind.OTHER, f"{other} is no bug in the tracker", "tracker")
+        return None
+
+
+def tickets_of_commit(commit: Commit) -> Iterator[list[str]]:
+    yield mentions.in_subject(commit.subject)
+    yield mentions.in_body(commit.body)
+
+
+def tickets_of_pull_request(pull: PullRequest) -> Iterator[list[str]]:
+    yield mentions.in_subject(pull.title)
+    yield mentions.in_branch(pull.branch)
+    yield mentions.in_body(pull.description)
+
+
+def _by_pattern(pattern: re.Pattern[str], place: str, *texts: str) -> Verdict:
+    if any(text and pattern.search(text) for text in texts):
+        return Verdict(Kind.FIX, f"{place} matches 'fix-pattern'", "pattern")
+    return Verdict(Kind.SILENT, f"{place} does not match 'fix-pattern'", "pattern")
+
+
+def _or_entry(verdict: Verdict, subject: Subject, paths: Collection[str]) -> Verdict:
+    """A release gathers many entries and removes them, so only a single one tells of a fix."""
+    if verdict.kind is Kind.SILENT:
+        entries = [path for path in paths if _is_bug_entry(path)]
+        if len(entries) == 1 and not is_chore(subject):
+            return Verdict(Kind.FIX, f"it comes with {entries[0]}")
+    return verdict
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_bug_entry(path: str) -> bool:
+    return bool(_BUG_ENTRY.search(path))
 
 
 @lru_cache(maxsize=1 << 16)
 def is_product_source(path: str) -> bool:
     """By name alone, so that what counts as a fix does not move with a scan's options."""
     return language_of(path) is not None and kind_by_name(path) is None
+
+
+class FixRule:
+    """Judges a commit by its own message alone."""
+
+    def __init__(self, pattern: str | None = None) -> None:
+        self.pattern = pattern
+        self._rule = Rule(pattern, Tickets({}))
+
+    def matches(self, subject: str) -> bool:
+        commit = Commit("", (), 0, "", subject)
+        return self._rule.of_commit(commit, split_subject(subject), ()).is_fix
+
+    def is_fix(self, commit: Commit, paths: Iterable[str]) -> bool:
+        return (
+            len(commit.parents) == 1
+            and self.matches(commit.subject)
+            and sum(map(is_product_source, paths)) <= MOST_FILES_IN_A_FIX
+        )

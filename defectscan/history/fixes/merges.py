@@ -1,0 +1,144 @@
+"""Pull requests: which commits a merge brought in, and what it calls them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from defectscan.git.log import Commit
+
+# More commits than this are a line of development, whatever their branch is called.
+MOST_COMMITS = 20
+# People also open pull requests from the main branch of their fork.
+_MOST_COMMITS_FROM_A_FORKS_MAIN = 3
+_LONGEST_NAME = 300
+
+_GITHUB = re.compile(r"Merge pull request #\d+ (?:in \S+ )?from (\S+)")
+_GIT = re.compile(
+    r"Merge (?:remote[- ]tracking )?branch '([^']+)'(?: of \S+)?(?: into '?([^'\s]+))?"
+)
+_BITBUCKET = re.compile(r"Merged in (\S+)")
+_GITEA = re.compile(r"Merge pull request '(.*)' \([#!]\d+\) from (\S+)")
+_TITLED = re.compile(r'(?:Merged PR \d+:|Merge pull request #\d+:?|Merge #\d+:) (.+)|Merge "(.*)"')
+_SYNC = re.compile(r"(?i)(?:\S+: )?(?:\w*merg(?:e|ed|ing)|sync|release)\b")
+_OTHER_BRANCH = re.compile(r"\b(?:with|from|into) ['`]?([^\s'`]+)['`]?$")
+_MAIN = re.compile(r"(?:[^/]+[/:])?(?:main|master)")
+_LONG_LIVED = re.compile(
+    r"""(?ix) (?:[^/]+[/:])? (?:
+        main | master | trunk | dev | devel | develop(?:ment)? | next | (?:un)?stable | staging
+      | prod(?:uction)? | features | (?:releases?|maint(?:enance)?|stable|support)(?:[-/_]v?\d.*)?
+      | (?:releases?|maint(?:enance)?)/.* | (?:branch-)?v?\d+(?:\.[\dx]+)+(?:-\w+)? | v\d+(?:-dev)?
+    )"""
+)
+
+
+class PullRequest(NamedTuple):
+    merge: Commit
+    title: str
+    description: str
+    branch: str
+    # Its own commits, without merges, oldest first.
+    commits: list[Commit]
+
+
+class _Names(NamedTuple):
+    title: str = ""
+    description: str = ""
+    branch: str = ""
+    into: str = ""
+
+
+def find_pull_requests(commits: Sequence[Commit]) -> Iterator[PullRequest]:
+    """The merges of short-lived branches among `commits`. No commit belongs to two of them."""
+    lines = _merged_lines(commits)
+    for merge, line in lines.values():
+        own = _own_commits(line, lines)
+        if own and _is_short_lived(names := _names(merge), merge, own):
+            yield PullRequest(merge, names.title, names.description, names.branch, own)
+
+
+_Lines = dict[str, tuple[Commit, list[Commit]]]
+
+
+def _merged_lines(commits: Sequence[Commit]) -> _Lines:
+    """For each merge, the first-parent line of its second parent, as far as it was new.
+
+    Lines are claimed from the main one outwards and from old to new, so a merge of main into a
+    topic finds nothing new, and each commit is visited once.
+    """
+    unclaimed = {commit.id: commit for commit in commits}
+    lines: _Lines = {}
+
+    def claim(tip: str) -> list[Commit]:
+        line = []
+        while commit := unclaimed.pop(tip, None):
+            line.append(commit)
+            tip = commit.parents[0] if commit.parents else ""
+        return line
+
+    for tip in reversed(commits):
+        pending = claim(tip.id)
+        while pending:
+            commit = pending.pop()
+            for parent in commit.parents[1:]:
+                line = claim(parent)
+                pending += line
+                if line and len(commit.parents) == 2:
+                    lines[commit.id] = commit, line[::-1]
+    return lines
+
+
+def _own_commits(line: list[Commit], lines: _Lines) -> list[Commit]:
+    """Empty where other topics were merged into this branch: it gathers the work of many."""
+    if len(line) > 2 * MOST_COMMITS or not line[0].parents:
+        return []
+    own = []
+    for commit in line:
+        if len(commit.parents) == 1:
+            own.append(commit)
+        elif commit.id in lines:
+            names = _names(commit)
+            if _is_pull(names):
+                own += [each for each in lines[commit.id][1] if len(each.parents) == 1]
+            elif _is_short_lived(names, commit, lines[commit.id][1]):
+                return []
+    return own
+
+
+def _is_pull(names: _Names) -> bool:
+    """Whether it is the merge that `git pull` makes of two copies of one topic."""
+    same = bool(names.into) and names.branch in (names.into, f"origin/{names.into}")
+    return same and not _LONG_LIVED.fullmatch(names.into)
+
+
+def _is_short_lived(names: _Names, merge: Commit, own: Sequence[Commit]) -> bool:
+    if len(own) > MOST_COMMITS or _is_pull(names):
+        return False
+    if not names.branch:
+        return bool(names.title) and not _is_sync(names.title)
+    if _MAIN.fullmatch(names.branch) and _GITHUB.match(merge.subject):
+        is_small = len(own) <= _MOST_COMMITS_FROM_A_FORKS_MAIN
+        return is_small and len({c.author for c in own}) == 1 and not _is_sync(names.title)
+    return not _LONG_LIVED.fullmatch(names.branch)
+
+
+def _is_sync(title: str) -> bool:
+    """'chore: merge main', 'Fix conflicts with develop', 'Release 2.1'."""
+    other = _OTHER_BRANCH.search(title[:_LONGEST_NAME])
+    return bool(_SYNC.match(title) or (other and _LONG_LIVED.fullmatch(other[1])))
+
+
+def _names(merge: Commit) -> _Names:
+    """As GitHub, GitLab, Bitbucket, Gitea, Azure DevOps, Gerrit and git itself word a merge."""
+    subject = merge.subject[:_LONGEST_NAME]
+    if found := _GITEA.match(subject):
+        return _Names(found[1], merge.body, found[2])
+    if found := _GITHUB.match(subject) or _BITBUCKET.match(subject) or _GIT.match(subject):
+        title, _, description = merge.body.strip().partition("\n")
+        if title.startswith(("#", "* ", "Conflicts:", "See merge request", "Approved-by:")):
+            # git's own list of conflicts or of commits, or a footer. "#12 Fix it" is a title.
+            title, description = (title, description) if title[1:2].isdigit() else ("", "")
+        into = found[2] if found.re is _GIT else ""
+        return _Names(title, description, found[1], into or "")
+    if found := _TITLED.match(subject):
+        return _Names(found[1] or found[2], merge.body)
+    return _Names(subject, merge.body)

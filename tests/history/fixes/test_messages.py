@@ -1,0 +1,135 @@
+import time
+
+import pytest
+
+from tests.history.fixes.graphs import Graph, decision
+
+FIXES = [
+    "fix: rounding of totals",
+    "fix(parser)!: handle an empty header",
+    "fix(build): keep the assets' folder",
+    "Fixed a crash on exit (#12)",
+    "BUGFIX wrong sign",
+    "Avoid a deadlock in the pool",
+    "pool: plug a memory leak",
+    "Fix the retry, and add a test",
+    "Fix a crash when the docs folder is missing",
+    "Fix `build` with no arguments",
+    "Merged PR 12: fix: keep the last row",
+    "[2.x] [SHOP-7] Fix the total",
+    "🐛 Keep the last row",
+    ":bug: Keep the last row",
+    "Fix crash in license key parser",
+    "Fix the test runner's exit code",
+    "SHOP-7: NullPointerException in the order reader",
+    "SHOP-8 Export doesn\u2019t work with an empty cart",
+    "SHOP-9: Checkout hangs on a slow network",
+    "SHOP-10: Update fails on Windows",
+    "Add a lock to fix the count",
+    "Add missing null check",
+    "Round half up, fixes #12",
+    "Take the lock earlier\n\nThe old order caused a deadlock on exit.",
+    "Keep the last row\n\n- [x] Bug fix\n- [ ] Feature",
+    "Skip empty rows\n\nFixes #12",
+]
+OTHERS = [
+    "Add a prefix option",
+    "Fix typo",
+    "fix(docs): a link",
+    "fix(deps): update poko to 0.18",
+    "[mypy] Fix the return of main",
+    "Fix flaky test",
+    "Fix a race in the pool's tests",
+    "Fix the build on Windows",
+    "Fix mypy errors",
+    "Fix type warning",
+    "Fix formatting",
+    "Fix merge conflicts",
+    "feat: report a wrong password",
+    "Merged PR 13: feat: add a crash reporter",
+    "✨ Show what is broken",
+    'Revert "Fix a crash"',
+    '[2.x] Revert "Fix wrong total"',
+    "fixup! feat: add an overflow menu",
+    "Use a fixed-size buffer",
+    "Add debug output",
+    "Update fixtures",
+    "Add a shell integration. Fixes #302",
+    "[Fix #12] Add a rule for empty classes",
+    "Add a mode that does not write",
+    "Sort by date\n\n- [ ] Bug fix\n- [x] Feature",
+    "Sort by date\n\n<!-- Say if this fixes a bug. -->",
+    "Sort by date\n\nFixes #12",
+    "Sort by date (#9)\n\n* sort\n\n* fix a bug",
+    "Version 1.5\n\nChanges: fix a leak",
+]
+
+
+@pytest.mark.parametrize("message", FIXES)
+def test_these_are_fixes(folder, message):
+    assert decision(folder, message).is_fix
+
+
+@pytest.mark.parametrize("message", OTHERS)
+def test_these_are_not(folder, message):
+    assert not decision(folder, message).is_fix
+
+
+def test_the_reason_quotes_the_words(folder):
+    assert decision(folder, "SHOP-9: Checkout hangs").why == "its subject says 'hangs'"
+    assert "'typo'" in decision(folder, "Fix typo").why
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_chore"),
+    [
+        ("Fix information leak", False),
+        ("Start the docker daemon", False),
+        ("Speed up the conversion", False),
+        ("Fix the date format", False),
+        ("Reformat the reader", True),
+        ("chore: sort imports", True),
+        ("Bump version", True),
+    ],
+)
+def test_a_chore_is_told_by_whole_words(folder, subject, is_chore):
+    assert decision(folder, subject).is_chore == is_chore
+
+
+def test_a_release_note_for_a_bug_tells_of_a_fix_but_a_release_does_not(folder):
+    one = ["app.py", "changelog/12.bugfix.rst"]
+    assert decision(folder, "Sort by date", one).is_fix
+    assert not decision(folder, "Prepare release 2.0", one).is_fix
+    assert not decision(folder, "Sort by date", [*one, "changelog/13.bugfix.rst"]).is_fix
+    assert not decision(folder, "Sort by date", ["app.py", "changelog/12.feature.rst"]).is_fix
+
+
+def test_a_commit_without_source_is_no_fix(folder):
+    assert not decision(folder, "Fix a crash", ["notes.txt"]).is_fix
+
+
+def test_no_message_takes_long(folder):
+    folder.write({".defectscan/tickets.csv": "ticket,bug\nSHOP-1,yes\n"})
+    graph = Graph(folder)
+    pieces = [
+        "a",
+        "a ",
+        "fix ",
+        "[",
+        "`",
+        "<!--",
+        "a-",
+        "- ",
+        "a:",
+        "avoid ",
+        "#1 ",
+        "see a-1 ",
+        " ",
+    ]
+    for number, piece in enumerate(pieces):
+        text = piece * 100_000
+        graph.add(f"c{number}", "root", f"{text}\n\nfix {text}")
+        graph.add(f"m{number}", f"root c{number}", f"Merge branch '{text}'\n\n{text}")
+    start = time.process_time()
+    graph.decide()
+    assert time.process_time() - start < 2
