@@ -13,15 +13,15 @@ from defectscan.errors import UserError
 from defectscan.labels.editing import (
     add_label,
     label_function,
-    project_labels,
+    list_labels,
     project_of,
     remove_labels,
 )
-from defectscan.labels.matching import match_file, warnings_for
 from defectscan.labels.mine import DEFAULT_FIXES, mine
 from defectscan.labels.outcomes import Suggestion
 from defectscan.labels.suggest import source_lines, suggest
 from defectscan.pipeline.project import Project, open_project
+from defectscan.pipeline.stored import sparse_note
 from defectscan.report.label import table as report
 from defectscan.spreadsheet import read_label
 from defectscan.wording import counted
@@ -61,19 +61,19 @@ def add_command(
         added = add_label(project, target, defective, rev)
     elsewhere = None if Path.cwd().is_relative_to(project.root) else project.root
     write(report.render_added(added, project.repository is not None, elsewhere))
+    _say_how_to_stage(project)
 
 
 @app.command("list", epilog=examples("label list", "label list --format json"))
 def list_command(path: Folder = Path(), format: _Format = "table", output: Output = None) -> None:
     """Show the labels, and why any of them is not used."""
     with open_project(path) as project, progress() as show:
-        file = project_labels(project)
-        unused = match_file(project, file, show).unused
-    warn_all(warnings_for(file, {}))
+        listing = list_labels(project, show)
+    warn_all(listing.notes)
     if format == "json":
-        write(report.render_list_json(file.labels, unused), output)
+        write(report.render_list_json(listing), output)
     else:
-        write(report.render_list(file.labels, unused, screen_for(output)), output)
+        write(report.render_list(listing, screen_for(output)), output)
 
 
 @app.command(
@@ -95,6 +95,7 @@ def remove_command(
         raise UserError(f"Say which labels to remove: give {_TARGET}, or --mined.")
     with project_of(target or "") as project:
         write(report.render_removed(remove_labels(project, target, mined)))
+    _say_how_to_stage(project)
 
 
 @app.command("suggest", epilog=examples("label suggest", "label suggest --count 20 --format json"))
@@ -136,6 +137,12 @@ def mine_command(
         mined = mine(project, fixes, show)
     warn_all(mined.notes)
     write(report.render_mined(mined))
+    _say_how_to_stage(project)
+
+
+def _say_how_to_stage(project: Project) -> None:
+    if note := sparse_note(project):
+        warn_all([note])
 
 
 def _interview(project: Project, suggestions: Sequence[Suggestion]) -> None:
@@ -151,6 +158,7 @@ def _interview(project: Project, suggestions: Sequence[Suggestion]) -> None:
             label_function(project, each.file, each.name, answer == "defective")
             saved += 1
     write(f"\nSaved {counted(saved, 'label')}.{f' {report.TRAIN_NEXT}' if saved else ''}\n")
+    _say_how_to_stage(project)
 
 
 def _ask() -> str:

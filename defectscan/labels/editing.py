@@ -2,19 +2,29 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from defectscan.errors import UserError
 from defectscan.labels.evidence import Match, spellings
-from defectscan.labels.file import LABEL_FILE, Label, LabelFile, folded, read_labels, write_labels
-from defectscan.labels.matching import functions_of, match_labels, tidy_path
-from defectscan.labels.outcomes import Added
+from defectscan.labels.file import Label, folded
+from defectscan.labels.following import follow
+from defectscan.labels.matching import (
+    functions_of,
+    match_labels,
+    refuse_unread_names,
+    settled,
+    warnings_for,
+)
+from defectscan.labels.outcomes import Added, Listing
+from defectscan.labels.replacing import put_label
+from defectscan.labels.sources import tidy_path
+from defectscan.labels.stored import editing_labels, project_labels
 from defectscan.pipeline.locate import measure_named, split_target
 from defectscan.pipeline.project import Project, at_revision, open_project
-from defectscan.records import SourceFile
+from defectscan.pipeline.survey import survey
+from defectscan.records import Progress, SourceFile
 from defectscan.storage import PROJECT_FOLDER
 
 
@@ -32,44 +42,14 @@ def project_of(target: str) -> Iterator[Project]:
         yield project
 
 
-def stored_path(project: Project, name: str) -> Path:
-    """Where the project keeps a file. A cloned repository's links may not lead us out of it."""
-    path = Path(os.path.realpath(project.root / name))
-    if not path.is_relative_to(project.root):
-        raise UserError(f"{name} leads out of the project through a link. Remove the link.")
-    if os.path.lexists(path) and not os.path.isfile(path):
-        raise UserError(f"{name} is not a regular file. Remove it.")
-    return path
-
-
-def project_labels(project: Project) -> LabelFile:
-    return read_labels(stored_path(project, LABEL_FILE), LABEL_FILE)
-
-
-@contextmanager
-def editing_labels(project: Project) -> Iterator[LabelFile]:
-    """The label file, which no other run changes meanwhile, where the system can lock a folder."""
-    if sys.platform == "win32":
-        yield project_labels(project)
-        return
-    import fcntl
-
-    folder = os.open(project.root, os.O_RDONLY)
-    try:
-        with suppress(OSError):
-            fcntl.flock(folder, fcntl.LOCK_EX)
-        yield project_labels(project)
-    finally:
-        os.close(folder)
-
-
 def add_label(project: Project, target: str, defective: bool, revision: str | None) -> Added:
     """Label `PATH[:FUNCTION]` as it is in that revision, or in the work tree."""
     if revision is None:
         return label_function(project, *_locate(project, target), defective)
     with at_revision(project, revision) as past:
-        match = _describe(past, *_locate(past, target), defective)
-    return _put(project, match)
+        file, name = _locate(past, target)
+        match = _describe(past, file, name, defective)
+    return put_label(project, match, file)
 
 
 def label_function(project: Project, file: SourceFile, name: str, defective: bool) -> Added:
@@ -86,21 +66,40 @@ def label_function(project: Project, file: SourceFile, name: str, defective: boo
                 if pinned.versions == match.versions:
                     match = pinned
                     break
-    return _put(project, match)
+    return put_label(project, match, file)
+
+
+def list_labels(project: Project, progress: Progress) -> Listing:
+    file = project_labels(project)
+    files = survey(project, progress).files if file.labels else ()
+    judged = match_labels(project, file.labels, progress)
+    refuse_unread_names(file, judged.matches)
+    followed = follow(project, judged.matches, files)
+    unused = settled(followed, judged.unused).unused
+    names = {match.label.line: match.label.function for match in judged.matches}
+    labels = [each._replace(function=names.get(each.line, each.function)) for each in file.labels]
+    paths = {label.line: tidy_path(project, label.path) for label in labels}
+    moved = {
+        now.label.line: now.label.target
+        for then, now in zip(judged.matches, followed, strict=True)
+        if now.label.target != then.label.target or now.label.path != paths[now.label.line]
+    }
+    return Listing(labels, unused, moved, warnings_for(file, {}))
 
 
 def remove_labels(project: Project, target: str | None, mined: bool) -> list[Label]:
     """Remove the labels of a function, or of a file and its functions, or all that were mined."""
-    with editing_labels(project) as file:
+    with editing_labels(project) as editor:
+        file = editor.file
         labels = [label for label in file.labels if label.mined or not mined]
-        chosen = labels if target is None else _labels_of(project, labels, target)
+        chosen = labels if target is None else _labels_here_or_moved(project, labels, target)
         if not chosen:
             kind = "mined label" if mined else "label"
             raise UserError(
                 f"{file.name} has no {kind}{f' of {target}' if target else ''}. "
                 "'defectscan label list' shows what it has."
             )
-        write_labels(file, drop={label.line for label in chosen})
+        editor.write(drop={label.line for label in chosen})
     return chosen
 
 
@@ -124,21 +123,15 @@ def _describe(project: Project, file: SourceFile, name: str, defective: bool) ->
     return Match(Label(file.path, name, defective, project.revision or ""), functions)
 
 
-def _put(project: Project, match: Match) -> Added:
-    """A label replaces those of the same code. One of another version of it stays."""
-    new = match.label
-    with editing_labels(project) as file:
-        rivals = [
-            label
-            for label in _in_file(project, file.labels, new.path)
-            if bool(label.function) == bool(new.function)
-        ]
-        old = [
-            m.label for m in match_labels(project, rivals).matches if m.versions == match.versions
-        ]
-        placed = new._replace(line=old[0].line if old else 0)
-        write_labels(file, [placed], drop={label.line for label in old[1:]})
-    return Added(new, tuple(old))
+def _labels_here_or_moved(project: Project, labels: Sequence[Label], target: str) -> list[Label]:
+    """Those that were given under this name, and those whose code has come to stand there."""
+    files = []
+    with suppress(UserError):
+        files.append(_locate(project, target)[0])
+    followed = follow(project, match_labels(project, labels).matches, files) if files else []
+    renamed = {match.label.line: match.label for match in followed}
+    as_now = [renamed.get(label.line, label) for label in labels]
+    return _labels_of(project, as_now, target) or _labels_of(project, labels, target)
 
 
 def _in_file(project: Project, labels: Sequence[Label], path: str) -> list[Label]:

@@ -8,10 +8,11 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from itertools import count
-from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from defectscan.errors import UserError
+from defectscan.labels.columns import COLUMNS, column_names, is_header
+from defectscan.labels.strays import refuse_strays
 from defectscan.spreadsheet import (
     SIZE_LIMIT,
     Row,
@@ -19,17 +20,15 @@ from defectscan.spreadsheet import (
     decode_text,
     guard_cell,
     parse_sheet,
-    read_bytes,
     read_label,
     unguard_cell,
 )
-from defectscan.storage import PROJECT_FOLDER, write_atomically
+from defectscan.storage import PROJECT_FOLDER
 
 LABEL_FILE = f"{PROJECT_FOLDER}/labels.csv"
-COLUMNS = ("path", "function", "label", "commit", "source")
 
-# `defectscan metrics` writes "file", and people add a column of labels to that.
-_ALIASES = {"file": "path"}
+LabelWord = Literal["defective", "clean"]
+
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -38,14 +37,15 @@ class Label(NamedTuple):
     # Empty for the whole file.
     function: str
     defective: bool
-    # Empty for the code as it is now.
+    # Empty for code that was not committed. With no fingerprint either, for the code as it is now.
     commit: str = ""
     mined: bool = False
     # Its line in the file, or 0 before it is written.
     line: int = 0
+    fingerprint: str = ""
 
     @property
-    def word(self) -> str:
+    def word(self) -> LabelWord:
         return "defective" if self.defective else "clean"
 
     @property
@@ -59,11 +59,11 @@ class Label(NamedTuple):
     @property
     def cells(self) -> tuple[str, ...]:
         """In the order of COLUMNS."""
-        return _quoted(self.path), self.function, self.word, self.commit, self.source
+        path = _quoted(self.path)
+        return path, self.function, self.word, self.commit, self.source, self.fingerprint
 
 
 class LabelFile(NamedTuple):
-    path: Path
     # What messages call it.
     name: str
     labels: tuple[Label, ...]
@@ -74,53 +74,55 @@ class LabelFile(NamedTuple):
     has_mark: bool
 
 
-def read_labels(path: Path, name: str) -> LabelFile:
-    return parse_labels(read_bytes(path) if path.exists() else b"", path, name)
-
-
-def parse_labels(data: bytes, path: Path, name: str) -> LabelFile:
+def parse_labels(data: bytes, name: str) -> LabelFile:
     """A file that is blank holds no labels."""
     text = decode_text(data, name)
     has_mark = bool(text) and data.startswith(_MARKS)
-    sheet = parse_sheet(
-        text if text.strip() else ",".join(COLUMNS), name, _is_header, "'path' and 'label'"
-    )
-    names = _column_names(sheet.header.cells)
+    text = text if text.strip() else ",".join(COLUMNS)
+    sheet = parse_sheet(text, name, is_header, "'path' and 'label'")
+    refuse_strays(text, sheet, name)
+    names = column_names(sheet.header.cells)
     if twice := [column for column in COLUMNS if names.count(column) > 1]:
         raise UserError(
             f"{name}, line {sheet.header.line}: two columns are called '{twice[0]}'. Rename one."
         )
     places = [names.index(column) if column in names else None for column in COLUMNS]
-    read = {row.line: _read_row(row, places, name) for row in sheet.rows}
+    # Joining two label files repeats the header.
+    rows = [row for row in sheet.rows if not is_header(row.cells)]
+    read = {row.line: _read_row(row, places, name) for row in rows}
     labels = tuple(label for label in read.values() if label)
     undecided = tuple(line for line, label in read.items() if not label)
-    return LabelFile(path, name, labels, undecided, sheet, has_mark)
+    return LabelFile(name, labels, undecided, sheet, has_mark)
 
 
-def write_labels(file: LabelFile, put: Sequence[Label] = (), drop: Collection[int] = ()) -> None:
+def edited(file: LabelFile, put: Sequence[Label] = (), drop: Collection[int] = ()) -> bytes:
     """Each label of `put` takes over the row on its line, or is added. `drop` holds lines."""
     sheet = file.sheet
     width = max(row.width for row in (sheet.header, *sheet.rows))
     header = [sheet.header.cell(index) for index in range(width)]
-    header += [column for column in COLUMNS if put and column not in _column_names(header)]
+    header += [column for column in COLUMNS if put and column not in column_names(header)]
     rows = {
         row.line: [row.cell(index) for index in range(len(header))]
         for row in sheet.rows
-        if row.line not in drop
+        if row.line not in drop and not is_header(row.cells)
     }
-    names, new_lines = _column_names(header), count(-1, -1)
+    names, new_lines = column_names(header), count(-1, -1)
+    before = {label.line: label.cells for label in file.labels}
     for label in put:
         if not is_storable(label):
             raise UserError(f"{file.name} cannot hold the name {label.target!r}. Rename it first.")
         cells = rows.setdefault(label.line or next(new_lines), [""] * len(header))
-        for column, text in zip(COLUMNS, label.cells, strict=True):
-            cells[names.index(column)] = guard_cell(text)
+        old = before.get(label.line, (None,) * len(COLUMNS))
+        for column, text, was in zip(COLUMNS, label.cells, old, strict=True):
+            # What still means the same stays in the user's spelling.
+            if text != was:
+                cells[names.index(column)] = guard_cell(text)
     lines = [*sheet.preamble, *_joined([header, *rows.values()], sheet.delimiter)]
     text = sheet.newline.join(lines) + sheet.newline
     data = text.encode("utf-8-sig" if file.has_mark else "utf-8")
     if len(data) > SIZE_LIMIT:
         raise UserError(f"{file.name} would pass {SIZE_LIMIT >> 20} MiB. Remove some labels first.")
-    write_atomically(file.path, data)
+    return data
 
 
 def is_storable(label: Label) -> bool:
@@ -150,18 +152,9 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).lower()
 
 
-def _column_names(cells: Sequence[str]) -> list[str]:
-    names = [cell.lower() for cell in cells]
-    return [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    return {"path", "label"} <= set(_column_names(cells))
-
-
 def _read_row(row: Row, places: Sequence[int | None], name: str) -> Label | None:
     cells = ("" if place is None else unguard_cell(row.cell(place)) for place in places)
-    path, function, word, commit, source = cells
+    path, function, word, commit, source, fingerprint = cells
     place = f"{name}, line {row.line}"
     if row.cell(0).startswith("<<<<<<<"):
         raise UserError(f"{place}: a merge conflict is unresolved. Resolve it first.")
@@ -173,7 +166,8 @@ def _read_row(row: Row, places: Sequence[int | None], name: str) -> Label | None
         raise UserError(f"{place}: the path is empty. Give the file's path from the root.")
     if source.lower() not in ("", "user", "mined"):
         raise UserError(f"{place}: {source[:60]!r} is not a source. Use 'user' or 'mined'.")
-    return Label(_unquoted(path), function, defective, commit, source.lower() == "mined", row.line)
+    mined = source.lower() == "mined"
+    return Label(_unquoted(path), function, defective, commit, mined, row.line, fingerprint)
 
 
 def _joined(rows: Iterable[Sequence[str]], delimiter: str) -> Iterable[str]:

@@ -11,12 +11,13 @@ from defectscan.history.fixes.rule import FixRule
 from defectscan.history.future import mainline_at
 from defectscan.history.past import History, read_history, read_timeline
 from defectscan.history.versions import Blob, both_sides, measure_blobs
-from defectscan.labels.editing import editing_labels
 from defectscan.labels.evidence import Match
-from defectscan.labels.file import Label, write_labels
+from defectscan.labels.file import Label
+from defectscan.labels.fingerprint import with_fingerprint
 from defectscan.labels.matching import match_labels
 from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
+from defectscan.labels.stored import editing_labels
 from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project, at_revision, require_repository
 from defectscan.pipeline.survey import selection_of, survey
@@ -43,14 +44,14 @@ class Findings(NamedTuple):
 
 def mine(project: Project, most_fixes: int, progress: Progress = no_progress) -> Mined:
     """Add what the label file lacks. No row of it is changed or removed."""
-    with editing_labels(project) as file:
+    with editing_labels(project) as editor:
         if not require_repository(project, "Mining labels").find_commit("HEAD"):
             raise UserError(f"{project.root} has no commit yet, so there is no fix to mine.")
         with at_revision(project, "HEAD") as head:
             found = read_findings(head, most_fixes, progress)
-        new = new_labels(project, file.labels, found, progress)
+        new = new_labels(project, editor.file.labels, found, progress)
         if new:
-            write_labels(file, new)
+            editor.write(new)
     defective = sum(label.defective for label in new)
     return Mined(found.fixes, defective, len(new) - defective, found.days, found.notes)
 
@@ -67,7 +68,7 @@ def new_labels(
     defective = _new(found.defective, firm, written)
     lacking = len(defective) + sum(1 if label.defective else -1 for label in labels if label.mined)
     clean = _new(found.clean, [*known, *defective], written)[: max(lacking, 0)]
-    return [match.label for match in (*defective, *clean)]
+    return [with_fingerprint(*match) for match in (*defective, *clean)]
 
 
 def read_findings(project: Project, most_fixes: int, progress: Progress = no_progress) -> Findings:

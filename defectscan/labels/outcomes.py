@@ -12,6 +12,14 @@ class Added(NamedTuple):
     replaced: tuple[Label, ...]
 
 
+class Listing(NamedTuple):
+    labels: list[Label]
+    # By line: why a label is not used, and where its code stands if that has moved.
+    unused: dict[int, str]
+    moved: dict[int, str]
+    notes: list[str]
+
+
 class Mined(NamedTuple):
     fixes: int
     # The labels that are new.

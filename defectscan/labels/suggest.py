@@ -4,10 +4,10 @@ import webencodings
 
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.features import feature_matrix
-from defectscan.labels.editing import project_labels
 from defectscan.labels.evidence import spellings, unlabelled
 from defectscan.labels.matching import match_file
 from defectscan.labels.outcomes import Suggestion
+from defectscan.labels.stored import project_labels
 from defectscan.labels.uncertainty import choose
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.model.store import choose_model
@@ -17,11 +17,12 @@ from defectscan.records import TOP_LEVEL, Progress
 
 
 def suggest(project: Project, count: int, progress: Progress) -> list[Suggestion]:
-    matches = match_file(project, project_labels(project), progress).matches
+    labels = project_labels(project)
     model = choose_model(project.tree.read_project_file)
     files = survey(project, progress=progress).files
     if not files:
         raise UserError(f"{project.root} holds no source file that defectscan can measure.")
+    matches = match_file(project, labels, files, progress).matches
     # The top level is strewn over its file, so it cannot be read and judged at a glance.
     pool = [(file, f) for file, f in unlabelled(files, matches) if f.name != TOP_LEVEL]
     choices = choose(

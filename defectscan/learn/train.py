@@ -9,11 +9,11 @@ import numpy as np
 from defectscan.datasets import Dataset
 from defectscan.errors import UserError
 from defectscan.features import feature_matrix
-from defectscan.labels.editing import project_labels
 from defectscan.labels.evidence import gather, unlabelled
-from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels, read_labels
+from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels
 from defectscan.labels.matching import match_file, warnings_for
 from defectscan.labels.mine import DEFAULT_FIXES, new_labels, read_findings
+from defectscan.labels.stored import project_labels
 from defectscan.learn.tables import bundled_tables, read_tables
 from defectscan.model.manifest import DEFAULT_METHOD
 from defectscan.model.outcomes import Training
@@ -23,6 +23,7 @@ from defectscan.pipeline.project import Project
 from defectscan.pipeline.stored import editing_stored, stored_path
 from defectscan.pipeline.survey import survey
 from defectscan.records import Progress, Survey, no_progress
+from defectscan.spreadsheet import read_bytes
 from defectscan.wording import counted
 
 # In log-odds, from the safest of NASA's functions to the riskiest. The bundled models span 6.
@@ -44,7 +45,7 @@ def train(project: Project, options: TrainOptions, progress: Progress) -> Traini
     stored_path(project, MODEL_FILE)
     if options.labels and not options.labels.exists():
         raise UserError(f"{options.labels} does not exist. Give a CSV file of labels.")
-    named = options.labels and read_labels(options.labels, str(options.labels))
+    named = options.labels and parse_labels(read_bytes(options.labels), str(options.labels))
     labels = named or project_labels(project)
     tables = read_tables(options.datasets)
     found = survey(project, progress, meanwhile=_load_learners)
@@ -61,7 +62,7 @@ def train_for_scan(
     """The model that `train` would leave in use. Nothing is stored."""
     if project.is_past:
         stored = project.tree.read_project_file(LABEL_FILE) or b""
-        labels = parse_labels(stored, project.root / LABEL_FILE, LABEL_FILE)
+        labels = parse_labels(stored, LABEL_FILE)
     else:
         project = project._replace(revision=None, tree=project.work_tree)
         labels = project_labels(project)
@@ -94,7 +95,7 @@ def _learn(
     if not found.files:
         raise UserError(f"{project.root} holds no source file that defectscan can measure.")
     method = known_method(options.method or DEFAULT_METHOD)
-    matches, unused = match_file(project, labels, progress)
+    matches, unused = match_file(project, labels, found.files, progress)
     pool = [function.counts for _, function in unlabelled(found.files, matches)]
     from defectscan.learn.build import train_model
     from defectscan.learn.fitting import TrainingData

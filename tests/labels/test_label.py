@@ -44,8 +44,13 @@ def test_a_label_is_stored_from_the_root_and_pinned_to_head(shop):
     outcome = shop.run("label", "add", "cart.py:empty", "Buggy", cwd="src")
     head = shop.git("rev-parse", "HEAD")
     assert outcome.out == f"Labelled src/cart.py:Cart.empty defective at commit {head[:12]}.\n"
-    assert (shop.path / LABELS).read_text() == (
-        f"path,function,label,commit,source\nsrc/cart.py,Cart.empty,defective,{head},user\n"
+    assert (
+        (shop.path / LABELS)
+        .read_text()
+        .startswith(
+            "path,function,label,commit,source,fingerprint\n"
+            f"src/cart.py,Cart.empty,defective,{head},user,v"
+        )
     )
 
 

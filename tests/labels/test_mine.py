@@ -25,7 +25,9 @@ def labels(repo):
 def test_a_fixed_function_is_defective_as_it_was_and_an_untouched_one_is_clean(mended):
     assert "Read 1 fix," in mended.run("label", "mine").out
     before, head = mended.git("rev-parse", "HEAD~1", "HEAD").split()
-    assert (mended.path / LABELS).read_text().splitlines()[1:] == [
+    assert [
+        row.rpartition(",")[0] for row in (mended.path / LABELS).read_text().splitlines()[1:]
+    ] == [
         f"a.py,parse,defective,{before},mined",
         f"a.py,still,clean,{head},mined",
     ]
@@ -97,12 +99,12 @@ def test_with_no_fix_it_points_to_the_pattern_which_then_decides(repo):
     assert "1 defective" in repo.run("label", "mine").out
 
 
-def test_a_shallow_clone_says_so_and_keeps_the_labels_that_it_cannot_see(mended, clone):
+def test_a_shallow_clone_says_so_and_uses_the_labels_of_commits_that_it_lacks(mended, clone):
     mended.run("label", "mine")
     mended.commit("Add labels")
     shallow = clone(mended, "--depth=1")
     assert "History is cut short" in shallow.run("label", "mine").err
-    assert ["no commit" in label[3] for label in labels(shallow)] == [True, True]
+    assert [label[3] for label in labels(shallow)] == [None, None]
 
 
 def test_a_partial_clone_counts_the_fixes_that_it_cannot_read(mended, clone):

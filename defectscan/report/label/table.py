@@ -1,10 +1,10 @@
 """What the commands on labels print."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from defectscan.labels.file import LABEL_FILE, Label
-from defectscan.labels.outcomes import Added, Mined, Suggestion
+from defectscan.labels.outcomes import Added, Listing, Mined, Suggestion
 from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.report.formats.text import printable
@@ -19,11 +19,13 @@ def render_added(added: Added, in_repository: bool, elsewhere: Path | None) -> s
     lines = [f"Labelled {label.target} {label.word}{_version(label)}."]
     if elsewhere:
         lines.append(f"It belongs to another project, so the label is in {elsewhere / LABEL_FILE}.")
-    if any(old.defective != label.defective for old in added.replaced):
-        lines.append("That replaces the opposite label.")
+    for old in added.replaced:
+        if old.defective != label.defective:
+            same = "" if old.path == label.path else f" of the same code as {old.target}"
+            lines.append(f"That replaces the opposite label{same}.")
     if in_repository and not label.commit:
         lines.append(
-            "This version is not committed, so the label follows the code as it changes. "
+            "This version is not committed. The label holds for it, and for no later one. "
             "To label the version before a fix, add --rev."
         )
     return _lines(lines)
@@ -61,7 +63,8 @@ def render_mined(mined: Mined) -> str:
     )
 
 
-def render_list(labels: Sequence[Label], unused: Mapping[int, str], screen: Screen) -> str:
+def render_list(listing: Listing, screen: Screen) -> str:
+    labels, unused = listing.labels, listing.unused
     if not labels:
         return "There are no labels yet. Start with 'defectscan label suggest'.\n"
     table = bare_table(">Line", "Label", "Source", "Commit", "Code")
@@ -69,18 +72,21 @@ def render_list(labels: Sequence[Label], unused: Mapping[int, str], screen: Scre
         column.min_width = width
     for label in labels:
         code = plain(label.target)
+        if label.line in listing.moved:
+            code.append("\n").append_text(plain(f"Now {listing.moved[label.line]}"))
         if label.line in unused:
             code.append("\n").append_text(plain(f"Not used: {unused[label.line]}", "yellow"))
         word = plain(label.word, "red" if label.defective else "green")
         commit = label.commit if len(label.commit) < 40 else label.commit[:8]
-        table.add_row(str(label.line), word, label.source, plain(commit or "now"), code)
+        unpinned = "none" if label.fingerprint else "now"
+        table.add_row(str(label.line), word, label.source, plain(commit or unpinned), code)
     defective = sum(label.defective for label in labels)
     clean = len(labels) - defective
     total = f"{counted(len(labels), 'label')}: {defective:,} defective, {clean:,} clean."
     return render(screen, table, "", total + (f" {len(unused):,} not used." if unused else ""))
 
 
-def render_list_json(labels: Sequence[Label], unused: Mapping[int, str]) -> str:
+def render_list_json(listing: Listing) -> str:
     rows = [
         {
             "line": label.line,
@@ -89,9 +95,10 @@ def render_list_json(labels: Sequence[Label], unused: Mapping[int, str]) -> str:
             "label": label.word,
             "commit": label.commit or None,
             "source": label.source,
-            "unused": unused.get(label.line),
+            "unused": listing.unused.get(label.line),
+            "moved_to": listing.moved.get(label.line),
         }
-        for label in labels
+        for label in listing.labels
     ]
     return render_json({"labels": rows})
 

@@ -1,0 +1,57 @@
+"""Lines of an edited label file that hold a label, and that reading it as CSV would pass over."""
+
+import io
+import re
+
+from defectscan.errors import UserError
+from defectscan.labels.columns import is_header
+from defectscan.metrics.languages import language_of
+from defectscan.spreadsheet import Row, Sheet, read_label
+
+
+def refuse_strays(text: str, sheet: Sheet, name: str) -> None:
+    """Every line that holds a label must be a row of its own, under the one header."""
+    rows = {row.line: row for row in (sheet.header, *sheet.rows)}
+    header, start = sheet.header, 0
+    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+        row = rows.get(number)
+        start = number if row else start
+        if row and row.width > 1:
+            if is_header(row.cells) and _words(row) != _words(header):
+                raise _two_headers(name, header.line, number)
+            continue
+        cells = [cell.strip().strip("\"'") for cell in re.split("[,;\t]", line)]
+        if _holds_a_label(cells):
+            raise _stray(name, number, start, sheet)
+
+
+def _words(row: Row) -> list[str]:
+    return [cell.lower() for cell in row.cells[: row.width]]
+
+
+def _holds_a_label(cells: list[str]) -> bool:
+    return any(read_label(cell) is not None for cell in cells) and any(map(language_of, cells))
+
+
+def _two_headers(name: str, first: int, second: int) -> UserError:
+    return UserError(
+        f"{name}, line {second}: a second header, with other columns than line {first}. "
+        "Put all rows under one header."
+    )
+
+
+def _stray(name: str, line: int, row_start: int, sheet: Sheet) -> UserError:
+    if line < sheet.header.line:
+        return UserError(
+            f"{name}, line {line}: this label stands above the header on line "
+            f"{sheet.header.line}. Put all rows under one header, in its columns."
+        )
+    if line == row_start:
+        return UserError(
+            f"{name}, line {line}: this row is not split into cells as the header is. "
+            f"Put {sheet.delimiter!r} between its cells, and no quotes around the whole row."
+        )
+    return UserError(
+        f'{name}, line {row_start}: a quote (") opens a cell that takes in the label on line '
+        f"{line}. Close the quote, or remove it."
+    )

@@ -1,0 +1,173 @@
+"""A label holds for the code that it judged, whatever git and people do around that code."""
+
+import subprocess
+import sys
+
+import pytest
+
+from defectscan.labels.present import present_labels
+from defectscan.pipeline.project import open_project
+from defectscan.pipeline.survey import survey
+
+LABELS = ".defectscan/labels.csv"
+TOTAL = "def total(items):\n    return sum(items) + 1\n"
+RATE = "def rate(x):\n    return x / 5\n"
+CART = "class Cart:\n    def size(self):\n        return len(self.items)\n"
+
+
+@pytest.fixture
+def shop(repo):
+    repo.commit("Start", {"a.py": TOTAL + RATE, "cart.py": CART})
+    return repo
+
+
+def shown(project, revision=None, paths=None):
+    with open_project(project.path, revision) as opened:
+        words = present_labels(opened, survey(opened, paths=paths).files).words
+    return {f"{path}:{function.name}": word for (path, function), word in words.items()}
+
+
+def listed(project, key):
+    return [each[key] for each in project.run("label", "list", "--format", "json").json["labels"]]
+
+
+@pytest.mark.parametrize("way", ["squash", "rebase"])
+def test_a_branchs_labels_train_the_same_model_in_a_clone_without_its_commits(shop, clone, way):
+    shop.git("switch", "--quiet", "--create", "topic")
+    shop.commit("Add", {"b.py": TOTAL.replace("total", "old")})
+    shop.commit("Fix", {"b.py": TOTAL.replace("total", "old").replace("+", "-")})
+    shop.run("label", "add", "b.py:old", "defective", "--rev", "HEAD~1")
+    shop.run("label", "add", "b.py:old", "clean")
+    shop.run("label", "add", "a.py", "clean")
+    shop.commit("Label")
+    shop.git("switch", "--quiet", "main")
+    shop.commit("Meanwhile", {"notes.txt": "Hello"})
+    if way == "squash":
+        shop.git("merge", "--squash", "topic")
+        shop.commit("Add (#1)")
+    else:
+        shop.git("rebase", "main", "topic")
+        shop.git("switch", "--quiet", "--force-create", "main")
+    shop.git("branch", "-D", "topic")
+    other = clone(shop, "--depth=1")
+    for project in (shop, other):
+        result = project.run("train", "--format", "json").json
+        assert (result["labels"], result["warnings"]) == ({"defective": 1, "clean": 2}, [])
+        assert (result["rows"]["labelled"], result["rows"]["unlabelled"]) == (4, 1)
+    arrays = [(each.path / ".defectscan/model.npz").read_bytes() for each in (shop, other)]
+    assert arrays[0] == arrays[1]
+    assert shown(other) == dict.fromkeys(["a.py:total", "a.py:rate", "b.py:old"], "clean")
+
+
+@pytest.mark.parametrize(
+    ("target", "change", "now"),
+    [
+        ("a.py:total", {"a.py": None, "lib/b.py": RATE + TOTAL}, "lib/b.py:total"),
+        ("a.py:total", {"a.py": RATE, "b.py": "# Moved.\n" + TOTAL}, "b.py:total"),
+        ("a.py:total", {"a.py": "def total(x):\n    b.total(x)\n", "b.py": TOTAL}, "b.py:total"),
+        ("cart.py:size", {"cart.py": CART.replace("Cart", "Bag")}, "cart.py:Bag.size"),
+    ],
+)
+def test_a_label_follows_its_code_and_a_new_one_replaces_it_there(shop, target, change, now):
+    shop.run("label", "add", target, "defective")
+    shop.commit("Move", change)
+    assert shown(shop) == {now: "defective"}
+    assert listed(shop, "moved_to") == [now]
+    assert "replaces the opposite" in shop.run("label", "add", now, "clean").out
+    assert listed(shop, "label") == ["clean"]
+
+
+def test_a_moved_label_is_removed_under_either_name(shop):
+    for name in ("total", "rate"):
+        shop.run("label", "add", f"a.py:{name}", "clean")
+    shop.commit("Rename", {"a.py": None, "b.py": TOTAL + RATE})
+    assert [shop.run("label", "remove", t).code for t in ("a.py:total", "b.py:rate")] == [0, 0]
+    assert listed(shop, "label") == []
+
+
+def test_a_renamed_files_label_covers_the_functions_that_are_as_they_were(shop):
+    shop.run("label", "add", "a.py", "clean")
+    shop.commit("Rename", {"a.py": None, "b.py": TOTAL + RATE.replace("5", "6")})
+    assert shown(shop) == {"b.py:total": "clean"}
+
+
+def test_a_row_with_a_path_alone_follows_gits_renames(shop):
+    shop.commit("Label", {LABELS: "path,function,label\na.py,total,defective\n"})
+    shop.commit("Rename", {"a.py": None, "b.py": TOTAL + RATE})
+    shop.git("mv", "b.py", "c.py")
+    assert (shown(shop), listed(shop, "moved_to")) == ({"c.py:total": "defective"}, ["c.py:total"])
+    shop.run("label", "add", "c.py:total", "clean")
+    assert listed(shop, "label") == ["clean"]
+
+
+def test_a_copy_gets_no_label_while_the_labelled_code_stands_and_cannot_contradict_it(shop):
+    shop.commit("Copy", {"b.py": TOTAL})
+    shop.run("label", "add", "a.py:total", "defective")
+    assert (shown(shop), shown(shop, paths=["b.py"])) == ({"a.py:total": "defective"}, {})
+    shop.run("label", "add", "b.py:total", "defective")
+    assert listed(shop, "path") == ["a.py", "b.py"]
+    assert "same code as a.py:total" in shop.run("label", "add", "b.py:total", "clean").out
+    assert listed(shop, "label") == ["clean"]
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_label_shows_until_its_code_changes_and_trains_after_that(shop, committed):
+    code = TOTAL if committed else TOTAL.replace("1", "2")
+    shop.write({"a.py": code})
+    shop.run("label", "add", "a.py:total", "defective")
+    shop.write({"a.py": "# Why.\n" + code.replace("(items)", "( items )")})
+    assert shown(shop) == {"a.py:total": "defective"}
+    shop.write({"a.py": code.replace("+", "-")})
+    assert (shown(shop), listed(shop, "unused")) == ({}, [None])
+
+
+def test_mined_labels_defective_files_and_later_labels_are_not_shown(shop):
+    text = "path,function,label,source\na.py,total,clean,mined\ncart.py,,defective,\n"
+    shop.commit("Label", {LABELS: text + "a.py,rate,clean,\n"})
+    assert (shown(shop), shown(shop, "HEAD~1")) == ({"a.py:rate": "clean"}, {})
+
+
+def test_a_row_that_was_copied_and_edited_means_what_it_says(shop):
+    shop.run("label", "add", "a.py:total", "defective")
+    text = (shop.path / LABELS).read_text()
+    shop.write({LABELS: text + text.splitlines()[1].replace("total,defective", "rate,clean")})
+    assert shown(shop) == {"a.py:total": "defective", "a.py:rate": "clean"}
+
+
+def test_older_rows_get_their_fingerprint_with_the_next_label(shop, clone):
+    old = f"a.py,total,yes,{shop.git('rev-parse', 'HEAD')},\ncart.py,size,no,,\n"
+    shop.commit("Label", {LABELS: "path,function,label,commit,source\n" + old})
+    assert "no commit" in listed(clone(shop, "--depth=1", name="before"), "unused")[0]
+    shop.run("label", "add", "a.py:rate", "clean")
+    shop.commit("Label more")
+    assert listed(clone(shop, "--depth=1"), "unused") == [None, None, None]
+    rows = (shop.path / LABELS).read_text().splitlines()
+    assert (rows[1][:15], rows[2]) == ("a.py,total,yes,", "cart.py,size,no,,,")
+
+
+@pytest.mark.parametrize("column", ["Method", "Funktion", ""])
+def test_functions_in_a_column_of_another_name_do_not_label_their_file(shop, column):
+    shop.write({LABELS: f"path,{column},label,note\ncart.py,size(),clean,\n"})
+    for command in (["label", "list"], ["label", "add", "a.py:rate", "clean"], ["train"]):
+        outcome = shop.run(*command)
+        assert outcome.code == 2
+        assert "line 2: column 2 names a function" in outcome.err
+    with open_project(shop.path) as opened:
+        words, [note] = present_labels(opened, survey(opened).files)
+    assert not words and "line 2" in note
+
+
+def test_in_a_sparse_checkout_a_new_label_joins_the_teams(shop):
+    shop.commit("Add", {"app/b.py": CART, "lib/c.py": RATE})
+    shop.run("label", "add", "lib/c.py:rate", "defective")
+    shop.commit("Label")
+    shop.git("sparse-checkout", "set", "--cone", "app")
+    assert "git add --sparse" in shop.run("label", "add", "app/b.py:size", "clean").err
+    shop.git("add", "--sparse", ".defectscan")
+    shop.git("commit", "--message", "Label")
+    assert (listed(shop, "path"), listed(shop, "unused")) == (["lib/c.py", "app/b.py"], [None] * 2)
+
+
+def test_showing_labels_needs_no_scikit_learn():
+    code = "import sys, defectscan.labels.present; sys.exit('scipy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
