@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from benchmarks.corpus import Clone
 from defectscan.backtest.rankers import judged_files
-from defectscan.backtest.run import what_followed
 from defectscan.history.dates import YEAR
-from defectscan.history.future import mainline_at
-from defectscan.history.past import History, read_timeline
+from defectscan.history.future import read_future
+from defectscan.history.records import History
+from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.model.manifest import METHODS
 from defectscan.model.store import bundled_model
 from defectscan.pipeline.project import at_revision, open_project
@@ -58,10 +58,10 @@ def _of_one(clone: Clone, years: int) -> Iterator[Snapshot]:
                 return
             with at_revision(project, marks[back].id) as past:
                 found = read_inputs(past, no_progress)
-            future = what_followed(project, timeline, (marks[back], marks[back - 1]))
+                future = read_future(past, found.survey.files, marks[back - 1].id, timeline)
             files, history = found.survey.files, found.history
             if files and history:
                 evidence = {name: gather_evidence(files, m, history) for name, m in models.items()}
-                fixes = {path: len(edits) for path, edits in future.fixes.items()}
+                fixes = {f.path: n for f in files if (n := len(future.of_file(f.path).fixes))}
                 judged = judged_files(evidence[METHODS[0]])
                 yield Snapshot(clone, back, history, evidence, judged, fixes)

@@ -1,5 +1,10 @@
 """Source text and histories that tests of the ranking share."""
 
+import re
+from itertools import count
+
+_SALTS = count(100_000)
+
 
 def function(name="settle", branches=3, salt=0):
     """A Python function with that many branches. Another `salt` changes one literal."""
@@ -15,8 +20,11 @@ def twins(*names):
 
 
 def edit(repo, subject, *paths, **options):
-    """Commit a change to each path that moves no count."""
-    files = {path: (repo.path / path).read_text() + f"# {repo.day}\n" for path in paths}
+    """Commit a change to the first function of each path. It moves no count."""
+    salt = f"total = {next(_SALTS)}"
+    texts = {path: (repo.path / path).read_text() for path in paths}
+    files = {path: re.sub(r"total = \d+", salt, text, count=1) for path, text in texts.items()}
+    assert all(files[path] != texts[path] for path in paths)
     return repo.commit(subject, files, **options)
 
 

@@ -9,10 +9,8 @@ from defectscan.backtest.rankers import judged_files, set_up
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import MONTH, day_of
-from defectscan.history.fixes.ignored import ignored_commits
-from defectscan.history.fixes.rule import FixRule
-from defectscan.history.future import Future, mainline_at, read_future
-from defectscan.history.past import read_timeline
+from defectscan.history.future import read_future
+from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Options, Project, at_revision, require_repository
 from defectscan.pipeline.scope import open_scope
@@ -39,7 +37,7 @@ def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progr
         with at_revision(scope.project, start.id) as past:
             found = read_inputs(past, progress)
             model = _model(past, found.survey, options, progress)
-        future = what_followed(scope.project, timeline, (start, timeline[-1]))
+            future = read_future(past, found.survey.files, timeline[-1].id, timeline, progress)
     files = found.survey.files
     evidence = gather_evidence(files, model, found.history) if files else None
     judged = [i for i in judged_files(evidence) if scope.holds(files[i].path)] if evidence else []
@@ -48,7 +46,7 @@ def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progr
             f"On {day_of(cut)}, {'this folder' if path == Path() else path} held no source file "
             "with a branch, so there is no ranking to judge. Try fewer --months."
         )
-    fixes = {name: len(edits) for name, edits in future.fixes.items()}
+    fixes = {file.path: len(future.of_file(file.path).fixes) for file in files}
     to_source = [edit for edit in future.edits if edit.source_files]
     return Backtest(
         project=scope.project.root.name,
@@ -59,19 +57,11 @@ def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progr
         model=model.summary(),
         history=summarise(found.history),
         commits=len(to_source),
-        fixes=sum(edit.is_fix for edit in to_source),
+        fixes=len({edit.lead.id for edit in to_source if edit.is_fix}),
         figures=judge(set_up(evidence, bundled_weights(), fixes, judged), options.months),
         skipped=[each for each in found.survey.skipped if scope.holds(each.path)],
-        notes=(*found.notes, *model.notes, *_gaps(future)),
+        notes=(*found.notes, *model.notes, *future.notes),
     )
-
-
-def what_followed(
-    project: Project, timeline: Sequence[Commit], span: tuple[Commit, Commit]
-) -> Future:
-    repository = require_repository(project, "A backtest")
-    rule, ignored = FixRule(project.config.fix_pattern), ignored_commits(project.tree)
-    return read_future(repository, timeline, span, rule, project.cache, ignored)
 
 
 def _model(past: Project, found: Survey, options: BacktestOptions, progress: Progress) -> Model:
@@ -101,12 +91,3 @@ def _too_short(project: Project, timeline: Sequence[Commit], months: int) -> Use
         advice = "A backtest needs at least a month of it."
     reach = counted(most, "month") if most else "less than a month"
     return UserError(f"The history is shorter than --months {months}: it covers {reach}. {advice}")
-
-
-def _gaps(future: Future) -> list[str]:
-    if not future.unread:
-        return []
-    return [
-        f"This clone lacks the files of {counted(future.unread, 'later commit')}, so any fixes "
-        "among them are not counted. Use a full clone."
-    ]

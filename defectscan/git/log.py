@@ -103,11 +103,31 @@ def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
     return [(commit, tuple(changes)) for commit, changes in diffs]
 
 
-def read_staged_renames(repository: Repository, head: str) -> dict[str, str]:
-    """The old path of each file that `git mv` has moved since `head`."""
-    options = ("--cached", "-z", "--raw", "--no-abbrev", "--diff-filter=R", *SIMILAR_RENAMES)
-    try:
-        output = repository.run("diff-index", *options, head, "--")
-    except GitError:
+def read_merged_changes(
+    repository: Repository, merges: Sequence[Commit]
+) -> dict[str, list[tuple[Change, ...]]]:
+    """For each merge and each of its parents, the files that differ from every parent's."""
+    if not merges:
         return {}
-    return {c.path: c.old_path for _, changes in parse_diffs(output) for c in changes}
+    requests = "".join(" ".join([merge.id, *merge.parents]) + "\n" for merge in merges)
+    options = ("--stdin", "--always", "-c", "-r", "-z", "--raw", "--no-abbrev", "--no-renames")
+    try:
+        output, is_whole = repository.run("diff-tree", *options, stdin=requests.encode()), True
+    except GitError as error:
+        output, is_whole = error.output, False
+    sides = {merge.id: len(merge.parents) for merge in merges}
+    found: dict[str, list[list[Change]]] = {}
+    own: list[list[Change]] = []
+    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    for field in fields:
+        if field in sides:
+            own = found[field] = [[] for _ in range(sides[field])]
+        elif (path := next(fields, "")) and SUBMODULE_MODE not in (
+            parts := field.lstrip(":").split()
+        ):
+            *blobs, merged, statuses = parts[len(own) + 1 :]
+            for changes, blob, status in zip(own, blobs, statuses, strict=False):
+                changes.append(Change(status, path, path, blob, merged))
+    # In a partial clone git stops at a tree that it lacks, perhaps in the middle of a merge.
+    whole = list(found) if is_whole else list(found)[:-1]
+    return {merge: [tuple(changes) for changes in found[merge]] for merge in whole}

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.history.dates import YEAR
-from defectscan.history.edits import Edit
-from defectscan.history.past import History
+from defectscan.history.records import Edit, History
 
 _COMMIT_HALF_LIFE = YEAR / 2
 _FIX_HALF_LIFE = 4 * YEAR
@@ -29,20 +28,17 @@ class Activity(NamedTuple):
 
 
 def activity_of(path: str, history: History) -> Activity:
-    file = history.files.get(path)
-    if file is None:
-        return Activity(0, (), 0, 0, 0, None)
-    now = history.now
-    fixes = [edit for edit in reversed(file.edits) if edit.is_fix]
+    past, now = history.of_file(path), history.now
+    edits, fixes = [t.edit for t in past.touches], [t.edit for t in past.fixes]
     return Activity(
-        commits=sum(now - edit.commit.time < YEAR for edit in file.edits),
+        commits=past.commits_in_a_year,
         fixes=fixes,
-        recent_fixes=sum(now - edit.commit.time < YEAR for edit in fixes),
+        recent_fixes=past.fixes_in_a_year,
         decayed_commits=sum(
-            edit.weight * _decayed(now - edit.commit.time, _COMMIT_HALF_LIFE) for edit in file.edits
+            edit.weight * _decayed(now - edit.commit.time, _COMMIT_HALF_LIFE) for edit in edits
         ),
         decayed_fixes=sum(_decayed(now - edit.commit.time, _FIX_HALF_LIFE) for edit in fixes),
-        age=None if file.born is None else now - file.born,
+        age=None if past.born is None else now - past.born,
     )
 
 

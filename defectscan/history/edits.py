@@ -1,102 +1,88 @@
-"""What each commit changed, and what kind of commit it is. git is asked once for each."""
+"""What kind of commit each one is, and which ones only repeat another."""
 
-import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from defectscan.cache import Cache
 from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.git.log import Change, Commit, read_changes
-from defectscan.git.repository import Repository
-from defectscan.history.fixes.rule import FixRule, is_product_source
-from defectscan.metrics.languages import language_of
+from defectscan.git.log import Commit
+from defectscan.history.fixes.decide import Decision, FixFinder
+from defectscan.history.fixes.rule import is_product_source
+from defectscan.history.records import Edit
+from defectscan.history.steps import PackedDiff
 
 # A commit of more source files than this sweeps over them, as a formatter or a rename does.
 _SWEEP = 30
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|^(dependabot|renovate|pre-commit-ci|github-actions)\b")
-_CHORE = re.compile(
-    r"typo|doc|comment|lint|style|format|clean|refactor|chore|warning|typ(e|ing)|spell|bump"
-    r"|version|release"
-)
-
-
-class Edit(NamedTuple):
-    """A commit that is no merge."""
-
-    commit: Commit
-    changes: tuple[Change, ...]
-    source_files: int
-    is_fix: bool
-    # By a bot, sweeping, or in `.git-blame-ignore-revs`: it says little about any one file.
-    is_routine: bool
-    changes_a_test: bool
-    # How likely it is to have changed what each of its files does. An ordinary commit has 1.
-    weight: float
+_PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
+# What a backport adds to a subject: `[2.x]`, `Backport:` or the number of its pull request.
+_TAG = re.compile(r"(?i)\[[^\]]*\]|\([^)]*\)|backport\w*|\W")
+# Two smaller commits may make the same change by chance, so their subjects must agree too.
+_TELLING_LINES = 4
 
 
 class Edits(NamedTuple):
     edits: list[Edit]
-    # In a partial clone: commits whose changes are unknown, and those read without contents.
-    unread: int
-    approximate: int
+    # The index of each commit's edit. One that `.git-blame-ignore-revs` lists has none.
+    indices: dict[str, int]
+    notes: tuple[str, ...]
 
 
-def read_edits(
-    repository: Repository,
+def make_edits(
     commits: Sequence[Commit],
-    rule: FixRule,
-    cache: Cache,
-    ignored: Collection[str] = (),
+    paths: Mapping[str, Sequence[str]],
+    diffs: Mapping[str, PackedDiff],
+    finder: FixFinder,
 ) -> Edits:
-    """The edits among `commits`, which come oldest first, in the same order."""
-    wanted = [commit for commit in commits if len(commit.parents) < 2]
-    ids = {_key(commit): commit.id for commit in wanted}
-    changes = {ids[key]: _unpack(known) for key, known in cache.get_all(list(ids)).items()}
-    # Newest first, since git stops at the first tree that a clone lacks.
-    missing = {commit.id: commit for commit in reversed(wanted) if commit.id not in changes}
-    read = list(read_changes(repository, list(missing.values())))
-    cache.put({_key(missing[id_]): _pack(found) for id_, found, exact in read if exact})
-    changes |= {id_: found for id_, found, _ in read}
-    edits = [_edit(c, changes[c.id], rule, ignored) for c in wanted if c.id in changes]
-    return Edits(edits, len(wanted) - len(edits), sum(not exact for *_, exact in read))
+    """`commits` come oldest first. `paths` has the changed files of each one that is no merge."""
+    decisions = finder.decide(commits, paths)
+    edits: list[Edit] = []
+    indices: dict[str, int] = {}
+    seen: dict[object, int] = {}
+    for commit in commits:
+        if commit.id not in paths:
+            continue
+        decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
+        edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0)
+        names = _names(commit, diff)
+        index = next((seen[name] for name in names if name in seen), len(edits))
+        seen |= dict.fromkeys(names, index)
+        if index == len(edits):
+            edits.append(edit)
+        elif edit.is_fix and not edits[index].is_fix:
+            edits[index] = edit
+        if not decision.is_ignored:
+            indices[commit.id] = index
+    return Edits(edits, indices, decisions.notes)
 
 
-def _edit(
-    commit: Commit, changes: tuple[Change, ...], rule: FixRule, ignored: Collection[str]
-) -> Edit:
-    paths = [change.path for change in changes]
+def uncommitted_edit(time: int) -> Edit:
+    commit = Commit("", (), time, "", "")
+    return Edit(commit, commit, False, "it is not committed", False, False, 1, 0, 0)
+
+
+def _names(commit: Commit, diff: PackedDiff | None) -> list[object]:
+    """What a commit has in common with a cherry-pick or a backport of it."""
+    names: list[object] = [commit.id, *_PICKED.findall(commit.body)]
+    if diff and diff.lines:
+        subject = _TAG.sub("", commit.subject) if diff.lines < _TELLING_LINES else ""
+        names.append((diff.checksum, diff.lines, subject))
+    return names
+
+
+def _edit(commit: Commit, paths: Sequence[str], decision: Decision, lines: int) -> Edit:
+    commit, lead = (Commit(*each[:5]) for each in (commit, decision.lead))
     source_files = sum(map(is_product_source, paths))
-    if not source_files and not any(map(language_of, paths)):
-        return Edit(commit, changes, 0, False, True, False, 0)
-    is_ignored = commit.id in ignored
-    is_fix = not is_ignored and rule.is_fix(commit, paths)
-    is_routine = source_files > _SWEEP or is_ignored or bool(_BOT.search(commit.author))
+    is_routine = source_files > _SWEEP or decision.is_ignored or bool(_BOT.search(commit.author))
     changes_a_test = any(map(_is_test, paths))
-    weight = 0 if is_routine else _weight(commit.subject, source_files, changes_a_test)
-    return Edit(commit, changes, source_files, is_fix, is_routine, changes_a_test, weight)
-
-
-def _weight(subject: str, source_files: int, changes_a_test: bool) -> float:
     focus = 10 / (9 + max(source_files, 1))
-    return focus * (2 if changes_a_test else 1) * (0.25 if _CHORE.search(subject.lower()) else 1)
+    weight = focus * (2 if changes_a_test else 1) * (0.25 if decision.is_chore else 1)
+    is_fix, why = decision.is_fix, decision.why
+    weight = 0 if is_routine else weight
+    return Edit(commit, lead, is_fix, why, is_routine, changes_a_test, weight, source_files, lines)
 
 
 @lru_cache(maxsize=1 << 16)
 def _is_test(path: str) -> bool:
     return kind_by_name(path) == TEST
-
-
-def _key(commit: Commit) -> str:
-    # Deepening a shallow clone gives a commit its parent, and other changes with it.
-    return f"changes:{commit.id}:{''.join(commit.parents)}"
-
-
-def _pack(changes: Sequence[Change]) -> bytes:
-    return os.fsencode("".join(field + "\0" for change in changes for field in change))
-
-
-def _unpack(packed: bytes) -> tuple[Change, ...]:
-    fields = iter(os.fsdecode(packed).split("\0"))
-    return tuple(map(Change, fields, fields, fields, fields, fields))

@@ -1,46 +1,93 @@
-"""A repository's last reading of history, kept whole, so that the next command starts at once."""
+"""A repository's last history, kept whole, so that the next command starts at once."""
 
 import hashlib
+import os
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
 
-from defectscan.cache import Cache
-from defectscan.history.edits import Edit
+from defectscan.discovery.trees import StoredTree
+from defectscan.history.records import Edit, History, Tables, Touches
+from defectscan.history.steps import DIFF_VERSION
 from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.pipeline.project import Project
+from defectscan.records import SourceFile
 
-# Raise it with any change to what an Edit holds: the fix pattern, the weights, or what is a test.
-_VERSION = 2
+# Raise it with any change to what a History holds: the tracing, the weights, or what is a test.
+_VERSION = 3
 
 
-class StoredHistory(NamedTuple):
-    now: int
-    start: int
+class _StoredHistory(NamedTuple):
+    files: bytes
+    span: tuple[int, int]
     edits: list[Edit]
     notes: tuple[str, ...]
+    touches: list[bytes]
+    lines: bytes
+    births: tuple[bytes, bytes]
+    moves: dict[int, list[tuple[int, bytes]]]
 
 
 class Memo:
-    """Each repository has one entry, so that the cache does not grow with every commit."""
+    """Each repository has one entry for its work tree and one for a revision."""
 
-    def __init__(self, cache: Cache, root: Path, *inputs: object) -> None:
-        """`inputs` are all that the reading depends on."""
-        self._cache = cache
-        self._key = f"history:{_digest(root).hex()}"
-        self._stamp = _digest((_VERSION, EXTRACTOR_VERSION, *inputs))
+    def __init__(self, project: Project, commit: str, *inputs: object) -> None:
+        """`inputs` are all else that the history depends on, but for the files."""
+        self._project = project
+        self._commit = commit
+        self._key = f"history:{_digest((project.root, project.revision is None)).hex()}"
+        self._stamp = _digest((_VERSION, DIFF_VERSION, EXTRACTOR_VERSION, commit, *inputs))
+        self._stored = project.cache.get(self._key) or b""
 
-    def recall(self) -> StoredHistory | None:
-        stored = self._cache.get(self._key) or b""
-        if not stored.startswith(self._stamp):
+    @property
+    def has_commit(self) -> bool:
+        return self._stored.startswith(self._stamp)
+
+    def recall(self, files: Sequence[SourceFile]) -> History | None:
+        if not self.has_commit:
             return None
-        return msgspec.msgpack.decode(stored.removeprefix(self._stamp), type=StoredHistory)
+        stored = msgspec.msgpack.decode(self._stored[len(self._stamp) :], type=_StoredHistory)
+        if stored.files != self._digest_of(files):
+            return None
+        tables = Tables(
+            Touches(*(np.frombuffer(column, np.int32) for column in stored.touches)),
+            np.frombuffer(stored.lines, np.int32),
+            np.frombuffer(stored.births[0]),
+            np.frombuffer(stored.births[1]),
+            stored.moves,
+        )
+        return History(self._commit, stored.span, stored.edits, files, tables, stored.notes)
 
-    def keep(self, reading: StoredHistory) -> None:
+    def keep(self, history: History) -> None:
+        stored = _StoredHistory(
+            self._digest_of(history.files),
+            (history.start, history.now),
+            list(history.edits),
+            history.notes,
+            [column.tobytes() for column in history.touches],
+            history.tables.lines.tobytes(),
+            (history.file_births.tobytes(), history.function_births.tobytes()),
+            history.tables.moves,
+        )
         # A path that is not UTF-8 has no form in MessagePack, and costs only the time saved.
         with suppress(UnicodeEncodeError):
-            self._cache.put({self._key: self._stamp + msgspec.msgpack.encode(reading)})
+            self._project.cache.put({self._key: self._stamp + msgspec.msgpack.encode(stored)})
+
+    def _digest_of(self, files: Sequence[SourceFile]) -> bytes:
+        versions = [(file.path, self._version(file.path)) for file in files]
+        functions = msgspec.msgpack.encode([file.functions for file in files])
+        return _digest(versions) + hashlib.sha256(functions).digest()
+
+    def _version(self, path: str) -> object:
+        if isinstance(tree := self._project.tree, StoredTree):
+            return tree.entries[path].blob
+        with suppress(OSError):
+            status = os.stat(f"{self._project.root}/{path}")
+            return status.st_mtime_ns, status.st_size
+        return None
 
 
 def _digest(value: object) -> bytes:

@@ -1,93 +1,162 @@
-"""A repository's past up to one commit. Nothing here looks at a later one."""
+"""The past of a project's files and functions. Nothing here looks at a later commit."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from defectscan.cache import Cache
-from defectscan.discovery.trees import Tree
-from defectscan.git.log import Commit, read_commits
-from defectscan.git.repository import Repository
-from defectscan.history.dates import DAY, YEAR, repair_dates
-from defectscan.history.edits import Edit, read_edits
-from defectscan.history.fixes.ignored import ignored_commits
-from defectscan.history.fixes.rule import FixRule
-from defectscan.history.following import FileHistory, follow_files
-from defectscan.history.memo import Memo, StoredHistory
+from defectscan.history.dates import YEAR
+from defectscan.history.edits import uncommitted_edit
+from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.log import Log, LogReader, following
+from defectscan.history.memo import Memo
+from defectscan.history.pending import read_pending
+from defectscan.history.places import Places
+from defectscan.history.records import History
+from defectscan.history.steps import Step
+from defectscan.history.tables import NO_EDIT, TableBuilder
+from defectscan.history.timeline import HORIZON_YEARS, read_recent
+from defectscan.history.trace import BACK, Outcome, Tracer, VersionKey, version_key
+from defectscan.pipeline.project import Project, require_repository
+from defectscan.pipeline.survey import survey
+from defectscan.records import Progress, SourceFile, Survey, no_progress
 from defectscan.wording import counted
 
-# Older commits have decayed to almost nothing, and reading them would cost the most.
-HORIZON = 8 * YEAR
 
-# Clocks and rebases put dates out by less than this all the time, and it does no harm.
-_HARMLESS_ERROR = 30 * DAY
-
-
-class History(NamedTuple):
-    commit: str
-    # That commit's time, and the time from which the past is known.
-    now: int
-    start: int
-    # Oldest first.
-    edits: Sequence[Edit]
-    files: Mapping[str, FileHistory]
-    notes: tuple[str, ...]
-
-
-def read_timeline(repository: Repository, commit: str) -> tuple[list[Commit], int]:
-    """The commits up to `commit`, oldest first, with their dates mended, and how many were."""
-    commits = read_commits(repository, commit)[::-1]
-    times = repair_dates([each.time for each in commits])
-    pairs = list(zip(commits, times, strict=True))
-    odd = sum(abs(c.time - t) > _HARMLESS_ERROR and t > times[-1] - HORIZON for c, t in pairs)
-    return [c if c.time == t else c._replace(time=t) for c, t in pairs], odd
+def survey_with_history(
+    project: Project, progress: Progress = no_progress, paths: Iterable[str] | None = None
+) -> tuple[Survey, History | None]:
+    """Measure the project, and read its commits meanwhile. With no commit, there is no history."""
+    reader = _open_reader(project, HORIZON_YEARS, progress)
+    if reader is None:
+        return survey(project, progress, paths), None
+    memo = Memo(project, reader.commit, *reader.inputs)
+    found = survey(
+        project, progress, paths, (lambda: None) if memo.has_commit else reader.read_ahead
+    )
+    if (history := memo.recall(found.files)) is None:
+        history, is_whole = reader.history(found.files)
+        # `git fetch` can fill what a partial clone lacks without moving HEAD.
+        if is_whole:
+            memo.keep(history)
+    return found, history
 
 
 def read_history(
-    repository: Repository, commit: str, tree: Tree, rule: FixRule, cache: Cache
-) -> History:
-    """`tree` holds the project's files at that commit, or the work tree on top of it."""
-    boundary, ignored = repository.shallow_commits(), ignored_commits(tree)
-    memo = Memo(cache, repository.root, commit, rule.pattern, sorted(boundary), sorted(ignored))
-    if (reading := memo.recall()) is None:
-        reading = _read(repository, commit, boundary, ignored, rule, cache)
-        # What a note tells of may be mended with no new commit.
-        if not reading.notes:
-            memo.keep(reading)
-    now, start, edits, notes = reading
-    return History(commit, now, start, edits, follow_files(edits)[0], notes)
+    project: Project,
+    files: Sequence[SourceFile],
+    years: int = HORIZON_YEARS,
+    progress: Progress = no_progress,
+) -> History | None:
+    """The past of some files of the project's tree, with no survey of the others."""
+    reader = _open_reader(project, years, progress)
+    return reader.history(files)[0] if reader else None
 
 
-def _read(
-    repository: Repository,
-    commit: str,
-    boundary: frozenset[str],
-    ignored: frozenset[str],
-    rule: FixRule,
-    cache: Cache,
-) -> StoredHistory:
-    timeline, odd_dates = read_timeline(repository, commit)
-    now = timeline[-1].time
-    recent = [each for each in timeline if each.time > now - HORIZON]
-    # The last commit of a shallow clone seems to add every file.
-    known = [each for each in recent if each.id not in boundary]
-    read = read_edits(repository, known, rule, cache, ignored)
-    start = max([timeline[0].time, now - HORIZON, *(c.time for c in recent if c.id in boundary)])
+def with_guests(project: Project, history: History, guests: Sequence[SourceFile]) -> History:
+    """Add files that a rule had left out. They are traced apart, so no other file's past moves."""
+    extra = read_history(project, guests) if guests else None
+    return history.joined(extra) if extra else history
+
+
+class _Window(NamedTuple):
+    reader: LogReader
+    start: int
+    now: int
+    notes: list[str]
+
+
+class _HistoryReader:
+    def __init__(self, project: Project, commit: str, years: int, progress: Progress) -> None:
+        self.commit = commit
+        self._project = project
+        self._repository = require_repository(project, "Reading history")
+        self._years = years
+        self._progress = progress
+        self._boundary = self._repository.shallow_commits()
+        self._finder = FixFinder(project)
+        with_tests = project.options.include_tests or project.config.include_tests
+        self.inputs = (self._finder.stamp, sorted(self._boundary), with_tests)
+
+    def read_ahead(self) -> None:
+        """Ask git for all that can be known to be needed before the files are measured."""
+        self._window.reader.steps(following(self._project))
+
+    def history(self, files: Sequence[SourceFile]) -> tuple[History, bool]:
+        """Also says whether the clone held all that was needed."""
+        reader, start, now, notes = self._window
+        follows = following(self._project, {file.path for file in files})
+        log = reader.log(follows, self._finder)
+        pending = read_pending(self._project, self.commit, files, follows)
+        places = Places(self._project.tree, files)
+        tracer, builder = Tracer(places, pending.blobs, BACK), TableBuilder(places)
+        edits, indices, fix_notes = log.edits
+        outcome = tracer.cross(pending.steps, _made_by(pending.steps))
+        builder.add(outcome, NO_EDIT, now, False)
+        new = {o for i in outcome.added for o in (places.first_file + i, *places.functions_of(i))}
+        if written := {owner: found for owner, found in outcome.edited.items() if owner in new}:
+            builder.add(Outcome(written, {}, []), len(edits), now, False)
+            edits.append(uncommitted_edit(now))
+        for done, (commit, steps) in enumerate(reversed(log.commits)):
+            outcome = tracer.cross(steps, _made_by(steps))
+            if len(commit.parents) < 2:
+                index = indices.get(commit.id, NO_EDIT)
+                builder.add(outcome, index, commit.time, index >= 0 and edits[index].is_fix)
+            self._progress("Following functions", done, len(log.commits))
+        if log.unread:
+            start = edits[0].commit.time if edits else now
+        gaps = _gaps(log, sorted(files[index].path for index in tracer.blind))
+        tables, notes = builder.tables(*tracer.remaining()), [*gaps, *notes, *fix_notes]
+        is_whole = not (log.unread or log.approximate or tracer.blind)
+        return History(self.commit, (start, now), edits, files, tables, notes), is_whole
+
+    @cached_property
+    def _window(self) -> _Window:
+        timeline, odd_dates = read_recent(self._repository, self.commit, self._years)
+        now = timeline[-1].time
+        since = now - self._years * YEAR
+        recent = [commit for commit in timeline if commit.time > since]
+        # The last commit of a shallow clone seems to add every file.
+        known = [commit for commit in recent if commit.id not in self._boundary]
+        start = max([timeline[0].time, since, *(c.time for c in recent if c.id in self._boundary)])
+        notes = []
+        if len(known) < len(recent):
+            notes.append(
+                f"History is cut short: this shallow clone has {counted(len(recent), 'commit')}. "
+                "Run 'git fetch --unshallow' for a better ranking."
+            )
+        if odd_dates:
+            notes.append(
+                "Commits dated out of order or in the future take the date before them: "
+                f"{odd_dates}."
+            )
+        return _Window(LogReader(self._project, known, self._progress), start, now, notes)
+
+
+def _open_reader(project: Project, years: int, progress: Progress) -> _HistoryReader | None:
+    commit = project.revision or (project.repository and project.repository.find_commit("HEAD"))
+    return _HistoryReader(project, commit, years, progress) if commit else None
+
+
+def _made_by(steps: Sequence[Step]) -> list[VersionKey]:
+    """The versions that no parent had. No older commit leads to them."""
+    keys = [version_key(change, 1) for step in steps for change in step.changes]
+    return keys if len(steps) < 2 else [k for k, n in Counter(keys).items() if n == len(steps)]
+
+
+def _gaps(log: Log, blind: Sequence[str]) -> list[str]:
     notes = []
-    if len(known) < len(recent):
-        notes.append(
-            f"History is cut short: this shallow clone has {counted(len(recent), 'commit')}. "
-            "Run 'git fetch --unshallow' for a better ranking."
-        )
-    if read.unread:
-        start = read.edits[0].commit.time if read.edits else now
+    if log.unread:
         notes.append(
             "History is cut short: this partial clone lacks the files of "
-            f"{counted(read.unread, 'commit')}. Clone it without --filter for a better ranking."
+            f"{counted(log.unread, 'commit')}. Clone it without --filter for a better ranking."
         )
-    elif read.approximate:
+    elif log.approximate:
         notes.append("This clone lacks some old contents, so a rename with an edit may be missed.")
-    if odd_dates:
+    if blind:
+        which = blind[0] + (f" and {counted(len(blind) - 1, 'other file')}" if blind[1:] else "")
         notes.append(
-            f"Commits dated out of order or in the future take the date before them: {odd_dates}."
+            f"This clone lacks an old version of {which}, or it is over 2 MiB. Commits up to "
+            "that version count for the file, and for none of its functions."
         )
-    return StoredHistory(now, start, read.edits, tuple(notes))
+    return notes

@@ -1,17 +1,15 @@
-"""Measuring versions of files that git's objects hold, and what a commit changed in them."""
+"""Measuring versions of files that git's objects hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
 
 from defectscan.discovery.trees import StoredTree
-from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, Entry
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.survey import survey_named
 from defectscan.records import Progress, SourceFile, no_progress
 
-_FILE_MODE = "100644"
 # Files measured at once, which are all in memory.
 _BATCH = 100
 
@@ -21,13 +19,6 @@ class Blob(NamedTuple):
 
     path: str
     entry: Entry
-
-
-def both_sides(change: Change) -> tuple[Blob, Blob]:
-    return (
-        Blob(change.old_path, Entry(_FILE_MODE, change.old_blob)),
-        Blob(change.path, Entry(_FILE_MODE, change.new_blob)),
-    )
 
 
 def measure_blobs(
@@ -58,17 +49,3 @@ def measure_paths(project: Project, paths: dict[str, str]) -> dict[str, SourceFi
         **{n: f"{paths[n]} cannot be measured: {reason}." for n, reason in found.skipped},
         **{file.path: file._replace(path=paths[file.path]) for file in found.files},
     }
-
-
-def changed_functions(project: Project, changes: Sequence[Change]) -> list[list[str] | None]:
-    """For each change, the functions that it left with new tokens, or None if that is unknown."""
-    pairs = [both_sides(change) for change in changes]
-    files = measure_blobs(project, (blob for pair in pairs for blob in pair))
-    return [_changed(files[old], files[new]) for old, new in pairs]
-
-
-def _changed(old: SourceFile | str, new: SourceFile | str) -> list[str] | None:
-    if isinstance(old, str) or isinstance(new, str):
-        return None
-    before = {(function.name, function.digest) for function in old.functions}
-    return list({f.name: None for f in new.functions if (f.name, f.digest) not in before})

@@ -1,16 +1,14 @@
 """Mining labels from a repository's fixes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.git.objects import list_revision
+from defectscan.git.log import Change
+from defectscan.history.before import edited_functions
 from defectscan.history.dates import DAY, YEAR
-from defectscan.history.edits import Edit
-from defectscan.history.fixes.rule import FixRule
-from defectscan.history.future import mainline_at
-from defectscan.history.past import History, read_history, read_timeline
-from defectscan.history.versions import Blob, both_sides, measure_blobs
+from defectscan.history.past import survey_with_history
+from defectscan.history.records import Edit
 from defectscan.labels.evidence import Match
 from defectscan.labels.file import Label
 from defectscan.labels.fingerprint import with_fingerprint
@@ -18,10 +16,9 @@ from defectscan.labels.matching import match_labels
 from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
 from defectscan.labels.stored import editing_labels
-from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project, at_revision, require_repository
-from defectscan.pipeline.survey import selection_of, survey
-from defectscan.records import Progress, SourceFile, Survey, no_progress
+from defectscan.pipeline.survey import selection_of
+from defectscan.records import Progress, Survey, no_progress
 
 DEFAULT_FIXES = 200
 
@@ -73,12 +70,9 @@ def new_labels(
 
 def read_findings(project: Project, most_fixes: int, progress: Progress = no_progress) -> Findings:
     """`project` is at a revision, and nothing after that is read."""
-    repository = require_repository(project, "Mining labels")
-    assert project.revision
-    progress("Reading history", 0, 1)
-    rule = FixRule(project.config.fix_pattern)
-    history = read_history(repository, project.revision, project.tree, rule, project.cache)
-    current = survey(project, progress=progress)
+    require_repository(project, "Mining labels")
+    current, history = survey_with_history(project, progress)
+    assert history
     fixes = [e for e in reversed(history.edits) if e.is_fix and not e.is_routine][:most_fixes]
     defective, unread = read_fixes(project, current, fixes, progress)
     notes = list(history.notes)
@@ -89,7 +83,7 @@ def read_findings(project: Project, most_fixes: int, progress: Progress = no_pro
     span = min(_LONG_UNTOUCHED, (history.now - history.start) // 2)
     if span < _SHORTEST_UNTOUCHED:
         return Findings(len(fixes), defective, [], 0, tuple(notes))
-    clean = _untouched(project, current.files, history, span, progress)
+    clean = untouched_functions(history, history.now - span)
     return Findings(len(fixes), defective, clean, span // DAY, tuple(notes))
 
 
@@ -100,46 +94,17 @@ def read_fixes(
     rules = selection_of(project)
     left_out = {omission.path for omission in current.left_out}
 
-    def is_source(old: Blob, new: Blob) -> bool:
-        return new.path not in left_out and not rules.by_name(old.path)
+    def is_source(change: Change) -> bool:
+        return change.path not in left_out and not rules.by_name(change.old_path)
 
-    changes = [[pair for pair in _changes(fix) if is_source(*pair)] for fix in fixes]
-    read = measure_blobs(
-        project, (b for pairs in changes for pair in pairs for b in pair), progress
-    )
-    files = {blob: file for blob, file in read.items() if isinstance(file, SourceFile)}
-    defective, unread = [], 0
-    for fix, pairs in zip(fixes, changes, strict=True):
-        whole = [(files[old], files[new]) for old, new in pairs if old in files and new in files]
-        unread += len(whole) < len(pairs)
-        defective += fixed_functions(whole, fix.commit.parents[0])
-    return defective, unread
-
-
-def _changes(fix: Edit) -> Iterator[tuple[Blob, Blob]]:
-    for change in fix.changes:
-        language = language_of(change.old_path)
-        edited = change.status in "MR" and change.old_blob != change.new_blob
-        if edited and language and language.readable:
-            yield both_sides(change)
-
-
-def _untouched(
-    project: Project, files: Sequence[SourceFile], history: History, span: int, progress: Progress
-) -> list[Match]:
-    assert project.repository
-    then = mainline_at(read_timeline(project.repository, history.commit)[0], history.now - span)
-    entries = list_revision(project.repository, then.id) if then else {}
-    renames = [c for edit in history.edits for c in edit.changes if c.status == "R"]
-    # Each path of that time, under the names that it was given later.
-    origins = {path: path for path in entries}
-    for rename in renames:
-        if rename.old_path in origins:
-            origins.setdefault(rename.path, origins[rename.old_path])
-    blobs = [(file, Blob(p, entries[p])) for file in files if (p := origins.get(file.path))]
-    old = measure_blobs(project, (blob for _, blob in blobs), progress)
-    pairs = [(file, was) for file, blob in blobs if isinstance(was := old[blob], SourceFile)]
-    return untouched_functions(pairs, history.commit)
+    commits = [fix.commit for fix in fixes if fix.commit.parents]
+    found = edited_functions(project, commits, is_source, progress)
+    defective = [
+        match
+        for commit, before in zip(commits, found, strict=True)
+        for match in fixed_functions(before.functions, commit.parents[0])
+    ]
+    return defective, sum(not before.is_whole for before in found)
 
 
 def _new(

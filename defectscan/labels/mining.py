@@ -3,37 +3,49 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import count
 
+from defectscan.history.records import History
 from defectscan.labels.evidence import Match, spellings
 from defectscan.labels.file import Label, is_storable
-from defectscan.records import TOP_LEVEL, SourceFile
+from defectscan.records import TOP_LEVEL, Function, SourceFile
 
 # A fix that changes more is mostly passing a change along, and the bug could be in any of them.
 MOST_FUNCTIONS_IN_A_FIX = 5
 
 
-def fixed_functions(pairs: Iterable[tuple[SourceFile, SourceFile]], parent: str) -> list[Match]:
-    """`pairs` hold each file before a fix and after it. `parent` is the commit before it."""
-    changed = [match for old, new in pairs for match in _mined(old, new, parent, defective=True)]
+def fixed_functions(edited: Iterable[tuple[SourceFile, Function]], parent: str) -> list[Match]:
+    """`edited` holds what a fix changed, as it was in `parent`, the commit before the fix."""
+    changed = [m for file, f in edited for m in _mined(file, [f], parent, defective=True)]
     # A fix in a function often needs one more import or constant at the top level.
     changed = [match for match in changed if match.label.function != TOP_LEVEL] or changed
     return changed if len(changed) <= MOST_FUNCTIONS_IN_A_FIX else []
 
 
-def untouched_functions(pairs: Iterable[tuple[SourceFile, SourceFile]], head: str) -> list[Match]:
-    """`pairs` hold each file at `head` and long before. The order is shuffled, and repeatable."""
-    same = [match for new, old in pairs for match in _mined(new, old, head, defective=False)]
+def untouched_functions(history: History, since: int) -> list[Match]:
+    """Those that no commit has edited since then. The order is shuffled, and repeatable."""
+    touches = history.touches
+    same: list[Match] = []
+    recent = history.times[touches.edit] > since
+    edited = set(touches.function[recent].tolist())
+    # Where a version could not be read, an edit is known only to be the file's.
+    unsure = set(touches.file[recent & (touches.added + touches.deleted == 0)].tolist())
+    is_old, numbers = (history.function_births <= since).tolist(), count()
+    for index, file in enumerate(history.files):
+        numbered = zip(file.functions, numbers, strict=False)
+        still = [function for function, n in numbered if is_old[n] and n not in edited]
+        if index not in unsure:
+            same += _mined(file, still, history.commit, defective=False)
     return sorted(same, key=lambda match: hashlib.sha256(match.label.target.encode()).digest())
 
 
-def _mined(file: SourceFile, other: SourceFile, commit: str, defective: bool) -> Iterator[Match]:
-    """The functions of `file` that differ in `other`, as defective, or else the rest, as clean."""
-    known = {(function.name, function.digest) for function in other.functions}
+def _mined(
+    file: SourceFile, functions: Iterable[Function], commit: str, defective: bool
+) -> Iterator[Match]:
     names = spellings(file)
     # Two closures on one line have no name that tells them apart.
     uses = Counter(names.values())
-    for function, name in names.items():
-        differs = (function.name, function.digest) not in known
-        label = Label(file.path, name, defective, commit, mined=True)
-        if differs == defective and uses[name] == 1 and not function.is_test and is_storable(label):
+    for function in functions:
+        label = Label(file.path, names[function], defective, commit, mined=True)
+        if uses[label.function] == 1 and not function.is_test and is_storable(label):
             yield Match(label, (function,))

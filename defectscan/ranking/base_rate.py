@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from defectscan.history.activity import Activity
 from defectscan.history.dates import YEAR
-from defectscan.history.past import History
+from defectscan.history.records import History
 
 # The last three years, the latest first.
 _YEAR_WEIGHTS = (1, 0.5, 0.25)

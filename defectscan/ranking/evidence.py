@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from defectscan.history.activity import Activity, activity_of
-from defectscan.history.past import History
+from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.ranking.base_rate import BaseRate, base_rate
 from defectscan.ranking.code import CodeScores, score_code

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.history.following import FileHistory
-from defectscan.history.versions import changed_functions
+from defectscan.history.records import History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
-from defectscan.pipeline.project import DEFAULTS, Options, Project
+from defectscan.pipeline.project import DEFAULTS, Options
 from defectscan.pipeline.scope import narrow, open_scope
 from defectscan.ranking.advice import advise_file, advise_function
 from defectscan.ranking.explanation import (
@@ -19,9 +18,9 @@ from defectscan.ranking.explanation import (
     file_measures,
     profile,
 )
-from defectscan.ranking.inputs import model_of, read_inputs, summarise
+from defectscan.ranking.inputs import model_of, read_inputs, summarise, with_shown
 from defectscan.ranking.order import rank
-from defectscan.records import Progress, no_progress
+from defectscan.records import Progress, SourceFile, no_progress
 
 _MOST_FIXES = 10
 
@@ -52,11 +51,12 @@ def explain(
             find_function(named, name)
         model = model_of(project, options.method)
         found = read_inputs(project, progress, options.with_history, scope.to_measure)
-        ranking = rank(found, model, narrow(found.survey, scope).files)
+        shown = narrow(found.survey, scope).files
+        found = with_shown(project, found, shown)
+        ranking = rank(found, model, shown)
         [index] = ranking.select(scope.holds)
         file = ranking.file(index)
-        past = found.history and found.history.files.get(file.source.path)
-        fixes = _latest_fixes(project, past) if past else []
+        fixes = _latest_fixes(found.history, file.source) if found.history else []
     wanted = find_function(file.source, name) if name else None
     scored = next((each for each in file.functions if wanted in (None, each.function)), None)
     advice = advise_function(scored, model) if scored else []
@@ -76,10 +76,13 @@ def explain(
     )
 
 
-def _latest_fixes(project: Project, past: FileHistory) -> list[PastFix]:
-    fixes = [edit for edit in reversed(past.edits) if edit.is_fix][:_MOST_FIXES]
-    changed = changed_functions(project, [past.changes[fix.commit.id] for fix in fixes])
+def _latest_fixes(history: History, file: SourceFile) -> list[PastFix]:
+    fixed = {f.name: history.of_function(file.path, f).fixes for f in file.functions}
     return [
-        PastFix(fix.commit, fix.changes_a_test, names)
-        for fix, names in zip(fixes, changed, strict=True)
+        PastFix(
+            fix.edit.commit,
+            fix.edit.changes_a_test,
+            [name for name, own in fixed.items() if any(t.edit.lead == fix.edit.lead for t in own)],
+        )
+        for fix in history.of_file(file.path).fixes[:_MOST_FIXES]
     ]

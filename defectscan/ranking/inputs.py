@@ -1,18 +1,18 @@
 """The steps that `scan`, `explain` and `backtest` share: the model, the history and the code."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from defectscan.git.log import read_staged_renames
 from defectscan.history.dates import day_of
-from defectscan.history.fixes.rule import FixRule
-from defectscan.history.past import History, read_history
+from defectscan.history.past import survey_with_history, with_guests
+from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, choose_model
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import survey
 from defectscan.ranking.base_rate import hardly_any_fix
 from defectscan.ranking.records import HistorySummary
-from defectscan.records import Progress, Survey
+from defectscan.records import Progress, SourceFile, Survey
 from defectscan.wording import counted
 
 
@@ -30,7 +30,6 @@ def read_inputs(
     paths: list[str] | None = None,
 ) -> Inputs:
     """Measure the project, and read its history meanwhile."""
-    history: History | None = None
     notes = list(project.notes)
     if project.repository and not project.revision and project.repository.is_sparse():
         notes.append(
@@ -38,13 +37,18 @@ def read_inputs(
             "'defectscan scan --rev HEAD' ranks them all."
         )
 
-    def read() -> None:
-        nonlocal history
-        if with_history:
-            history = _read_past(project, notes)
-
-    found = survey(project, progress, paths, meanwhile=read)
+    if not (with_history and project.repository):
+        return Inputs(survey(project, progress, paths), None, tuple(notes))
+    found, history = survey_with_history(project, progress, paths)
+    history = _if_telling(history, notes)
     return Inputs(found, history, tuple(notes))
+
+
+def with_shown(project: Project, found: Inputs, shown: Sequence[SourceFile]) -> Inputs:
+    """With the past of the named files too, where a rule had left them out."""
+    own = {file.path for file in found.survey.files}
+    guests = [file for file in shown if file.path not in own]
+    return found._replace(history=found.history and with_guests(project, found.history, guests))
 
 
 def model_of(project: Project, method: str | None) -> Model:
@@ -63,21 +67,15 @@ def summarise(history: History | None) -> HistorySummary | None:
     if history is None:
         return None
     to_source = [edit for edit in history.edits if edit.source_files]
-    fixes = sum(edit.is_fix for edit in to_source)
+    fixes = len({edit.lead.id for edit in to_source if edit.is_fix})
     days = day_of(history.start), day_of(history.now)
     return HistorySummary(history.commit, *days, len(to_source), fixes)
 
 
-def _read_past(project: Project, notes: list[str]) -> History | None:
-    repository = project.repository
-    if repository is None:
-        return None
-    commit = project.revision or repository.find_commit("HEAD")
-    if commit is None:
+def _if_telling(history: History | None, notes: list[str]) -> History | None:
+    if history is None:
         notes.append("The repository has no commit yet, so the ranking rests on the code alone.")
         return None
-    rule = FixRule(project.config.fix_pattern)
-    history = read_history(repository, commit, project.tree, rule, project.cache)
     notes += history.notes
     if not any(edit.commit.parents for edit in history.edits):
         notes.append("One commit is no history, so the ranking rests on the code alone.")
@@ -88,8 +86,4 @@ def _read_past(project: Project, notes: list[str]) -> History | None:
             "pattern, so the ranking leans on the other signals, and the level of the risks is "
             "that of other projects. Set 'fix-pattern' to the words that your fixes use."
         )
-    if project.revision is None:
-        moves = read_staged_renames(repository, commit).items()
-        moved = {path: history.files[old] for path, old in moves if old in history.files}
-        return history._replace(files={**history.files, **moved})
     return history

@@ -11,7 +11,7 @@ from defectscan.pipeline.project import DEFAULTS, Options
 from defectscan.pipeline.scope import Scope, narrow, open_scope
 from defectscan.ranking.budget import spend
 from defectscan.ranking.folders import total_folders
-from defectscan.ranking.inputs import Inputs, model_of, read_inputs, summarise
+from defectscan.ranking.inputs import Inputs, model_of, read_inputs, summarise, with_shown
 from defectscan.ranking.order import Ranking, rank
 from defectscan.ranking.records import Budget, Scan
 from defectscan.records import Progress, Survey, no_progress
@@ -49,6 +49,7 @@ def scan(
         model = None if options.train else model_of(project, options.method)
         found = read_inputs(project, progress, options.with_history, scope.to_measure)
         shown = narrow(found.survey, scope)
+        found = with_shown(project, found, shown.files)
         if model is None:
             from defectscan.learn.train import TrainOptions, train_for_scan
 

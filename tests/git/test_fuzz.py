@@ -42,7 +42,8 @@ def raw_diff(diffs):
 @given(st.lists(COMMITS, max_size=4))
 def test_commits_are_read_back(commits):
     output = "".join(
-        f"commit {c.id}\n\0{c.id}\0{' '.join(c.parents)}\0{c.time}\0{c.author}\0{c.subject}\n"
+        f"commit {c.id}\n\0{c.id}\0{' '.join(c.parents)}\0{c.time}\0{c.author}\0{c.subject}"
+        f"\0{c.body}\0\n"
         for c in commits
     )
     assert parse_commits(output.encode()) == commits

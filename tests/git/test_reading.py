@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from defectscan.errors import UnmeasurableError, UserError
-from defectscan.git.log import read_changes, read_commits, read_staged_renames
+from defectscan.git.log import read_changes, read_commits
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.git.repository import Repository, find_repository
 from tests.conftest import DAY, START
@@ -30,8 +30,16 @@ def test_commits_come_newest_first_with_their_parents_dates_and_subjects(repo):
             START + 2 * DAY,
             "Tester <tester@example.invalid>",
             "commit " + "a" * 40,
+            "",
         ),
-        (first, (), START + DAY, "Tëster <tester@example.invalid>", "Größe %s wraps"),
+        (
+            first,
+            (),
+            START + DAY,
+            "Tëster <tester@example.invalid>",
+            "Größe %s wraps",
+            "commit 1234",
+        ),
     ]
 
 
@@ -47,8 +55,6 @@ def test_changes_keep_odd_names_and_see_renames(repo):
     repo.commit("Nothing")
     repo.commit("Move", {old: None, new: LONG + "x = 1\n"})
     assert changes_of(repo) == [[("R", old, new)], [], [("A", old, old), ("A", "HEAD", "HEAD")]]
-    repo.git("mv", new, "b.py")
-    assert read_staged_renames(Repository(repo.path), "HEAD") == {"b.py": new}
 
 
 def test_a_submodule_is_no_file(repo):

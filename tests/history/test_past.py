@@ -2,7 +2,7 @@
 
 import pytest
 
-import defectscan.history.edits
+import defectscan.history.steps
 from tests.conftest import Repo
 from tests.samples import by_path, edit, function, risks, twins
 
@@ -34,7 +34,7 @@ def test_without_history_twins_tie_and_the_report_says_so(fixed, folder):
     without = risks(fixed, "--no-history")
     assert without["a.py"] == without["b.py"]
     assert without == risks(folder)
-    assert "code-only calibration" in folder.run("scan").out
+    assert "rest on the code alone" in folder.run("scan").out
 
 
 def test_an_old_fix_counts_for_less_than_a_new_one(repo):
@@ -84,13 +84,13 @@ def test_bots_and_ignored_commits_raise_no_risk(repo):
 
 def test_a_later_scan_asks_git_only_for_the_new_commits(fixed, monkeypatch):
     risks(fixed)
-    new, asked, real = edit(fixed, "Fix it", "b.py"), [], defectscan.history.edits.read_changes
+    new, asked, real = edit(fixed, "Fix it", "b.py"), [], defectscan.history.steps.read_changes
 
     def watched(repository, commits):
         asked.extend(commit.id for commit in commits)
         return real(repository, commits)
 
-    monkeypatch.setattr(defectscan.history.edits, "read_changes", watched)
+    monkeypatch.setattr(defectscan.history.steps, "read_changes", watched)
     cached = risks(fixed)
     assert asked == [new]
     assert cached == risks(fixed, "--no-cache")

@@ -1,0 +1,125 @@
+"""A patch as hunks of code, without comments and white space."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from defectscan.history.diff.syntax import Syntax, without_comments
+
+_HEADER = re.compile(rb"@@-(\d+)(?:,(\d+))?\+(\d+)(?:,(\d+))?@@")
+_ONE_QUOTE = bytes.maketrans(b"'", b'"')
+# Zero bytes too, which are half of a file in UTF-16.
+_SPACE = b" \t\r\f\0"
+_NO_LINE_END = b"\n\\ No newline at end of file"
+_CONTINUES_A_FUNCTION = (b"{", b"}", b")", b"end", b"rescue", b"ensure", b"where", b"#")
+
+
+class Link(NamedTuple):
+    """The line on the other side that a line is the same as."""
+
+    file: int
+    line: int
+    # It kept its text, and yet its new place or indent changes what the code does.
+    is_edit: bool = False
+
+
+class Block(NamedTuple):
+    """Lines of a run that belong together: one function, or what lies between two."""
+
+    start: int
+    end: int
+    # None if it does not start with a function's head.
+    name: bytes | None
+
+
+@dataclass(slots=True, eq=False)
+class Run:
+    """The lines that a hunk deleted, or those that it added. All indices count from its first."""
+
+    file: int
+    # In the file, from 0. An empty run lies just before that line.
+    start: int
+    # Without white space, and empty for a comment.
+    code: list[bytes]
+    # With their indents, each after the diff's sign.
+    text: list[bytes]
+    heads: dict[int, bytes]
+    links: dict[int, Link] = field(default_factory=dict)
+
+    def indent(self, index: int) -> int:
+        line = self.text[index][1:].expandtabs(4)
+        return len(line) - len(line.lstrip())
+
+    def blocks(self) -> list[Block]:
+        blocks, done = [], 0
+        for head, name in self.heads.items():
+            if head < done:
+                continue
+            start = head
+            while start > done and self.code[start - 1][:1] in (b"", b"@"):
+                start -= 1
+            if start > done:
+                blocks.append(Block(done, start, None))
+            done = self._end_of(head)
+            blocks.append(Block(start, done, name))
+        return [*blocks, Block(done, len(self.code), None)] if done < len(self.code) else blocks
+
+    def _end_of(self, head: int) -> int:
+        first = self.text[head]
+        # No line is measured: one that is deeper starts as the head does, and then has more space.
+        margin = len(first) - len(first[1:].lstrip())
+        end = head + 1
+        for index in range(end, len(self.code)):
+            if code := self.code[index]:
+                if not self.text[index][1 : margin + 1].isspace() and not (
+                    code.startswith(_CONTINUES_A_FUNCTION)
+                    and self.indent(index) >= self.indent(head)
+                ):
+                    break
+                end = index + 1
+        return end
+
+
+class Hunk(NamedTuple):
+    old: Run
+    new: Run
+
+
+def read_hunks(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
+    """Imports follow the code that needs them, so they count only where nothing else changed."""
+    patch = patch.replace(_NO_LINE_END, b"")
+    hunks = _read(without_comments(patch, syntax, keep_imports=False), syntax, file)
+    if any(any(old.code) or any(new.code) for old, new in hunks):
+        return hunks
+    return _read(without_comments(patch, syntax, keep_imports=True), syntax, file)
+
+
+def _read(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
+    text = patch.split(b"\n")
+    unsigned = patch.replace(b"\n-", b"\n ").replace(b"\n+", b"\n ")
+    code = unsigned.translate(_ONE_QUOTE, _SPACE).split(b"\n")
+    heads, line, position = [], 0, 0
+    for found in syntax.head.finditer(patch):
+        line += patch.count(b"\n", position, found.start() + 1)
+        position = found.start() + 1
+        heads.append((line, found[found.lastindex or 0]))
+    heads.reverse()
+    hunks, at = [], 1
+    while at < len(code) and (header := _HEADER.match(code[at])):
+        at += 1
+        runs = []
+        for first, size in (header.group(1, 2), header.group(3, 4)):
+            end = at + (int(size) if size else 1)
+            own = {}
+            while heads and heads[-1][0] < end:
+                line, name = heads.pop()
+                own[line - at] = name
+            runs.append(Run(file, int(first) - (end > at), code[at:end], text[at:end], own))
+            at = end
+        hunks.append(Hunk(*runs))
+    return hunks
+
+
+def is_trivial(code: bytes) -> bool:
+    """A line of brackets alone, which a diff gives to whichever function comes first."""
+    return len(code) < 5 and (code == b"end" or not code.strip(b"{}()[];,"))

@@ -1,0 +1,70 @@
+"""Some commits, read as far as they can be without knowing whose lines will be followed."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from defectscan.discovery.conventions import TEST, kind_by_name
+from defectscan.git.log import Change, Commit
+from defectscan.history.edits import Edits, make_edits
+from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.steps import Step, followed, read_commit_changes, read_steps
+from defectscan.metrics.languages import language_of
+from defectscan.pipeline.project import Project, require_repository
+from defectscan.records import Progress
+
+
+class Log(NamedTuple):
+    # Oldest first, and only those that changed a followed file.
+    commits: list[tuple[Commit, list[Step]]]
+    edits: Edits
+    # In a partial clone: commits whose changes are unknown, and those read without contents.
+    unread: int
+    approximate: int
+
+
+def following(project: Project, also: Collection[str] = ()) -> Callable[[str], bool]:
+    """Which paths have their lines read: the source by its name, and those in `also`."""
+    with_tests = project.options.include_tests or project.config.include_tests
+    kinds = (None, TEST) if with_tests else (None,)
+
+    @cache
+    def follows(path: str) -> bool:
+        language = language_of(path)
+        return path in also or bool(language and language.readable and kind_by_name(path) in kinds)
+
+    return follows
+
+
+class LogReader:
+    def __init__(self, project: Project, commits: Sequence[Commit], progress: Progress) -> None:
+        """`commits` come oldest first."""
+        self._repository = require_repository(project, "Reading history")
+        self._cache = project.cache
+        self._commits = commits
+        self._progress = progress
+        progress("Reading history", 0, len(commits))
+        self._changes, self._approximate = read_commit_changes(
+            self._repository, commits, self._cache
+        )
+        self._steps: dict[tuple[Change, ...], Step] = {}
+
+    def steps(self, follows: Callable[[str], bool]) -> list[tuple[Commit, list[Step]]]:
+        """A later call reads only the commits in which it follows other files."""
+        groups = [
+            (commit, own)
+            for commit in self._commits
+            if any(own := [followed(side, follows) for side in self._changes.get(commit.id, ())])
+        ]
+        new = [group for _, own in groups for group in own if group and group not in self._steps]
+        read = read_steps(self._repository, new, self._cache, self._progress)
+        self._steps.update(zip(new, read, strict=True))
+        return [(commit, [self._steps[group] for group in own if group]) for commit, own in groups]
+
+    def log(self, follows: Callable[[str], bool], finder: FixFinder) -> Log:
+        steps, changes = self.steps(follows), self._changes
+        plain = [commit.id for commit in self._commits if len(commit.parents) < 2]
+        paths = {id_: [c.path for c in changes[id_][0]] for id_ in plain if id_ in changes}
+        diffs = {commit.id: own[0].diff for commit, own in steps}
+        edits = make_edits(self._commits, paths, diffs, finder)
+        return Log(steps, edits, len(plain) - len(paths), self._approximate)

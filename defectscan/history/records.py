@@ -1,0 +1,246 @@
+"""What is known of the past of some files, and of each of their functions."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from defectscan.features import Floats
+from defectscan.git.log import Commit
+from defectscan.history.dates import YEAR
+from defectscan.records import Function, SourceFile
+
+Integers = NDArray[np.int32]
+
+
+class Edit(NamedTuple):
+    """A commit that is no merge. A cherry-pick or a backport of it is not listed again."""
+
+    commit: Commit
+    # The commit that stands for it where fixes are counted: its pull request's merge, or itself.
+    lead: Commit
+    is_fix: bool
+    why: str
+    # By a bot, sweeping, or in `.git-blame-ignore-revs`: it says little about any one file.
+    is_routine: bool
+    changes_a_test: bool
+    # How likely it is to have changed what each of its files does. An ordinary commit has 1.
+    weight: float
+    source_files: int
+    # Lines of code added and deleted, without moves, comments and layout.
+    lines: int
+
+    @property
+    def is_committed(self) -> bool:
+        """False for the one edit that stands for the adding of files which no commit holds yet.
+
+        It is in `History.touches`, so that such a file ranks as it will once it is committed. It
+        is in no `Past`, and is not counted among the last year's commits.
+        """
+        return bool(self.commit.id)
+
+
+class Touch(NamedTuple):
+    """What one commit did to one function, or to one file."""
+
+    edit: Edit
+    added: int
+    deleted: int
+    # Only for a fix: the present lines that it wrote, and those that stand where it changed code.
+    wrote: tuple[int, ...]
+    hit: tuple[int, ...]
+
+
+class Move(NamedTuple):
+    # None while the move is not committed.
+    commit: Commit | None
+    old_path: str
+
+
+class Past(NamedTuple):
+    # All newest first. A fix of several commits is one touch in `fixes`, under its last commit.
+    touches: Sequence[Touch]
+    fixes: Sequence[Touch]
+    moves: Sequence[Move]
+    # When it was first written, or None if it is older than the history that is known.
+    born: int | None
+    commits_in_a_year: int
+    fixes_in_a_year: int
+
+
+class Touches(NamedTuple):
+    """One row for each commit and function that it edited, by file and then newest first."""
+
+    edit: Integers
+    file: Integers
+    # Among the functions of all the files in a row, or -1 for code outside the functions.
+    function: Integers
+    added: Integers
+    deleted: Integers
+    # Where each row's stretch of `Tables.lines` ends.
+    lines_end: Integers
+
+
+class Tables(NamedTuple):
+    touches: Touches
+    # The present lines that each fix hit. Those that it did not write are negated.
+    lines: Integers
+    # In seconds. Minus infinity is older than the history that is known.
+    file_births: Floats
+    function_births: Floats
+    # By function: the index of the edit, or -1 for none, and the path. Newest first.
+    moves: dict[int, list[tuple[int, bytes]]]
+
+
+class LastYear(NamedTuple):
+    commits: NDArray[np.intp]
+    fixes: NDArray[np.intp]
+
+
+class History:
+    def __init__(
+        self,
+        commit: str,
+        span: tuple[int, int],
+        edits: Sequence[Edit],
+        files: Sequence[SourceFile],
+        tables: Tables,
+        notes: Sequence[str],
+    ) -> None:
+        self.commit = commit
+        # The time from which the past is known, and that of the commit.
+        self.start, self.now = span
+        # Oldest first.
+        self.edits = edits
+        self.files = files
+        self.tables = tables
+        self.touches = tables.touches
+        self.file_births, self.function_births = tables.file_births, tables.function_births
+        self.notes = tuple(notes)
+        self._indices = {file.path: index for index, file in enumerate(files)}
+        self._firsts = list(accumulate((len(file.functions) for file in files), initial=0))
+
+    def of_file(self, path: str) -> Past:
+        """The past of the code that the file holds, wherever that code was then."""
+        index = self._indices[path]
+        return self._past(self._rows(index), self.file_births[index], ())
+
+    def of_function(self, path: str, function: Function) -> Past:
+        index = self._indices[path]
+        number, rows = self.number_of(path, function), self._rows(index)
+        moves = [
+            Move(self.edits[edit].commit if edit >= 0 else None, os.fsdecode(old))
+            for edit, old in self.tables.moves.get(number, ())
+        ]
+        own = rows[self.touches.function[rows] == number]
+        return self._past(own, self.function_births[number], moves)
+
+    def number_of(self, path: str, function: Function) -> int:
+        """Its place among the functions of all the files in a row."""
+        index = self._indices[path]
+        return self._firsts[index] + self.files[index].functions.index(function)
+
+    def joined(self, other: "History") -> "History":
+        """With the files of another history of the same commits."""
+        known = {edit.commit.id: index for index, edit in enumerate(self.edits)}
+        edits = [*self.edits, *(edit for edit in other.edits if edit.commit.id not in known)]
+        known = {edit.commit.id: index for index, edit in enumerate(edits)}
+        # The last entry keeps -1, the index of no edit, as it is.
+        numbers = np.array([*(known[edit.commit.id] for edit in other.edits), -1], dtype=np.int32)
+        ours, theirs, functions = self.tables, other.tables, self._firsts[-1]
+        shifted = other.touches._replace(
+            edit=numbers[other.touches.edit],
+            file=other.touches.file + len(self.files),
+            function=np.where(other.touches.function < 0, -1, other.touches.function + functions),
+            lines_end=other.touches.lines_end + len(ours.lines),
+        )
+        moves = {
+            function + functions: [(int(numbers[edit]), path) for edit, path in own]
+            for function, own in theirs.moves.items()
+        }
+        tables = Tables(
+            Touches(*map(np.append, self.touches, shifted)),
+            np.append(ours.lines, theirs.lines),
+            np.append(ours.file_births, theirs.file_births),
+            np.append(ours.function_births, theirs.function_births),
+            ours.moves | moves,
+        )
+        files, notes = [*self.files, *other.files], list(dict.fromkeys(self.notes + other.notes))
+        return History(self.commit, (self.start, self.now), edits, files, tables, notes)
+
+    @cached_property
+    def times(self) -> NDArray[np.int64]:
+        """Each edit's."""
+        return np.array([edit.commit.time for edit in self.edits], dtype=np.int64)
+
+    @cached_property
+    def fix_numbers(self) -> NDArray[np.int64]:
+        """For each edit, a number that the commits of one fix share, or -1 if it is no fix."""
+        numbers: dict[str, int] = {}
+        each = [numbers.setdefault(e.lead.id, len(numbers)) if e.is_fix else -1 for e in self.edits]
+        return np.array(each, dtype=np.int64)
+
+    @cached_property
+    def files_last_year(self) -> LastYear:
+        return self._last_year(self.touches.file, len(self.files))
+
+    @cached_property
+    def functions_last_year(self) -> LastYear:
+        return self._last_year(self.touches.function, self._firsts[-1])
+
+    def _last_year(self, owners: Integers, count: int) -> LastYear:
+        edits = self.touches.edit
+        committed = np.array([edit.is_committed for edit in self.edits], dtype=bool)
+        recent = (committed & (self.now - self.times < YEAR))[edits] & (owners >= 0)
+
+        def distinct(things: NDArray[np.int64]) -> NDArray[np.intp]:
+            kept = recent & (things >= 0)
+            return np.bincount(np.unique(things[kept] * count + owners[kept]) % count, None, count)
+
+        return LastYear(distinct(edits.astype(np.int64)), distinct(self.fix_numbers[edits]))
+
+    def _rows(self, file: int) -> NDArray[np.intp]:
+        return np.arange(self._bounds[file], self._bounds[file + 1])
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        bounds: list[int] = np.searchsorted(self.touches.file, range(len(self.files) + 1)).tolist()
+        return bounds
+
+    def _past(self, rows: NDArray[np.intp], born: float, moves: Sequence[Move]) -> Past:
+        edits, _, _, added, deleted, ends = (column[rows].tolist() for column in self.touches)
+        starts = np.where(rows > 0, self.touches.lines_end[rows - 1], 0).tolist()
+        touches: dict[str, Touch] = {}
+        fixes: dict[str, Touch] = {}
+        for number, plus, minus, start, end in zip(
+            edits, added, deleted, starts, ends, strict=True
+        ):
+            if not (edit := self.edits[number]).is_committed:
+                continue
+            lines = self.tables.lines[start:end].tolist() if end > start else []
+            wrote = tuple([line for line in lines if line > 0])
+            touch = Touch(edit, plus, minus, wrote, tuple(map(abs, lines)))
+            _add(touches, edit.commit.id, touch)
+            if edit.is_fix:
+                _add(fixes, edit.lead.id, touch)
+        commits, mended = (
+            sum(self.now - touch.edit.commit.time < YEAR for touch in each.values())
+            for each in (touches, fixes)
+        )
+        since = int(born) if born > -np.inf else None
+        return Past(list(touches.values()), list(fixes.values()), moves, since, commits, mended)
+
+
+def _add(touches: dict[str, Touch], key: str, touch: Touch) -> None:
+    if (first := touches.setdefault(key, touch)) is not touch:
+        touches[key] = Touch(
+            first.edit,
+            first.added + touch.added,
+            first.deleted + touch.deleted,
+            tuple(sorted({*first.wrote, *touch.wrote})),
+            tuple(sorted({*first.hit, *touch.hit})),
+        )
