@@ -56,10 +56,23 @@ class Config(msgspec.Struct, frozen=True, rename="kebab"):
 
 def load_config(read: Callable[[str], bytes | None]) -> Config:
     """`read` gives a project file's bytes. A key in config.toml wins over pyproject.toml's."""
+    names = (PYPROJECT_FILE, CONFIG_FILE)
+    return config_of([read_settings(name, read(name) or b"") for name in names])
+
+
+def read_settings(name: str, data: bytes) -> dict[str, Any]:
+    """The keys that one file sets, once they have proved valid."""
+    if not data:
+        return {}
+    table: dict[str, Any] = _read_table(name, data)
+    _validate(name, table)
+    return table
+
+
+def config_of(tables: Sequence[dict[str, Any]]) -> Config:
+    """A later table's key wins."""
     settings: dict[str, Any] = {}
-    for name in (PYPROJECT_FILE, CONFIG_FILE):
-        table = _read_table(name, read(name) or b"")
-        _validate(name, table)
+    for table in tables:
         settings |= table | {"gate": settings.get("gate", {}) | table.get("gate", {})}
     return msgspec.convert(settings, Config)
 
@@ -78,13 +91,14 @@ def compile_patterns(patterns: Sequence[str], place: str) -> GitIgnoreSpec:
 def _read_table(name: str, data: bytes) -> Any:
     text, _ = webencodings.decode(data, "utf-8")
     # Another tool's broken pyproject.toml is no reason to refuse a scan.
-    if name == PYPROJECT_FILE and "defectscan" not in text:
+    is_shared = name.endswith(PYPROJECT_FILE)
+    if is_shared and "defectscan" not in text:
         return {}
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{name} is not valid TOML: {error}.{_quote(text, error)}") from error
-    if name == CONFIG_FILE:
+    if not is_shared:
         return table
     tools = table.get("tool")
     return tools.get("defectscan", {}) if isinstance(tools, dict) else {}

@@ -1,9 +1,7 @@
-"""Telling tests, vendored code and machine-written code by their names and their headers."""
+"""What a path alone says of a file. `copies.py` and `suites.py` weigh the doubtful names."""
 
 import re
 from functools import lru_cache
-
-import webencodings
 
 TEST = "test"
 VENDORED = "vendored"
@@ -11,105 +9,110 @@ GENERATED = "generated"
 MINIFIED = "minified"
 
 _VENDORED_FOLDER = re.compile(
-    r"""(?ix)
-    (^|/)( _?vendor(ed)? | (third|3rd)[-_]?party | node_modules | bower_components
-         | (site|dist)-packages | \.?venv | \.tox | \.nox | \.yarn | pods | carthage )/
-    | ^(deps|extern|externals?)/
+    r"""(?x)
+    (^|/)( _vendor | _?vendored | node_modules | bower_components | jspm_packages
+         | (site|dist)-packages | \.venv | \.tox | \.nox | \.yarn
+         | Carthage/(Checkouts|Build) | Godeps/_workspace )/
+    | ^(?i: (third|3rd)[-_]?party )/
     """
 )
 _GENERATED_FOLDER = re.compile(
-    r"(?i)(^|/)(_*generated_*|generated-sources|\.next|\.nuxt|\.ipynb_checkpoints)/"
-    r"|^(build/(lib|temp|classes)[^/]*|target)/"
-)
-# These say so only of what browsers load. In other languages they are ordinary names.
-_WEB_FOLDER = re.compile(r"(?i)(^|/)(dist|(vendors))/.*\.([cm]?js|d\.[cm]?ts)$")
-_TEST_FOLDER = re.compile(
-    r"""(?x)
-    (^|/)( (?i: _*(unit|integration|e2e)?[-_]?tests?_* | [^/]+[-_.](unit|integration)?tests?
-              | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support)([-_][^/]*)?
-              | __(tests?_\w+|mocks|fixtures|snapshots)__ | e2e | cypress )
-         | [^/]*[a-z]Tests? )/
-    | ^(?i:t|testing|specs?|fixtures)/
+    r"""(?ix)
+    (^|/)( _*generated_* | generated-(test-)?sources | \.next | \.nuxt | \.svelte-kit
+         | \.ipynb_checkpoints | CMakeFiles )/
     """
 )
-_SPEC_FOLDER = re.compile(r"(^|/)spec/.*\.(rb|[cm]?[jt]sx?)$")
+_TEST_FOLDER = re.compile(
+    r"""(?x)
+    (^|/)( (?i: _*tests?_*
+              | ([^/]+[-_.])?( unit | integration | integ | e2e | functional | acceptance | smoke
+                             | regression | ui )[-_.]?tests?
+              | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support|mocks?)([-_][^/]*)?
+              | __(tests?_?\w+|mocks|fixtures|snapshots)__ | cypress )
+         | [^/]+(\.Tests?|(Unit|Integration|UI)Tests?)
+         | src/[a-z][A-Za-z]*Test (?=/(java|kotlin|scala|groovy|resources)/) )/
+    | ^(?i: t | testing | fixtures | e2e )/
+    """
+)
+# In other languages, and deeper in the tree, a "spec" is as often a specification.
+_SPEC_FOLDER = re.compile(r"(^|/)spec/.*\.rb$|^(?i:specs?)/.*\.(rb|[cm]?[jt]sx?|lua|php|coffee)$")
+
+# A test runner collects these, or nobody would give the name to anything else.
 _TEST_FILE = re.compile(
     r"""(?x)
-    ^(?i: test[-_].* | tests? | conftest | .*[-_.](unit)?tests? | .*\.(spec|cy|test-d)
-        | test(utils?|helpers?) | .*[-_]test[-_]?(utils?|helpers?)
-        | (jest|vitest)[-_.]?(global)?setup )\.\w+$
-    | _spec\.rb$
-    | [a-z0-9](Tests?|TestCase|IT)\.(java|kt|cs|php|scala|groovy|swift|cpp|cc|m)$
+    ^(?i: .*\.(tests?|spec|cy|test-d|e2e|e2e-spec|mocks?) | .*[-_]unittests? | conftest
+        | (.*[-_.])?(?<!ab[-_])(test(ing)?|spec)[-_.]?(utils?|helpers?|support|setup|harness)
+        | setup[-_.]?tests? | (jest|vitest)[-_.]?(global)?setup | rails_helper )\.\w+$
+    | (?<![Aa][Bb])Test(Utils?|Helpers?|Support|Base|Case)\.\w+$
+    | ^test_.*\.py$ | ^tests\.(py|rs)$ | _test\.(go|dart)$
+    | ^(?i: test[-_].* | (.*[-_])?tests? )\.(c|cc|cpp|cxx|h|hpp|cu)$
+    | [a-z0-9]Tests\.(java|kt|cs|fs|php|scala|groovy|swift|cpp|cc|m)$
+    | [a-z0-9]Test\.(cpp|cc)$
+    """
+)
+# Nearly always a test, but `ab_test.rb` and `SpeedTest.java` are not.
+_LIKELY_TEST_FILE = re.compile(
+    r"""(?x)
+    ^(?i: test[-_].* | (.*[-_])?tests? )\.\w+$
+    | _spec\.(rb|lua)$
+    | [a-z0-9](Test|IT)\.(java|kt|cs|php|scala|groovy|swift|m)$
     """
 )
 _GENERATED_FILE = re.compile(
-    r"(?i)(\.(pb|pb\.gw|g|g\.i|designer|gen)|[._]generated|_pb2(_grpc)?|_pb)\.\w+$"
-    r"|^zz_generated|^\.pnp\."
-)
-_MINIFIED_FILE = re.compile(r"(?i)[.-](min|bundle)\.[cm]?js$")
-_SCRIPT = re.compile(r"(?i)\.[cm]?js$")
-
-# Maven and Gradle say that all below this is the product, and packages take any name.
-_PRODUCT_FOLDER = re.compile(r"(^|/)src/main/(java|kotlin|scala|groovy)/")
-
-_HEAD_BYTES = 4096
-# Only what stands before the code counts: a generator holds the same words in its strings.
-_HEADER = re.compile(
-    r"""(?sx)
-    (?: \s+ | <\?php | (?://|\#|--)[^\n]* | /\*.*?(?:\*/|\Z) | package\ [\w.]+;?
-      | \"\"\".*?(?:\"\"\"|\Z) )*+
+    r"""(?ix)
+    ( \.(pb|pb\.gw|gen|generated) | _pb2(_grpc)? )\.\w+$
+    | \.(g|g\.i|designer)\.(cs|vb)$ | \.(g|freezed|pbenum|pbgrpc|pbjson|pbserver)\.dart$
+    | _pb\.(rb|js|ts|d\.ts)$ | ^zz_generated | ^\.pnp\.
     """
 )
-_GENERATED_NOTICE = re.compile(
-    r"""(?imx)
-    @generated\b | <auto-?generated
-    | \bthis\ (source\ )?(file|code)\ (is|was|has\ been)\ (auto(matically)?[- ]?|machine[- ])?
-      generated\b
-    | ^[^\w\n]{0,12}( auto(matically)?[- ]?generated\ (by|from|file|code|with)\b
-                    | (file\ )?generated\ automatically | a\ bison\ parser,\ made\ by
-                    | a\ lexical\ scanner\ generated | generated\ by\ (django|cython|re2c) )
-    | generated\b[^\0]{0,160}?\b(do\ not|don't)\ (edit|modify)
-      (?!\ (?!this|it|the\ (file|code)|by|manually|directly|or|as|because|any|unless|here)[a-z])
-    | \b(do\ not|don't)\ (edit|modify)\b[^\0]{0,160}?generated\b
+_MINIFIED_FILE = re.compile(r"(?i)\.(min|bundle)\.[cm]?js$")
+
+# Maven, Gradle, Rails and Laravel say that all below these is the product, whatever its name.
+_PRODUCT_FOLDER = re.compile(
+    r"""(?x)
+    (^|/)( src/main/(java|kotlin|scala|groovy)/
+         | app/(models|controllers|helpers|services|jobs|Models|Http|Services)/(?=.*\.(rb|php)$) )
     """
 )
-_MINIFIED_LINE_BYTES = 250
 
 
 def kind_by_name(path: str) -> str | None:
-    """Why a file of this path is not the project's own product code, if it is not."""
-    folder, slash, name = path.rpartition("/")
-    by_folder, is_product = _kind_of_folder(folder + slash)
+    """Why a file of this path is not the project's own product code, where the path is enough.
+
+    It reads nothing, so it also serves for files that are long gone.
+    """
+    return sure_kind(path) or (TEST if is_likely_test(path) else None)
+
+
+def sure_kind(path: str) -> str | None:
+    """As `kind_by_name`, without the names that a look into the file may still overrule."""
+    folder, name = telling_folder(path), path.rpartition("/")[2]
+    # In Python, `vendor` may also be a shop's Django app.
+    if path.startswith("vendor/") and not path.endswith(".py"):
+        return VENDORED
+    by_folder = kind_of_folder(folder)
     if by_folder in (VENDORED, GENERATED):
         return by_folder
-    if web := _WEB_FOLDER.search(path):
-        return VENDORED if web[3] else GENERATED
     if _GENERATED_FILE.search(name):
         return GENERATED
     if _MINIFIED_FILE.search(name):
         return MINIFIED
-    if by_folder or (not is_product and (_TEST_FILE.search(name) or _SPEC_FOLDER.search(path))):
-        return TEST
-    return None
+    is_named_a_test = _TEST_FILE.search(name) or _SPEC_FOLDER.search(path)
+    return TEST if by_folder or (is_named_a_test and not _PRODUCT_FOLDER.search(path)) else None
+
+
+def is_likely_test(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return bool(_LIKELY_TEST_FILE.search(name)) and not _PRODUCT_FOLDER.search(path)
+
+
+def telling_folder(path: str) -> str:
+    """The file's folder with its last `/`, cut where the names below say nothing any more."""
+    product = _PRODUCT_FOLDER.search(path)
+    return path[: product.end() if product else path.rfind("/") + 1]
 
 
 @lru_cache(maxsize=4096)
-def _kind_of_folder(folder: str) -> tuple[str | None, bool]:
-    product = _PRODUCT_FOLDER.search(folder)
-    above = folder[: product.end()] if product else folder
+def kind_of_folder(folder: str) -> str | None:
     kinds = ((VENDORED, _VENDORED_FOLDER), (GENERATED, _GENERATED_FOLDER), (TEST, _TEST_FOLDER))
-    return next((kind for kind, rule in kinds if rule.search(above)), None), bool(product)
-
-
-def kind_by_content(path: str, data: bytes) -> str | None:
-    """Whether a machine wrote this file, by its header and the length of its lines."""
-    head, _ = webencodings.decode(data[:_HEAD_BYTES], "utf-8")
-    header = _HEADER.match(head.replace("\r", "\n"))
-    text = header[0].lower() if header else ""
-    if ("generated" in text or "bison" in text) and _GENERATED_NOTICE.search(text):
-        return GENERATED
-    if _SCRIPT.search(path):
-        lines = max(data.count(b"\n"), data.count(b"\r")) + 1
-        if len(data) > _MINIFIED_LINE_BYTES * (lines + 1):
-            return MINIFIED
-    return None
+    return next((kind for kind, rule in kinds if rule.search(folder)), None)

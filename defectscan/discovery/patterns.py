@@ -1,36 +1,74 @@
-"""A pattern of `.gitignore` or `.gitattributes`, which git tries on one path at a time."""
+"""A pattern of `.gitignore` or `.gitattributes`, which git tries on one path at a time.
 
+pathspec differs from git on folders, on classes such as `[[:digit:]]`, and on letters of two bytes.
+"""
+
+import os
 import re
 from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
-# pathspec lets a pattern that matches a folder match all below it, and git does not. No name holds
-# this character, so a pattern that ends with it matches a whole path or nothing.
-_END = "\0"
-_LAST_STARS = re.compile(r"(^|/)\*\*$")
+_PIECE = re.compile(
+    rb"""(?sx)
+      (?P<folders> (?<![^/]) \*{2,} / ) | (?P<all> (?<![^/]) \*{2,} \Z ) | (?P<name> \*+ )
+    | (?P<one> \? ) | \[ (?P<negated> [!^]?+ ) (?P<set> \]?+ (?: \[:\w*:\] | \\. | [^\]\\] )*+ ) \]
+    | \\ (?P<escaped> . ) | (?P<plain> [^\[\\] ) | (?P<broken> . )
+    """
+)
+_WILDCARDS = {"folders": rb"(?:.*/)?", "all": rb".*", "name": rb"[^/]*", "one": rb"[^/]"}
+_MEMBER = re.compile(rb"(?s)\[:(\w*):\]|\\?(.)(?:-\\?(.))?")
+_CLASSES = {
+    b"alnum": rb"0-9A-Za-z",
+    b"alpha": rb"A-Za-z",
+    b"blank": rb" \t",
+    b"cntrl": rb"\0-\x1f\x7f",
+    b"digit": rb"0-9",
+    b"graph": rb"!-~",
+    b"lower": rb"a-z",
+    b"print": rb" -~",
+    b"punct": rb"!-/:-@\[-`{-~",
+    b"space": rb" \t\n\r",
+    b"upper": rb"A-Z",
+    b"xdigit": rb"0-9A-Fa-f",
+}
 
 
 class GitPattern(NamedTuple):
-    regex: re.Pattern[str]
+    regex: re.Pattern[bytes]
     is_for_folders: bool
+    # With no `/` but at its end, a pattern is tried on the last name of a path alone.
+    is_for_names: bool
 
     def matches(self, path: str) -> bool:
         """`path` starts at the folder of the pattern's file, and ends in `/` if it is a folder."""
         if self.is_for_folders and not path.endswith("/"):
             return False
-        return self.regex.search(path.removesuffix("/") + _END) is not None
+        path = path.removesuffix("/")
+        tried = path.rpartition("/")[2] if self.is_for_names else path
+        return self.regex.fullmatch(os.fsencode(tried)) is not None
 
 
-def git_pattern(text: str) -> GitPattern | None:
-    """None for a blank, a comment or a broken pattern, which all match nothing."""
+def git_pattern(text: str, ignore_case: bool = False) -> GitPattern | None:
+    """None for a blank or a broken pattern, which match nothing."""
     body = text.removesuffix("/")
-    if not body or (len(body) - len(body.rstrip("\\"))) % 2:
+    pieces = [_translate(piece) for piece in _PIECE.finditer(os.fsencode(body.removeprefix("/")))]
+    if not pieces or None in pieces:
         return None
-    whole = _LAST_STARS.sub(r"\g<0>/*", body) + _END
-    try:
-        patterns = GitIgnoreSpec.from_lines([whole], backend="simple").patterns
-    except (ValueError, re.error):
-        return None
-    regex = patterns[0].regex if patterns else None
-    return regex and GitPattern(re.compile(regex.pattern, re.DOTALL), text.endswith("/"))
+    flags = re.DOTALL | (re.IGNORECASE if ignore_case else 0)
+    regex = re.compile(b"".join(filter(None, pieces)), flags)
+    return GitPattern(regex, text.endswith("/"), "/" not in body)
+
+
+def _translate(piece: re.Match[bytes]) -> bytes | None:
+    kind = str(piece.lastgroup)
+    if kind != "set":
+        return None if kind == "broken" else _WILDCARDS.get(kind, re.escape(piece[kind]))
+    members = b""
+    for member in _MEMBER.finditer(piece["set"]):
+        name, first, last = member.groups()
+        if name is None:
+            members += b"\\x%02x-\\x%02x" % (ord(first), ord(max(first, last or first)))
+        elif name in _CLASSES:
+            members += _CLASSES[name]
+        else:
+            return None
+    return b"(?!/)[%s%s]" % (b"^" if piece["negated"] else b"", members)

@@ -53,7 +53,7 @@ def _read_ignores(root: Path, folder: str) -> _Ignores:
     return tuple(
         _Ignore(folder, pattern, line.startswith("!"))
         for line in lines
-        if (pattern := git_pattern(line.removeprefix("!")))
+        if not line.startswith("#") and (pattern := git_pattern(line.removeprefix("!")))
     )
 
 

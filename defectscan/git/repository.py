@@ -102,7 +102,20 @@ class Repository(NamedTuple):
         return frozenset(path.read_text().split()) if path.is_file() else frozenset()
 
     def is_sparse(self) -> bool:
-        return self.line("config", "--bool", "--default=false", "core.sparseCheckout") == "true"
+        return self._is_set("core.sparseCheckout")
+
+    def ignores_case(self) -> bool:
+        return self._is_set("core.ignoreCase")
+
+    def _is_set(self, setting: str) -> bool:
+        return self.line("config", "--bool", "--default=false", setting) == "true"
+
+    def attribute_files(self) -> tuple[bytes, bytes]:
+        """The attributes that no commit holds: the user's own, and this clone's."""
+        home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        default = f"--default={home}/git/attributes"
+        users = self.root / self.line("config", "--path", default, "core.attributesFile")
+        return _read_if_there(users), _read_if_there(self.git_path("info/attributes"))
 
     def ignores(self, path: str) -> bool:
         try:
@@ -110,6 +123,13 @@ class Repository(NamedTuple):
         except GitError:
             return False
         return True
+
+
+def _read_if_there(path: Path) -> bytes:
+    try:
+        return path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return b""
 
 
 def refuse_if_killed(process: "subprocess.Popen[bytes]") -> None:

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import DEFAULTS, Options, Project, open_project
-from defectscan.pipeline.survey import survey, survey_named
+from defectscan.pipeline.survey import language_in, survey, survey_named
 from defectscan.records import Omission, Progress, Survey
 
 _WAYS_BACK = {"test": "Add --include-tests", "excluded": "Loosen 'exclude'"}
@@ -72,14 +71,15 @@ def narrow(found: Survey, scope: Scope) -> Survey:
     """What the scope holds of `found`, with the named files that a rule had left out."""
     tried = {file.path for file in found.files} | {omission.path for omission in found.skipped}
     named = survey_named(scope.project, scope.files - tried)
-    others = [Omission(path, "not source") for path in scope.files if not language_of(path)]
+    tree = scope.project.tree
+    others = [Omission(path, "not source") for path in scope.files if not language_in(tree, path)]
     files = [file for file in (*found.files, *named.files) if scope.holds(file.path)]
     skipped = [each for each in (*found.skipped, *named.skipped) if scope.holds(each.path)]
     left_out = [o for o in found.left_out if scope.holds(o.path) and o.path not in scope.files]
     narrowed = Survey(
         tuple(sorted(files)), tuple(sorted(skipped)), tuple(sorted(left_out + others))
     )
-    languages = (language_of(omission.path) for omission in skipped)
+    languages = (language_in(tree, omission.path) for omission in skipped)
     if not files and not any(language and language.readable for language in languages):
         raise _no_source(scope, narrowed)
     return narrowed

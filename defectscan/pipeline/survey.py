@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from defectscan.discovery.selection import LINK, Selection
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.metrics.languages import Language, language_of
+from defectscan.metrics.languages import Language, language_of_file
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
+
+# A larger file without a suffix is a program or data, and each scan would read it for nothing.
+_MAX_SCRIPT_BYTES = 1 << 20
 
 
 def survey(
@@ -32,7 +35,14 @@ def survey_named(project: Project, paths: Iterable[str]) -> Survey:
 def selection_of(project: Project) -> Selection:
     """The rules by which the project's configuration and options leave files out."""
     options = project.options
-    return Selection(project.tree, project.config, options.exclude, options.include_tests)
+    # Like the root's configuration, that of the packages is today's.
+    read = project.work_tree.read_project_file
+    return Selection(project.tree, project.config, options.exclude, options.include_tests, read)
+
+
+def package_notes(project: Project) -> list[str]:
+    """What the packages of a monorepo set in vain, since only the root's setting is read."""
+    return selection_of(project).notes(project.tree.paths)
 
 
 def _survey(
@@ -47,7 +57,7 @@ def _survey(
 
     def contents() -> Iterator[tuple[str, bytes, Language]]:
         for path in paths:
-            language = language_of(path)
+            language = language_in(project.tree, path)
             if language is None or not project.tree.has(path):
                 continue
             try:
@@ -64,13 +74,26 @@ def _survey(
     outcomes = measure_contents(
         project.cache, contents(), project.options.jobs, progress, meanwhile
     )
-    files, with_tests = [], rules is None or rules.include_tests
+    files = []
     for path, outcome in outcomes.items():
         if isinstance(outcome, str):
             skipped.append(Omission(path, outcome))
         else:
+            with_tests = rules is None or rules.includes_tests(path)
             files.append(_source_file(path, languages[path], outcome, with_tests))
     return Survey(tuple(files), tuple(sorted(skipped)), tuple(left_out))
+
+
+def language_in(tree: Tree, path: str) -> Language | None:
+    """The language of one of the tree's files, by its suffix or by its `#!` line."""
+
+    def read() -> bytes:
+        try:
+            return tree.read(path, _MAX_SCRIPT_BYTES) if tree.has(path) else b""
+        except UnmeasurableError:
+            return b""
+
+    return language_of_file(path, read)
 
 
 def _read(tree: Tree, path: str, language: Language, rules: Selection | None) -> bytes | str:

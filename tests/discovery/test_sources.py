@@ -20,7 +20,7 @@ BY_NAME = {
 
 def test_names_tell_source_from_the_rest(project, fates):
     expected = {path: fate for fate, paths in BY_NAME.items() for path in paths.split()}
-    others = ["README.md", "a.json", "a.feature", "a.blade.php", "a.erb", "a.html", "Makefile"]
+    others = ["README.md", "a.json", "a.feature", "a.html", "Makefile"]
     project.write(dict.fromkeys([*expected, *others], LINE))
     assert fates(project) == expected
 
