@@ -1,30 +1,49 @@
-"""Results that are dear to compute. A damaged or read-only cache costs time and nothing else."""
+"""Results that are dear to compute. A damaged or read-only cache costs time and nothing else.
+
+The cache keeps under its size by dropping what was least recently used. Time is counted in bytes
+written: an entry's rowid says how many had been written when it was last used. A run that adds
+nothing therefore ages nothing, and has nothing to write.
+"""
 
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 
 import platformdirs
 
+from defectscan.errors import UserError
+
+DEFAULT_MIB = 512
+# A use is recorded once this share of the cache's size has been written since the last one.
+_RENEW_AFTER = 1 / 8
+# A full cache is cut to this share of its size, so that the next write need not cut it again.
+_CUT_TO = 0.85
+# About what a key takes, in its row and in the index.
+_ROW_BYTES = 200
 _BUSY_SECONDS = 3
 _BATCH = 500
 # Our statements are right, so a plain error says that the table is not ours.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 # The key is read from the row, since a damaged index may lead to that of another.
 _QUERY = """
-    SELECT key, value, checksum FROM entries
+    SELECT key, value, checksum, (SELECT max(rowid) FROM entries) - rowid FROM entries
     WHERE rowid IN (SELECT rowid FROM entries WHERE key IN ({}))
 """
+_INSERT = "REPLACE INTO entries (rowid, key, value, checksum) VALUES (?, ?, ?, ?)"
+_SHRINKING = "PRAGMA auto_vacuum = FULL"
 
 
 class Cache:
     """Bytes by key. A key names all that its value depends on, so nothing is ever stale."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, max_bytes: int = DEFAULT_MIB << 20) -> None:
         self._path = path
+        self._max_bytes = max_bytes
+        self._to_renew: set[str] = set()
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: str) -> bytes | None:
@@ -38,22 +57,48 @@ class Cache:
                 for start in range(0, len(keys), _BATCH):
                     batch = keys[start : start + _BATCH]
                     rows = connection.execute(_QUERY.format(",".join("?" * len(batch))), batch)
-                    # SQLite notices a broken page, but not a changed byte within a value.
-                    found |= {
-                        key: value
-                        for key, value, checksum in rows
-                        if isinstance(value, bytes) and checksum == zlib.crc32(value)
-                    }
+                    for key, value, checksum, age in rows:
+                        # SQLite notices a broken page, but not a changed byte within a value.
+                        if isinstance(value, bytes) and checksum == zlib.crc32(value):
+                            found[key] = value
+                            if age > self._max_bytes * _RENEW_AFTER:
+                                self._to_renew.add(key)
         return {key: found[key] for key in keys if key in found}
 
     def put(self, entries: Mapping[str, bytes]) -> None:
-        with self._tolerating_failure():
-            if entries and (connection := self._connect()):
-                rows = ((key, value, zlib.crc32(value)) for key, value in entries.items())
-                with connection:
-                    connection.executemany("REPLACE INTO entries VALUES (?, ?, ?)", rows)
+        # One entry may not push out all the others.
+        self._write(
+            {key: value for key, value in entries.items() if len(value) < self._max_bytes / 2}
+        )
 
     def close(self) -> None:
+        self._write({})
+        self._disconnect()
+
+    def _write(self, entries: Mapping[str, bytes]) -> None:
+        """Record the uses, add the entries, and then drop what does not fit."""
+        used, self._to_renew = self._to_renew, set()
+        with self._tolerating_failure():
+            if not (entries or used) or not (connection := self._connect()):
+                return
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                (now,) = connection.execute("SELECT ifnull(max(rowid), 0) FROM entries").fetchone()
+                renew = "UPDATE entries SET rowid = ? WHERE key = ?"
+                connection.executemany(renew, enumerate(used, now + 1))
+                times = accumulate(len(value) + _ROW_BYTES for value in entries.values())
+                rows = (
+                    (now + len(used) + time, key, value, zlib.crc32(value))
+                    for time, (key, value) in zip(times, entries.items(), strict=True)
+                )
+                connection.executemany(_INSERT, rows)
+                if _size(connection) > self._max_bytes:
+                    _drop_oldest(connection, int(self._max_bytes * _CUT_TO))
+            if _size(connection) > self._max_bytes:
+                # A file that an earlier version made does not shrink by itself.
+                connection.executescript(f"{_SHRINKING}; VACUUM")
+
+    def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
             connection.close()
@@ -64,6 +109,8 @@ class Cache:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS)
             self._connection.execute("PRAGMA synchronous = OFF")
+            if not _size(self._connection):
+                self._connection.execute(_SHRINKING)
             self._connection.execute(
                 "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value, checksum)"
             )
@@ -75,11 +122,30 @@ class Cache:
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-            self.close()
+            self._disconnect()
             if self._path and getattr(error, "sqlite_errorcode", None) in _DAMAGE:
                 with suppress(OSError):
                     self._path.unlink()
             self._path = None
+
+
+def _size(connection: sqlite3.Connection, pages: str = "page_count") -> int:
+    """The file's bytes, or those of some of its pages."""
+    counts = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in (pages, "page_size")]
+    return int(counts[0] * counts[1])
+
+
+def _drop_oldest(connection: sqlite3.Connection, max_bytes: int) -> None:
+    while (excess := _size(connection) - _size(connection, "freelist_count") - max_bytes) > 0:
+        last = None
+        for rowid, size in connection.execute(
+            "SELECT rowid, length(value) FROM entries ORDER BY 1"
+        ):
+            last, excess = rowid, excess - (size or 0) - _ROW_BYTES
+            if excess <= 0:
+                break
+        if not connection.execute("DELETE FROM entries WHERE rowid <= ?", [last]).rowcount:
+            return
 
 
 def cache_folder() -> Path:
@@ -87,4 +153,7 @@ def cache_folder() -> Path:
 
 
 def open_cache(enabled: bool = True) -> Cache:
-    return Cache(cache_folder() / "cache.sqlite3" if enabled else None)
+    size = os.environ.get("DEFECTSCAN_CACHE_MIB", "").strip() or str(DEFAULT_MIB)
+    if not size.isdecimal() or int(size) == 0:
+        raise UserError(f"DEFECTSCAN_CACHE_MIB is '{size}'. Give a whole number of MiB, from 1 up.")
+    return Cache(cache_folder() / "cache.sqlite3" if enabled else None, int(size) << 20)

@@ -143,3 +143,63 @@ def test_no_changed_byte_gives_a_wrong_value(tmp_path):
             assert found.items() <= entries.items()
             lost += found != entries
     assert lost > 100
+
+
+MIB = 1 << 20
+
+
+def entries(name, count, size=10_000):
+    return {f"{name}{n}": random.Random(f"{name}{n}").randbytes(size) for n in range(count)}
+
+
+def test_the_cache_keeps_its_size_and_what_was_used_last(stored):
+    pick, often, once = random.Random(0), entries("often", 10), entries("once", 10)
+    with closing(Cache(stored, MIB)) as cache:
+        cache.put(often | once)
+    for turn in range(40):
+        count = pick.choice([1, 10, 300])
+        new = entries(f"new{turn}-", count, pick.randrange(250_000 // count))
+        with closing(Cache(stored, MIB)) as cache:
+            assert cache.get_all(list(often)) == often
+        with closing(Cache(stored, MIB)) as cache:
+            cache.put(new)
+            assert cache.get_all(list(new)) == new
+        assert stored.stat().st_size <= MIB
+    assert stored.stat().st_size > MIB / 2
+    with closing(Cache(stored, MIB)) as cache:
+        assert cache.get_all(list(once)) == {}
+
+
+def test_more_than_fits_is_cut_and_one_huge_entry_pushes_out_nothing(stored):
+    with closing(Cache(stored, MIB)) as cache:
+        cache.put(entries("many", 300))
+        cache.put(entries("huge", 1, 2 * MIB))
+        assert list(cache.get_all(["many0", "many299", "huge0"])) == ["many299"]
+    assert stored.stat().st_size <= MIB
+
+
+def test_a_large_cache_of_an_earlier_version_shrinks(stored):
+    with closing(sqlite3.connect(stored)) as connection, connection:
+        connection.execute("CREATE TABLE entries (key TEXT PRIMARY KEY, value, checksum)")
+        connection.executemany("INSERT INTO entries VALUES (?, ?, 0)", entries("old", 300).items())
+    with closing(Cache(stored, MIB)) as cache:
+        cache.put({"new": b"value"})
+        assert cache.get("new") == b"value"
+    assert stored.stat().st_size <= MIB
+
+
+def test_a_second_scan_writes_nothing(project, stored):
+    scan(project)
+    before = stored.read_bytes()
+    scan(project)
+    assert stored.read_bytes() == before
+
+
+def test_the_size_can_be_set(project, stored, monkeypatch):
+    with closing(Cache(stored)) as cache:
+        cache.put(entries("other", 300))
+    monkeypatch.setenv("DEFECTSCAN_CACHE_MIB", "1")
+    scan(project)
+    assert stored.stat().st_size <= MIB
+    monkeypatch.setenv("DEFECTSCAN_CACHE_MIB", "1 GB")
+    assert "whole number of MiB" in project.run("scan").err

@@ -10,37 +10,32 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import NamedTuple
+from multiprocessing.context import BaseContext, SpawnContext, SpawnProcess
+from types import ModuleType
 
 import msgspec
 
-from defectscan.errors import ExhaustedError, UnmeasurableError
-from defectscan.metrics.languages import Language
-from defectscan.records import Measurement
+from defectscan.pipeline.tasks import Task, TaskResult, run_task
 
-# Less source than this is measured sooner than a pool starts.
-_POOL_BYTES = 200_000
 _BATCH_BYTES = 100_000
-
-_DECODER: msgspec.msgpack.Decoder[Measurement | str] = msgspec.msgpack.Decoder(Measurement | str)
-
-
-class Task(NamedTuple):
-    key: str
-    data: bytes
-    language: Language
+# Windows cannot wait for more processes at once.
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
-class TaskResult(NamedTuple):
-    key: str
-    packed: bytes
-    # False where the machine failed and not the file, so that another run may do better.
-    lasting: bool = True
+class _FreshWorker(SpawnProcess):
+    """A new Python that does not run the caller's script again, so the script needs no guard."""
+
+    def start(self) -> None:
+        # multiprocessing has a new process import whichever script it finds under this name.
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            super().start()
+        finally:
+            sys.modules["__main__"] = script
 
 
-def unpack(packed: bytes) -> Measurement | str:
-    """The measurement, or the reason why there is none."""
-    return _DECODER.decode(packed)
+class _FreshWorkers(SpawnContext):
+    Process = _FreshWorker
 
 
 def measure_all(
@@ -48,9 +43,12 @@ def measure_all(
 ) -> Iterator[TaskResult]:
     """Each task's result, in any order. `meanwhile` runs once, while the workers are busy."""
     workers = min(jobs or _cores(), len(tasks))
-    if workers < 2 or sum(len(task.data) for task in tasks) < _POOL_BYTES:
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
+    # A worker of the caller's own pool may not start processes.
+    if workers < 2 or multiprocessing.current_process().daemon:
         meanwhile()
-        yield from map(_measure, tasks)
+        yield from map(run_task, tasks)
         return
     pending = {task.key: task for task in tasks}
     for result in _in_pool(_batches(tasks), workers, meanwhile):
@@ -104,14 +102,20 @@ def _in_pool(
 @contextmanager
 def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     others = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(workers, context, initializer=_start_worker) as pool:
+    with ProcessPoolExecutor(workers, _context(), initializer=_start_worker) as pool:
         try:
             yield pool
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
             raise
+
+
+def _context() -> BaseContext:
+    """A fork starts fastest, but is safe only on Linux, and a caller may have chosen otherwise."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    may_fork = sys.platform == "linux" and chosen in (None, "fork")
+    return multiprocessing.get_context("fork") if may_fork else _FreshWorkers()
 
 
 def _start_worker() -> None:
@@ -129,15 +133,4 @@ def _end_with_parent() -> None:
 
 
 def _measure_batch(batch: Sequence[Task]) -> list[TaskResult]:
-    return [_measure(task) for task in batch]
-
-
-def _measure(task: Task) -> TaskResult:
-    # Imported here, since a scan that finds everything in the cache needs no parser.
-    from defectscan.metrics.measure import measure
-
-    try:
-        return TaskResult(task.key, msgspec.msgpack.encode(measure(task.data, task.language)))
-    except UnmeasurableError as error:
-        lasting = not isinstance(error, ExhaustedError)
-        return TaskResult(task.key, msgspec.msgpack.encode(str(error)), lasting)
+    return [run_task(task) for task in batch]
