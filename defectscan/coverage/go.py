@@ -3,34 +3,46 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import compress
 
-from defectscan.coverage.listing import DamagedReportError, Listing
+from defectscan.coverage.listing import DamagedReportError, Listing, read_numbers
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 
 START = re.compile(r"mode: *(?:set|count|atomic)\b")
 
-_BLOCK = re.compile(r"(.+):(\d{1,9})\.\d+,(\d{1,9})\.\d+ (\d+) (\d+)")
+_NUMBERS = r":\d{1,9}+\.\d++,\d{1,9}+\.\d++ \d++ \d++(?=[ \t]*+$)"
+# The blocks of one file. Or what may stand between them: profiles joined by `cat` repeat `mode`.
+_PART = re.compile(
+    rf"\n(.+){_NUMBERS}(?:\n\1{_NUMBERS})*+|(?:\n|[ \t])[ \t]*$|\nmode:.*", re.MULTILINE
+)
+_COMMAS = str.maketrans(". ", ",,")
 _MODULE = re.compile(rb'^\s*module\s+"?([\w.~/-]+)', re.MULTILINE)
 _MAX_MODULE_FILE_BYTES = 1 << 20
 
 
 def read(pieces: Iterable[str]) -> Iterator[Listing]:
-    """Each piece holds whole lines."""
+    """Each piece holds whole lines, and starts with a line break."""
     for piece in pieces:
-        listings: dict[str, Listing] = {}
-        for line in filter(None, map(str.strip, piece.split("\n"))):
-            if block := _BLOCK.fullmatch(line):
-                name, first, last, statements, count = block.groups()
-                if name not in listings:
-                    listings[name] = Listing(name, has_blocks=True)
-                if statements != "0":
-                    lines = listings[name].missed if count == "0" else listings[name].ran
-                    lines.extend((int(first), int(last)))
-            # Profiles that were joined with `cat` repeat their first line.
-            elif not START.match(line):
-                raise DamagedReportError(f"is cut off or damaged at {line[:120]!r}")
-        yield from listings.values()
+        position = 0
+        while position < len(piece):
+            part = _PART.match(piece, position)
+            if part is None:
+                line = piece[position : position + 120].split("\n")[1]
+                raise DamagedReportError(f"is cut off or damaged at {line!r}")
+            if part[1]:
+                yield _listing(part[1], part[0])
+            position = part.end()
+
+
+def _listing(name: str, blocks: str) -> Listing:
+    numbers = read_numbers(blocks.replace(f"\n{name}:", ",")[1:].translate(_COMMAS), name)
+    firsts, _, lasts, _, statements, counts = (numbers[column::6] for column in range(6))
+    listing = Listing(name)
+    listing.lines.extend(compress(firsts, statements))
+    listing.block_ends.extend(compress(lasts, statements))
+    listing.ran.extend(map(bool, compress(counts, statements)))
+    return listing
 
 
 def modules(tree: Tree) -> list[tuple[str, str]]:

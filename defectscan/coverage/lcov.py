@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from defectscan.coverage.listing import DamagedReportError, Listing
+from defectscan.coverage.listing import DamagedReportError, Listing, read_numbers
 
 START = re.compile(r"(?:#.*\n\s*)*(?:TN|SF):")
 
 _NAME = re.compile(r"\nSF:(.*)")
-_RAN = re.compile(r"\nDA:(\d{1,9}),[1-9]")
-# gcov writes a negative count where threads raced, and lcov itself reads that as none.
-_MISSED = re.compile(r"\nDA:(\d{1,9}),[-0]")
+_LINES = re.compile(r"(?:\nDA:\d{1,9},[-+.e\d]++)++")
 # Since lcov 2.0 the last line may follow the first, and since 2.2 functions go by an index.
 _FUNCTION = re.compile(r"\nFN:(\d{1,9}),(?:\d+,)?(.*)")
 _CALLED = re.compile(r"\nFNDA:[1-9][^,\n]*,(.*)")
@@ -37,12 +35,14 @@ def _record(text: str) -> Iterator[Listing]:
     if len(names) > 1:
         raise DamagedReportError(f"is cut off: the record of {names[0]} has no 'end_of_record'")
     listing = Listing(names[0].strip() if names else "")
-    listing.ran.extend(map(int, _RAN.findall(text)))
-    listing.missed.extend(map(int, _MISSED.findall(text)))
-    if len(listing.ran) + len(listing.missed) != text.count("\nDA:"):
+    numbers = read_numbers("".join(_LINES.findall(text)).replace("\nDA:", ",")[1:], listing.name)
+    if len(numbers) != 2 * text.count("\nDA:"):
         raise DamagedReportError(f"has a line of {listing.name} that is not 'DA:line,count'")
-    if not names and (listing.ran or listing.missed):
+    if numbers and not names:
         raise DamagedReportError("has a record that names no file with 'SF:'")
+    listing.lines.fromlist(numbers[::2])
+    # gcov writes a negative count where threads raced, and lcov itself reads that as none.
+    listing.ran.extend([count > 0 for count in numbers[1::2]])
     if "\nFN" in text:
         _add_functions(listing, text)
     if names:

@@ -3,6 +3,9 @@
 from array import array
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
+
+import msgspec
 
 _numbers = partial(array, "I")
 
@@ -18,17 +21,27 @@ class Listing:
     name: str
     # Folders that `name` may start from, as the report gives them.
     roots: tuple[str, ...] = ()
-    # Go lists blocks. `ran` and `missed` then hold each block's first line and last line in turn.
-    has_blocks: bool = False
-    ran: "array[int]" = field(default_factory=_numbers)
-    missed: "array[int]" = field(default_factory=_numbers)
+    # The lines that can run, and for each whether it ran.
+    lines: "array[int]" = field(default_factory=_numbers)
+    ran: bytearray = field(default_factory=bytearray)
+    # Go lists blocks. `lines` then holds the first line of each, and this the last.
+    block_ends: "array[int]" = field(default_factory=_numbers)
     # The first lines of the functions that tests called, and of those that they did not.
     called: "array[int]" = field(default_factory=_numbers)
     uncalled: "array[int]" = field(default_factory=_numbers)
 
     def absorb(self, other: "Listing") -> None:
         """A report may list a file many times: once for each test run, class or package."""
+        self.lines += other.lines
         self.ran += other.ran
-        self.missed += other.missed
+        self.block_ends += other.block_ends
         self.called += other.called
         self.uncalled += other.uncalled
+
+
+def read_numbers(text: str, name: str) -> list[Any]:
+    """Numbers with commas between them. A JSON parser reads millions far quicker than `int`."""
+    try:
+        return msgspec.json.decode(f"[{text}]", type=list)
+    except msgspec.DecodeError as error:
+        raise DamagedReportError(f"has a wrong number among the lines of {name}") from error

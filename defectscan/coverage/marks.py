@@ -1,20 +1,25 @@
 """Laying a report's lines on a file's text of today, if they still fit it."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import compress, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from defectscan.coverage.listing import Listing
 
 # In rising order, so that the greater of two marks is what two reports say together.
 UNLISTED, MISSED, RAN = range(3)
 
-_LISTED_RUN = re.compile(rb"[^\0]+")
 _NO_CODE = re.compile(r"\s*(?:$|//|#\s|/\*(?!.*\*/\s*\S))")
 # A block of Go spans lines on which no statement starts.
 _NO_GO_STATEMENT = re.compile(r"\s*(?:|//.*|[])}]+,?|\} else \{|func .*\{)\s*")
 # Source maps and macros put the odd line in a wrong place, also in a fresh report.
 _STRAY_SHARE = 0.02
+
+_Numbers = NDArray[np.integer[Any]]
 
 
 class Marks(NamedTuple):
@@ -32,44 +37,47 @@ class Marks(NamedTuple):
 
 def mark(listing: Listing, text: Sequence[str]) -> Marks | None:
     """None if the listing was made of another text. `text` has the file's lines."""
-    if max(max(listing.ran, default=0), max(listing.missed, default=0)) > len(text):
+    listed, ends = np.asarray(listing.lines), np.asarray(listing.block_ends)
+    if max(listed.max(initial=0), ends.max(initial=0)) > len(text):
         return None
-    spread = _spread if listing.has_blocks else iter
-    lines = _marks(spread(listing.missed), spread(listing.ran), len(text))
+    did_run = np.frombuffer(listing.ran, bool)
+    ran = listed[did_run]
+    if listing.block_ends:
+        listed, ran = _spread(listed, ends), _spread(ran, ends[did_run])
+    lines = _marks(listed, ran, len(text))
     if not _fits(lines, text):
         return None
-    if listing.has_blocks:
-        for number, line in enumerate(text, 1):
-            if lines[number] and _NO_GO_STATEMENT.fullmatch(line):
-                lines[number] = UNLISTED
-    return Marks(bytes(lines), bytes(_marks(listing.uncalled, listing.called, len(text))))
+    if listing.block_ends:
+        for number in compress(count(1), map(_NO_GO_STATEMENT.fullmatch, text)):
+            lines[number] = UNLISTED
+    calls = _marks(np.asarray(listing.uncalled), np.asarray(listing.called), len(text))
+    return Marks(bytes(lines), bytes(calls))
 
 
-def _spread(ends: Sequence[int]) -> Iterable[int]:
-    blocks = set(zip(ends[::2], ends[1::2], strict=True))
-    return (line for first, last in blocks for line in range(first, last + 1))
+def _spread(firsts: _Numbers, lasts: _Numbers) -> _Numbers:
+    """Every line from a first to its last: there, more blocks have started than have ended."""
+    size = int(max(firsts.max(initial=0), lasts.max(initial=0))) + 2
+    steps = np.bincount(firsts, minlength=size) - np.bincount(lasts + 1, minlength=size)
+    return np.flatnonzero(steps.cumsum() > 0)
 
 
-def _marks(missed: Iterable[int], ran: Iterable[int], length: int) -> bytearray:
-    marks = bytearray(length + 1)
-    for value, numbers in ((MISSED, missed), (RAN, ran)):
-        for number in numbers:
-            if 0 < number <= length:
-                marks[number] = value
-    return marks
+def _marks(listed: _Numbers, ran: _Numbers, length: int) -> bytearray:
+    marks = np.zeros(length + 1, np.uint8)
+    marks[listed[listed <= length]] = MISSED
+    marks[ran[ran <= length]] = RAN
+    # Some tools put code that they made up on line 0.
+    marks[0] = UNLISTED
+    return bytearray(marks.data)
 
 
 def _fits(marks: bytearray, text: Sequence[str]) -> bool:
     """Some tools list the blank lines and comments between statements, but a run of listed lines
     starts and ends with code. Once lines are added or taken out above it, it soon does not."""
-    runs = [run.span() for run in _LISTED_RUN.finditer(marks)]
-    if len(runs) == 1 and runs[0][0] == 1 and _lists_every_line(runs[0][1] - 1, text):
-        return not any(line.strip() for line in text[runs[0][1] - 1 :])
-    edges = {line for start, end in runs for line in (start, end - 1)}
-    stray = sum(1 for line in edges if _NO_CODE.match(text[line - 1]))
-    return stray <= _STRAY_SHARE * len(edges)
-
-
-def _lists_every_line(count: int, text: Sequence[str]) -> bool:
-    """V8's tools do, so their count of lines must be the file's."""
-    return any(_NO_CODE.match(line) for line in text[:count])
+    # These count from 0, as `text` does.
+    bounds = np.flatnonzero(np.diff(np.frombuffer(marks + b"\0", np.uint8) != UNLISTED))
+    firsts, lasts = bounds[::2].tolist(), (bounds[1::2] - 1).tolist()
+    if firsts == [0] and any(map(_NO_CODE.match, text[: lasts[0] + 1])):
+        # V8's tools list every line, so they must have listed the last.
+        return not any(map(str.strip, text[lasts[0] + 1 :]))
+    edges = [text[line] for line in {*firsts, *lasts}]
+    return len(list(filter(_NO_CODE.match, edges))) <= _STRAY_SHARE * len(edges)

@@ -17,18 +17,20 @@ _Attributes = dict[str, str]
 class _Cobertura:
     """`<source>` folders, then `<class filename>` with `<line number hits>` inside."""
 
-    def __init__(self) -> None:
+    def __init__(self, parser: expat.XMLParserType) -> None:
+        self._parser = parser
         self.done: list[Listing] = []
         self._listing = Listing("")
         self._roots: tuple[str, ...] = ()
-        self._root_text: list[str] | None = None
+        self._root_text: list[str] = []
         self._method: _Attributes | None = None
 
     def start(self, tag: str, attributes: _Attributes) -> None:
         if tag == "line" and self._listing.name:
             listing, line = self._listing, int(attributes["number"])
             if self._method is None:
-                (listing.ran if float(attributes["hits"]) > 0 else listing.missed).append(line)
+                listing.lines.append(line)
+                listing.ran.append(float(attributes["hits"]) > 0)
             # A method repeats lines of its class. Istanbul's has its first line and its calls.
             elif "hits" in self._method:
                 calls = float(self._method["hits"])
@@ -38,11 +40,8 @@ class _Cobertura:
         elif tag == "class":
             self._listing = Listing(attributes.get("filename", ""), self._roots)
         elif tag == "source":
-            self._root_text = []
-
-    def text(self, text: str) -> None:
-        if self._root_text is not None:
-            self._root_text.append(text)
+            self._root_text.clear()
+            self._parser.CharacterDataHandler = self._root_text.append
 
     def end(self, tag: str) -> None:
         if tag == "method":
@@ -50,9 +49,9 @@ class _Cobertura:
         elif tag == "class" and self._listing.name:
             self.done.append(self._listing)
             self._listing = Listing("")
-        elif tag == "source" and self._root_text is not None:
+        elif tag == "source":
             self._roots += ("".join(self._root_text).strip(),)
-            self._root_text = None
+            self._parser.CharacterDataHandler = None
 
 
 class _Jacoco:
@@ -66,15 +65,12 @@ class _Jacoco:
     def start(self, tag: str, attributes: _Attributes) -> None:
         if tag == "line":
             # As in JaCoCo's own figure, a line is covered if any of its instructions is.
-            lines = self._listing.ran if int(attributes.get("ci", 0)) else self._listing.missed
-            lines.append(int(attributes["nr"]))
+            self._listing.ran.append(attributes.get("ci", "0") != "0")
+            self._listing.lines.append(int(attributes["nr"]))
         elif tag == "sourcefile":
             self._listing = Listing(f"{self._package}/{attributes['name']}".lstrip("/"))
         elif tag == "package":
             self._package = attributes["name"]
-
-    def text(self, text: str) -> None:
-        """JaCoCo says all in attributes."""
 
     def end(self, tag: str) -> None:
         if tag == "sourcefile":
@@ -84,13 +80,12 @@ class _Jacoco:
 def read(pieces: Iterable[str]) -> Iterator[Listing]:
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    readers: dict[str, _Cobertura | _Jacoco] = {"coverage": _Cobertura(), "report": _Jacoco()}
+    readers: dict[str, _Cobertura | _Jacoco] = {"coverage": _Cobertura(parser), "report": _Jacoco()}
 
     def start_root(tag: str, attributes: _Attributes) -> None:
         if tag not in readers:
             raise DamagedReportError(f"is XML of another kind, which starts with <{tag}>")
         parser.StartElementHandler = readers[tag].start
-        parser.CharacterDataHandler = readers[tag].text
         parser.EndElementHandler = readers[tag].end
 
     parser.StartElementHandler = start_root
