@@ -1,6 +1,6 @@
 - id: defectscan
   name: defectscan
-  description: Stops changes that make risky functions worse.
+  description: Stops changes that add a tangled function, or make one worse.
   entry: defectscan check
   language: python
   # pre-commit splits a long list of files over several processes, and a move between two files

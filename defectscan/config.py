@@ -28,21 +28,19 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 class GateLimits(msgspec.Struct, frozen=True, rename="kebab"):
     """The `gate` table."""
 
-    # A function is tangled if both its branches and its tangle reach this number,
+    # A function is tangled if both its branches and its tangle reach this, or its tangle twice it.
     risky_branches: _Count = 25
-    # or if deep nesting takes its tangle alone to this one.
-    risky_tangle: _Count = 50
     # A function within McCabe's limit, a v(g) of 10, never fails.
     min_branches: _Count = 9
     # How much a tangled function may grow in one change.
     branch_margin: _Count = 10
     operand_margin: _Count = 200
     # The margin of a function that had, in the last year, a fix for every so many of its branches.
-    branches_per_fix: _Count = 150
-    branch_margin_after_fixes: _Count = 2
+    branches_per_fix: _Count = 20
+    branch_margin_after_fixes: _Count = 5
     # A function also counts as tangled above this percentile of the model. None is above 100.
-    limit: _Percentile = 99.0
-    limit_after_fixes: _Percentile = 80.0
+    limit: _Percentile = 100.0
+    limit_after_fixes: _Percentile = 100.0
 
 
 class Config(msgspec.Struct, frozen=True, rename="kebab"):

@@ -6,19 +6,27 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console
-from defectscan.cli.options import Output, examples, format_option
+from defectscan.cli.options import (
+    Exclude,
+    IncludeTests,
+    Jobs,
+    NoCache,
+    Output,
+    examples,
+    format_option,
+)
 from defectscan.errors import UserError
 from defectscan.gate import check as gate
+from defectscan.gate.range import Request
 from defectscan.gate.records import Verdict
 from defectscan.gate.replay import replay as replay_commits
+from defectscan.pipeline.project import Options
+from defectscan.report.check import alerts, words
 from defectscan.report.check import replay as replay_report
-from defectscan.report.check import table as report
-from defectscan.report.check.alerts import RULES, alerts_of
+from defectscan.report.check.data import document
 from defectscan.report.check.markdown import render_markdown
-from defectscan.report.formats.alerts import not_measured
-from defectscan.report.formats.github import render_annotations
-from defectscan.report.formats.gitlab import render_gitlab
-from defectscan.report.formats.sarif import render_sarif
+from defectscan.report.check.table import render_table
+from defectscan.report.formats.machine import render_json
 
 app = typer.Typer()
 
@@ -30,13 +38,24 @@ _REPLAY_FORMATS = {
 }
 
 
-@app.command(epilog=examples("check --staged", "check --base origin/main", "check --replay 200"))
+Staged = Annotated[bool, typer.Option("--staged", help="Take what is staged.")]
+Worktree = Annotated[
+    bool, typer.Option("--worktree", help="Take the files as they are on disk, untracked ones too.")
+]
+Base = Annotated[
+    str | None, typer.Option(metavar="REF", help="Take the commits since the merge base with REF.")
+]
+
+
+@app.command(
+    epilog=examples(
+        "check --staged", "check --worktree", "check --base origin/main", "check --replay 200"
+    )
+)
 def check(
-    staged: Annotated[bool, typer.Option("--staged", help="Judge what is staged.")] = False,
-    base: Annotated[
-        str | None,
-        typer.Option(metavar="REF", help="Judge the commits since the merge base with REF."),
-    ] = None,
+    staged: Staged = False,
+    worktree: Worktree = False,
+    base: Base = None,
     replay: Annotated[
         int | None,
         typer.Option(
@@ -51,52 +70,58 @@ def check(
     ] = False,
     form: Annotated[Format, format_option()] = "table",
     output: Output = None,
+    include_tests: IncludeTests = False,
+    exclude: Exclude = None,
+    no_cache: NoCache = False,
+    jobs: Jobs = None,
 ) -> None:
-    """Fail if a change adds a risky function, or makes one worse.
+    """Fail if a change adds a tangled function, or makes one worse.
 
-    With no option, the change is pre-commit's range, else what is staged, else the pull request
-    that GitHub or GitLab names. The comment 'defectscan: accept <reason>' lets a function pass.
+    With no option, the change is pre-commit's range, else the pull request that GitHub or GitLab
+    names, else what is staged. The comment 'defectscan: accept <reason>' lets a function pass.
     """
+    request = Request(staged, base, worktree)
+    options = Options(include_tests, exclude or (), not no_cache, jobs)
     if replay is not None:
-        if staged or base is not None:
-            raise UserError("--replay judges past commits, so it takes no --staged or --base.")
-        _replay(replay, form, output)
+        if request != Request():
+            raise UserError(
+                "--replay judges past commits, so it takes no --staged, --worktree or --base."
+            )
+        _replay(replay, options, form, output)
         return
-    verdict = gate.check(Path.cwd(), staged, base)
+    verdict = gate.check(Path.cwd(), request, options)
     console.warn_all(verdict.notes)
     console.write(_render(verdict, form, warn_only, output), output)
     # These leave a job's log with no word of why it failed.
-    if output or form in ("sarif", "gitlab") or (form == "json" and not verdict.judged):
-        console.warn(report.summary(verdict, warn_only))
+    if output or form in ("sarif", "gitlab") or (form == "json" and verdict.why_not_judged):
+        console.warn(words.summary(verdict, warn_only))
     if not verdict.passed and not warn_only:
         raise typer.Exit(1)
 
 
 def _render(verdict: Verdict, form: Format, warn_only: bool, output: Path | None) -> str:
-    alerts = alerts_of(verdict, warn_only)
     match form:
         case "table":
-            return report.render_table(verdict, warn_only, console.screen_for(output))
+            return render_table(verdict, warn_only, console.screen_for(output))
         case "json":
-            return report.render_verdict_json(verdict)
+            return render_json(document(verdict))
         case "markdown":
             return render_markdown(verdict, warn_only)
         case "sarif":
-            return render_sarif(alerts, RULES, verdict.skipped)
+            return alerts.render_verdict_sarif(verdict, warn_only)
         case "gitlab":
-            return render_gitlab(alerts, verdict.skipped)
+            return alerts.render_verdict_gitlab(verdict, warn_only)
         case "github":
-            alerts += not_measured(verdict.skipped, "warning")
-            return render_annotations(alerts, report.summary(verdict, warn_only))
+            return alerts.render_verdict_annotations(verdict, warn_only)
 
 
-def _replay(count: int, form: Format, output: Path | None) -> None:
+def _replay(count: int, options: Options, form: Format, output: Path | None) -> None:
     if form not in _REPLAY_FORMATS:
         raise UserError(
             f"--format {form} points at lines of one commit, so it cannot show a replay. "
             f"Use {', '.join(_REPLAY_FORMATS)}."
         )
     with console.progress() as progress:
-        found = replay_commits(Path.cwd(), count, progress)
+        found = replay_commits(Path.cwd(), count, options, progress)
     console.warn_all(found.notes)
     console.write(_REPLAY_FORMATS[form](found), output)

@@ -1,1 +1,1 @@
-"""Functions before and after a change, turned into findings."""
+"""A change's functions before and after: the gate's verdict, and the reviewer's briefing."""

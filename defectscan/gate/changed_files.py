@@ -8,7 +8,7 @@ from defectscan.errors import UnmeasurableError
 from defectscan.gate.records import ChangedFile, Source
 from defectscan.gate.sources import Sources, StoredSource
 from defectscan.git.log import Change
-from defectscan.metrics.languages import language_of
+from defectscan.metrics.languages import Language
 from defectscan.records import Omission
 
 
@@ -24,7 +24,8 @@ class ChangedFiles:
         self.left_out: list[Omission] = []
         self._unsupported: list[Omission] = []
 
-        edits = [{c.path: c for c in diff if _is_edit(c)} for diff in diffs]
+        edits = [{c.path: c for c in diff if self._is_edit(c)} for diff in diffs]
+        self.is_empty = not all(diffs)
         self.edits = edits[0]
         for path, change in sorted(self.edits.items()):
             if all(path in others for others in edits[1:]):
@@ -70,23 +71,28 @@ class ChangedFiles:
             if file.after
         ]
 
-    def open(self, path: str, blob: str) -> StoredSource | None:
-        language = language_of(path)
-        if language is None or not language.readable or not blob.strip("0"):
+    def open(self, path: str, blob: str, language: Language | None = None) -> StoredSource | None:
+        language = language or self._sources.language(path, blob)
+        if language is None or not language.readable:
             return None
         source = StoredSource(path, blob, language, self._sources)
         return self._opened.setdefault((path, blob), source)
 
     def _sort(self, change: Change, selection: Selection) -> None:
-        language = language_of(change.path)
+        language = self._sources.language(change.path, change.new_blob)
         if language is None:
             return
-        if reason := _by_name(change, selection) or self._by_content(change, selection):
+        if reason := self._by_name(change, selection) or self._by_content(change, selection):
             self.left_out.append(Omission(change.path, reason))
         elif source := self.open(change.path, change.new_blob):
             self.judged[change.path] = source
         else:
             self._unsupported.append(Omission(change.path, f"{language.name} is not supported"))
+
+    def _by_name(self, change: Change, selection: Selection) -> str | None:
+        """A change cannot take a file out of the gate by moving it among the tests."""
+        was_judged = self._was_code(change) and not selection.by_name(change.old_path)
+        return None if was_judged else selection.by_name(change.path)
 
     def _by_content(self, change: Change, selection: Selection) -> str | None:
         """A change cannot take a file out of the gate by calling it generated."""
@@ -99,27 +105,27 @@ class ChangedFiles:
 
     def _view(self, change: Change, selection: Selection) -> ChangedFile | None:
         """Besides the judged files, those that code may have been moved out of."""
-        if change.old_blob == change.new_blob and not _is_edit(change):
+        if change.old_blob == change.new_blob and not self._is_edit(change):
             return None
         is_judged = change.path in self.judged and change.status != "D"
+        after = self.open(change.path, change.new_blob)
         before = self.open(change.old_path, change.old_blob)
+        # A template that becomes plain source, as `app.js.erb` does `app.js`, brings no new code.
+        if after and not before and self._was_code(change):
+            before = self.open(change.old_path, change.old_blob, after.language)
         is_ours = change.status == "D" or not selection.by_name(change.old_path)
         if not is_judged and not (before and is_ours):
             return None
-        return ChangedFile(before, self.open(change.path, change.new_blob), is_judged)
+        return ChangedFile(before, after, is_judged)
 
+    def _is_edit(self, change: Change) -> bool:
+        """A new name or a new mode is no edit, unless it makes a file source."""
+        if change.status == "D":
+            return False
+        return change.old_blob != change.new_blob or not self._was_code(change)
 
-def _by_name(change: Change, selection: Selection) -> str | None:
-    """A change cannot take a file out of the gate by moving it among the tests."""
-    was_judged = language_of(change.old_path) and not selection.by_name(change.old_path)
-    return None if was_judged else selection.by_name(change.path)
-
-
-def _is_edit(change: Change) -> bool:
-    """Whether it leaves new source. A new name or mode does not, unless it makes a file source."""
-    if change.status == "D":
-        return False
-    return change.old_blob != change.new_blob or language_of(change.old_path) is None
+    def _was_code(self, change: Change) -> bool:
+        return self._sources.language(change.old_path, change.old_blob) is not None
 
 
 def _has_markers(source: Source | None) -> bool:

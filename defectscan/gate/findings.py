@@ -1,33 +1,40 @@
 """Saying what grew, from what to what, where, and how to pass."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
-from defectscan.config import GateLimits
 from defectscan.gate.acceptance import acceptance
-from defectscan.gate.records import Bar, Finding, Pair, Risk, Version
+from defectscan.gate.blocks import grown_block
+from defectscan.gate.records import Bar, Finding, GrownBlock, Pair, Version
 from defectscan.gate.rule import Rule
+from defectscan.metrics.tangle import is_tangled
 from defectscan.wording import counted
 
 
 def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding:
     """`added` are the lines that the change added to the function's file."""
-    before = rule.standing(pair.before) if pair.before else None
-    after = rule.standing(pair.after)
-    reasons = [*_growth(before, after, rule.limits, bar), _height(after, rule.limits, bar)]
-    if bar.fixes:
-        fixes = counted(bar.fixes, "fix", "fixes")
-        reasons.append(f"the gate is stricter in this file, which had {fixes} in the last year")
+    function = pair.after.function
+    is_straight = _is_straight(pair, bar)
+    block = None if is_straight else grown_block(pair)
+    reasons = [_growth(pair, rule, bar)]
+    if block and not _is_whole(block, pair):
+        reasons.append(_place(block, is_new=pair.before is None))
+        remedy = f"give {_lines(block)}, or a step in there, a function of its own"
+    elif is_straight:
+        remedy = "give the added code a function of its own"
+    else:
+        remedy = "split it into steps that each have a function of their own"
+    reasons += _circumstances(pair, rule, bar)
     accepted = acceptance(pair.after)
-    remedy = _remedy(before, after, bar)
     if accepted == "":
         reasons.append("its 'defectscan: accept' comment gives no reason")
         remedy += ", or write a reason after its 'defectscan: accept'"
     return Finding(
-        before=before,
-        after=after,
-        line=_changed_line(pair.after, added),
-        start_line=pair.after.function.start_line,
-        end_line=pair.after.function.end_line,
+        before=rule.figures(pair.before) if pair.before else None,
+        after=rule.figures(pair.after),
+        line=_changed_line(pair.after, added, block if pair.before else None),
+        start_line=function.start_line,
+        end_line=function.end_line,
+        block=block,
         bar=bar,
         reasons=tuple(reasons),
         remedy=remedy,
@@ -35,42 +42,68 @@ def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding
     )
 
 
-def _growth(before: Risk | None, after: Risk, limits: GateLimits, bar: Bar) -> list[str]:
-    if before is None:
-        return [f"new, with {after.branches} branches and {after.operands} operands"]
-    measures = (
-        ("branches", before.branches, after.branches, bar.branch_margin),
-        ("operands", before.operands, after.operands, limits.operand_margin),
+def _is_straight(pair: Pair, bar: Bar) -> bool:
+    """Whether it fails for its length alone."""
+    if pair.before is None:
+        return False
+    growth = pair.after.size.minus(pair.before.size)
+    return min(growth.branches, growth.tangle) <= bar.branch_margin
+
+
+def _growth(pair: Pair, rule: Rule, bar: Bar) -> str:
+    now = pair.after.size
+    if pair.before is None:
+        return f"new, with {now.branches} branches and a tangle of {now.tangle}"
+    was = pair.before.size
+    if _is_straight(pair, bar):
+        return (
+            f"its names and literals grew from {was.operands} to {now.operands} at a tangle of "
+            f"{now.tangle}, where one change may add {rule.limits.operand_margin}"
+        )
+    return (
+        f"branches grew from {was.branches} to {now.branches}, and tangle from {was.tangle} to "
+        f"{now.tangle}, where one change may add {bar.branch_margin}"
     )
-    reasons = [
-        f"{name} grew from {old} to {new}, where one change may add {margin}"
-        for name, old, new, margin in measures
-        if new - old > margin
-    ]
-    if (before.path, before.function) != (after.path, after.function):
-        reasons.append(f"compared with {before.function} in {before.path}, where its code was")
-    return reasons
 
 
-def _height(after: Risk, limits: GateLimits, bar: Bar) -> str:
-    if after.percentile <= bar.limit:
-        return f"any function of {limits.risky_branches} branches or more counts as risky"
-    return f"its risk is at percentile {after.shown_percentile}, and the limit is {bar.limit:g}"
+def _circumstances(pair: Pair, rule: Rule, bar: Bar) -> Iterator[str]:
+    before, after = pair
+    if before and (before.source.path, before.function.name) != (
+        after.source.path,
+        after.function.name,
+    ):
+        yield f"compared with {before.function.name} in {before.source.path}, where its code was"
+    if not is_tangled(after.function, rule.limits):
+        yield "the model puts it above the limit that the project's configuration sets"
+    if bar.fixes:
+        fixes = counted(bar.fixes, "fix", "fixes")
+        yield f"the gate is stricter with this function, which had {fixes} in the last year"
 
 
-def _remedy(before: Risk | None, after: Risk, bar: Bar) -> str:
-    if before is None:
-        return "split it into smaller functions"
-    excess = after.branches - before.branches - bar.branch_margin
-    if excess > 0:
-        return f"move at least {counted(excess, 'branch', 'branches')} into another function"
-    return "move the added code into another function"
+def _is_whole(block: GrownBlock, pair: Pair) -> bool:
+    return pair.before is None and block.tangle == pair.after.function.tangle
 
 
-def _changed_line(version: Version, added: Container[int]) -> int:
-    """The first line of code that the change added to the function."""
+def _place(block: GrownBlock, is_new: bool) -> str:
+    name = f"the {block.kind} at {_lines(block)}"
+    if block.was:
+        return f"{name} grew from a tangle of {block.was} to {block.tangle}"
+    one = block.kind != "blocks"
+    if is_new:
+        return f"{name} {'holds' if one else 'hold'} {block.tangle} of that tangle"
+    return f"{name} {'is' if one else 'are'} new, with a tangle of {block.tangle}"
+
+
+def _lines(block: GrownBlock) -> str:
+    first, last = block.start_line, block.end_line
+    return f"line {first}" if first == last else f"lines {first}-{last}"
+
+
+def _changed_line(version: Version, added: Container[int], block: GrownBlock | None) -> int:
+    """The first line of code that the change added to the block, or else to the function."""
     comments = version.source.detail.comments
     commented = {n for c in comments for n in range(c.start_line, c.end_line + 1)}
     start = version.function.start_line
+    inside = range(block.start_line, block.end_line + 1) if block else ()
     lines = [n for n, text in enumerate(version.lines, start) if n in added and text.strip()]
-    return min(lines, key=lambda line: (line in commented, line), default=start)
+    return min(lines, key=lambda n: (n in commented, n not in inside, n), default=start)

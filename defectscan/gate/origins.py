@@ -76,9 +76,9 @@ class _Ledger:
         unspent = [v for v, later in self._successors.items() if not later and v not in self._given]
         for pair in suspects:
             fits = {
-                old: common_words(old.tokens, pair.after.tokens)
+                old: common_words(_all_tokens(old), _all_tokens(pair.after))
                 for old in (() if pair.before else unspent)
-                if old.counts.distinct_operands >= pair.after.counts.distinct_operands / 2
+                if _words(old) >= _words(pair.after) / 2
             }
             best = max(fits, key=fits.__getitem__, default=None)
             if best is None or fits[best] < _REWRITTEN_SHARE:
@@ -112,3 +112,11 @@ class _Ledger:
 
 def _runs(version: Version | None) -> Runs:
     return runs_of(version.tokens if version else ())
+
+
+def _all_tokens(version: Version) -> list[str]:
+    return [token for part in version.with_closures for token in part.tokens]
+
+
+def _words(version: Version) -> int:
+    return sum(part.counts.distinct_operands for part in version.with_closures)

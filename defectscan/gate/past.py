@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from defectscan.errors import UnmeasurableError
 from defectscan.gate.pairing import pair_file
 from defectscan.gate.records import ChangedFile, Source, Version
-from defectscan.git.changes import added_lines, merge_base, read_touches
+from defectscan.git.changes import merge_bases, read_touches
 from defectscan.git.log import Change, Commit, read_changes, read_commits
 from defectscan.git.objects import list_revision
-from defectscan.git.repository import GitError, Repository
+from defectscan.git.repository import Repository
 from defectscan.history.dates import DAY
 from defectscan.history.fixes.rule import FixRule
 
@@ -29,14 +29,14 @@ class GitPast:
         changes: Mapping[str, Change],
         fix_rule: FixRule,
         open_source: Callable[[str, str], Source | None],
+        added_lines: Callable[[str], set[int]],
     ) -> None:
         self._repository = repository
         self._parents = parents
         self._changes = changes
         self._fix_rule = fix_rule
         self._open = open_source
-        self.fixes: Callable[[str], int] = cache(self._fixes)
-        self.added_lines: Callable[[str], set[int]] = cache(self._added_lines)
+        self.added_lines = cache(added_lines)
         self._versions = cache(self._read_versions)
         self.notes: list[str] = []
 
@@ -44,14 +44,17 @@ class GitPast:
         if not self._parents:
             return False
         path, function = version.source.path, version.function
-        text = "\n".join(version.lines)
-        copies = sum(other.digest == function.digest for other in version.source.functions)
+        # Without its first line, since the function may have been renamed in the meantime.
+        text = "\n".join(version.lines[1:] or version.lines)
+        counts = function.counts.without_layout()
+
+        def copies(source: Source) -> int:
+            return sum(other.counts.without_layout() == counts for other in source.functions)
+
         for commit, source in self._versions(path):
             with suppress(UnmeasurableError):
                 # The text may have stood in a comment then, or be that of a copy's original.
-                if text in "\n".join(source.lines) and copies <= sum(
-                    old.digest == function.digest for old in source.functions
-                ):
+                if text in "\n".join(source.lines) and copies(version.source) <= copies(source):
                     self.notes.append(
                         f"Passed as a revert: {function.name} in {path} "
                         f"is as it was before {commit[:10]}."
@@ -60,17 +63,17 @@ class GitPast:
         return False
 
     def at_merge_base(self, version: Version) -> Version | None:
-        base = merge_base(self._repository, ["--octopus", *self._parents])
+        base = next(iter(merge_bases(self._repository, ["--octopus", *self._parents])), None)
         paths = [version.source.path, self._old_path(version.source.path)]
         for path, entry in (list_revision(self._repository, base, paths) if base else {}).items():
             pairs, _ = pair_file(ChangedFile(self._open(path, entry.blob), version.source, True))
             return pairs[version.position].before
         return None
 
-    def _fixes(self, path: str) -> int:
+    def fixes(self, version: Version) -> int:
         if not self._parents:
             return 0
-        touches = self._touches(self._old_path(path), _FIX_DAYS, "--no-merges")
+        touches = self._touches(version.source.path, _FIX_DAYS, "--no-merges")
         likely = {c.id: c for c in touches if self._fix_rule.matches(c.subject)}
         if self._is_cut_short and _CUT_SHORT not in self.notes:
             self.notes.append(_CUT_SHORT)
@@ -79,24 +82,25 @@ class GitPast:
             for commit, changes, _ in read_changes(self._repository, list(likely.values()))
         )
 
-    def _added_lines(self, path: str) -> set[int]:
-        change = self._changes[path]
-        # A partial clone may lack the earlier version, which is reported where it is measured.
-        with suppress(GitError):
-            if change.status != "A":
-                return added_lines(self._repository, change.old_blob, change.new_blob)
-        return set()
-
     def _read_versions(self, path: str) -> list[tuple[str, Source]]:
-        """What the file was before each of its last commits."""
+        """What the file was before each of its last commits, under any name that it had."""
         options = ("--first-parent", f"--max-count={_REVERT_VERSIONS}")
-        touches = self._touches(path, _REVERT_DAYS, *options)
-        return [
-            (commit, source)
-            for commit, changes, _ in read_changes(self._repository, touches, [path])
-            for change in changes
-            if (source := self._open(path, change.old_blob))
-        ]
+        versions: list[tuple[str, Source]] = []
+        names = list(dict.fromkeys([self._old_path(path), path]))
+        for name in names:
+            touches = {commit.id: commit for commit in self._touches(name, _REVERT_DAYS, *options)}
+            for commit, changes, _ in read_changes(self._repository, [*touches.values()], [name]):
+                for change in changes:
+                    if source := self._open(name, change.old_blob):
+                        versions.append((commit, source))
+                    elif len(versions) < _REVERT_VERSIONS:
+                        names += self._earlier_names(touches[commit], name) - set(names)
+        return versions
+
+    def _earlier_names(self, commit: Commit, path: str) -> set[str]:
+        """git sees a rename only in a commit's whole diff."""
+        diffs = read_changes(self._repository, [commit])
+        return {c.old_path for _, changes, _ in diffs for c in changes if c.path == path}
 
     def _touches(self, path: str, days: int, *options: str) -> list[Commit]:
         since = f"--max-age={max(self._now - days * DAY, 0)}"

@@ -1,13 +1,12 @@
-"""Which change `check` judges: from its options, from pre-commit, or from the CI service."""
+"""Which change is meant: by the options, by pre-commit, or by the CI service."""
 
-import json
 import os
 from collections.abc import Collection
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.git.changes import already_pushed, merge_base, merge_heads, read_diff
+from defectscan.gate.services import is_base_checked_out, named_base, named_head
+from defectscan.git.changes import merge_bases, merge_heads, read_diff, unpushed_base
 from defectscan.git.log import read_commits
 from defectscan.git.repository import Repository
 
@@ -15,32 +14,56 @@ _SHALLOW_ADVICE = (
     "This clone is shallow. Fetch the whole history: give actions/checkout 'fetch-depth: 0', "
     "set 'GIT_DEPTH: 0' in GitLab CI, or run 'git fetch --unshallow'."
 )
+_NO_BASE = (
+    "nothing is staged, and neither pre-commit, GitHub nor GitLab names a base. "
+    "Stage a change, or give --base or --worktree"
+)
+_FIRST_PUSH = "this push shares no commit with the remote, so there is nothing to compare it with"
+
+
+class Request(NamedTuple):
+    """What the user asked for. With none of these, the environment decides."""
+
+    staged: bool = False
+    base: str | None = None
+    worktree: bool = False
+    # A commit, or a range such as `A..B`.
+    commits: str | None = None
 
 
 class Range(NamedTuple):
     # What the change is compared with. A merge has several, and a first commit none.
     parents: tuple[str, ...]
-    # The commit that holds the change, or None for the index.
+    # The commit that holds the change, or None for the index or the disk.
     commit: str | None
-    # The commit whose configuration and model rule, or None for those of the index.
+    # The commit whose configuration and model rule, or None for the change's own.
     authority: str | None
     scope: str
+    on_disk: bool = False
 
 
-def find_range(repository: Repository, staged: bool, base: str | None) -> Range | None:
-    """None if no option is given, nothing is staged, and the environment names no base."""
+class _OutOfReachError(UserError):
+    """The clone lacks the base, or the commit at which the change left it."""
+
+
+def find_range(repository: Repository, request: Request) -> Range | str:
+    """The change, or the reason why there is none to judge."""
+    staged, base, worktree, commits = request
+    if staged and worktree:
+        raise UserError("--staged judges the index, and --worktree the disk. Give one of them.")
+    if commits is not None:
+        if staged or worktree or base is not None:
+            raise UserError(
+                f"'{commits}' names the whole change, so it takes no --base, --staged or "
+                "--worktree. For a range, write BASE..COMMIT."
+            )
+        return _from_commits(repository, commits)
+    if staged or worktree:
+        return _uncommitted(repository, base, worktree)
     if base is not None:
-        return _from_base(repository, base, None if staged else "HEAD")
-    if staged:
-        return _staged(repository)
-    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    if start and end:
-        return _from_pre_commit(repository, start, end)
-    index = _staged(repository)
-    if len(index.parents) > 1 or read_diff(repository, next(iter(index.parents), None), None):
-        return index
-    base = _github_base(repository) or _gitlab_base()
-    return _from_base(repository, base, "HEAD") if base else None
+        head = named_head(repository) if is_base_checked_out() else None
+        return _between(repository, base, head or "HEAD")
+    return _from_environment(repository)
 
 
 def refuse_conflicts(paths: Collection[str]) -> None:
@@ -52,25 +75,80 @@ def refuse_conflicts(paths: Collection[str]) -> None:
         )
 
 
-def _staged(repository: Repository) -> Range:
+def _from_environment(repository: Repository) -> Range | str:
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+        return _from_push(repository, start, end) if start and end else _FIRST_PUSH
+    if start and end:
+        return _between(repository, start, end)
+    index = _uncommitted(repository, None, on_disk=False)
+    is_staged = len(index.parents) > 1 or bool(
+        read_diff(repository, next(iter(index.parents), None), None)
+    )
+    try:
+        if base := named_base(repository):
+            head = named_head(repository)
+            # An earlier step of the job may have staged a file. That must not hide the commits.
+            if is_staged and head is None:
+                return _uncommitted(repository, base, on_disk=False)
+            return _between(repository, base, head or "HEAD")
+    except _OutOfReachError as error:
+        # A project's job that runs all its hooks never asked for this base, and must not break.
+        if not os.environ.get("PRE_COMMIT"):
+            raise
+        return index if is_staged else f"t{str(error)[1:]}".removesuffix(".")
+    return index if is_staged else _NO_BASE
+
+
+def _from_push(repository: Repository, start: str, end: str) -> Range | str:
+    """A push may carry other people's commits, which were judged before a remote took them."""
+    tip, head = repository.commit(start), repository.commit(end)
+    parents = unpushed_base(repository, head, tip)
+    if parents is None:
+        return "every commit of this push is already on a remote"
+    if not parents:
+        return _FIRST_PUSH
+    authority = tip if tip in parents else parents[0]
+    return Range(tuple(parents), head, authority, "the commits that no remote has")
+
+
+def _from_commits(repository: Repository, commits: str) -> Range:
+    if ".." in commits:
+        base, _, end = commits.replace("...", "..").partition("..")
+        found = _between(repository, base or "HEAD", end or "HEAD")
+        return found._replace(scope=f"the commits {commits}")
+    commit = repository.commit(commits)
+    if commit in repository.shallow_commits():
+        raise UserError(f"The parent of '{commits}' is not in this clone. {_SHALLOW_ADVICE}")
+    # A merge stands for its whole pull request.
+    parents = read_commits(repository, commit, "--no-walk")[0].parents[:1]
+    return Range(parents, commit, next(iter(parents), None), f"commit {commit[:10]}")
+
+
+def _uncommitted(repository: Repository, base: str | None, on_disk: bool) -> Range:
     head = repository.find_commit("HEAD")
     parents = (head, *merge_heads(repository)) if head else ()
-    return Range(parents, None, None, f"the staged {'merge' if len(parents) > 1 else 'change'}")
+    words = "merge" if len(parents) > 1 else "change"
+    words = f"{words} on disk" if on_disk else f"staged {words}"
+    if base is None:
+        return Range(parents, None, None, f"the {words}", on_disk)
+    # A merge that is being committed already holds all that its other parents do.
+    found = _between(repository, base, "HEAD", *parents[1:])
+    scope = found.scope.replace("commits", f"commits and {words}", 1)
+    return found._replace(commit=None, scope=scope, on_disk=on_disk)
 
 
-def _from_base(repository: Repository, base: str, end: str | None) -> Range:
+def _between(repository: Repository, base: str, end: str, *also_merged: str) -> Range:
     tip = repository.find_commit(base)
     if tip is None:
-        raise UserError(f"The base '{base}' names no commit. {_advice(repository, base)}")
-    head = repository.commit(end or "HEAD")
-    # A merge that is being committed already holds all that its other parents do.
-    fork = merge_base(repository, [tip, head, *([] if end else merge_heads(repository))])
-    if fork is None:
+        raise _OutOfReachError(f"The base '{base}' names no commit. {_advice(repository, base)}")
+    head = repository.commit(end)
+    # Branches that have merged each other have several, and the base holds the code of them all.
+    forks = merge_bases(repository, [tip, head, *also_merged])
+    if not forks:
         advice = _SHALLOW_ADVICE if repository.shallow_commits() else "Their histories never meet."
-        raise UserError(f"'{base}' and {end or 'HEAD'} have no merge base. {advice}")
-    name = tip[:10] if base == tip else base
-    scope = f"the {'commits' if end else 'commits and staged change'} since {name}"
-    return Range((fork,), head if end else None, tip, scope)
+        raise _OutOfReachError(f"The base '{base}' and {end} have no merge base. {advice}")
+    return Range(tuple(forks), head, tip, f"the commits since {tip[:10] if base == tip else base}")
 
 
 def _advice(repository: Repository, base: str) -> str:
@@ -79,63 +157,3 @@ def _advice(repository: Repository, base: str) -> str:
     if repository.shallow_commits():
         return _SHALLOW_ADVICE
     return "Check the spelling, or fetch it first."
-
-
-def _from_pre_commit(repository: Repository, start: str, end: str) -> Range:
-    found = _from_base(repository, start, end)
-    remote = os.environ.get("PRE_COMMIT_REMOTE_NAME")
-    if not remote or found.commit is None:
-        return found
-    # A push after a merge or a rebase carries other people's commits, which the remote has.
-    known = already_pushed(repository, found.commit, found.parents[0], remote)
-    return found._replace(parents=tuple(known) or found.parents)
-
-
-def _github_base(repository: Repository) -> str | None:
-    if branch := os.environ.get("GITHUB_BASE_REF"):
-        # The default checkout merges the pull request into its base, which is the first parent.
-        head = repository.find_commit("HEAD")
-        is_merge = os.environ.get("GITHUB_REF", "").endswith("/merge")
-        if is_merge and head and head == os.environ.get("GITHUB_SHA"):
-            parents = read_commits(repository, head, "--no-walk")[0].parents
-            if len(parents) == 2:
-                return parents[0]
-        named = _event_text("pull_request", "base", "sha")
-        names = (f"origin/{branch}", named, f"refs/heads/{branch}")
-        return next((n for n in names if n and repository.find_commit(n)), names[0])
-    if queued := _event_text("merge_group", "base_sha"):
-        return queued
-    if _event_text("ref") == f"refs/heads/{_event_text('repository', 'default_branch')}":
-        return _unless_zero(_event_text("before"))
-    return None
-
-
-def _event_text(*keys: str) -> str | None:
-    path = os.environ.get("GITHUB_EVENT_PATH")
-    if not path:
-        return None
-    try:
-        value: Any = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot read GitHub's event in {path}: {error}. Give --base.") from error
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else None
-
-
-def _gitlab_base() -> str | None:
-    # A pipeline on the merged result builds on the target's tip, and only it sets the first.
-    for name in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"):
-        if commit := os.environ.get(name):
-            return commit
-    if branch := os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"):
-        return f"origin/{branch}"
-    branch = os.environ.get("CI_COMMIT_BRANCH")
-    if branch and branch == os.environ.get("CI_DEFAULT_BRANCH"):
-        return _unless_zero(os.environ.get("CI_COMMIT_BEFORE_SHA"))
-    return None
-
-
-def _unless_zero(commit: str | None) -> str | None:
-    """Both services write zeros where a push has no commit before it."""
-    return commit if commit and commit.strip("0") else None

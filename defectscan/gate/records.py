@@ -1,11 +1,10 @@
 """What the gate is given, and what it says."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from defectscan.features import Counts
-from defectscan.records import Detail, Function, Omission
+from defectscan.records import TOP_LEVEL, Detail, Function, Omission
 
 
 class Source(Protocol):
@@ -31,6 +30,21 @@ class ChangedFile(NamedTuple):
     judged: bool
 
 
+class Size(NamedTuple):
+    """What the gate counts of a function, or how much of it a change added."""
+
+    branches: int
+    tangle: int
+    # Names and literals. Other tokens do not count, since a formatter adds brackets and commas.
+    operands: int
+
+    def plus(self, other: "Size") -> "Size":
+        return Size(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
+
+    def minus(self, other: "Size") -> "Size":
+        return self.plus(Size(*(-count for count in other)))
+
+
 class Version(NamedTuple):
     """One function, before the change or after it."""
 
@@ -44,6 +58,24 @@ class Version(NamedTuple):
     @property
     def counts(self) -> Counts:
         return self.function.counts
+
+    @property
+    def size(self) -> Size:
+        counts = self.counts
+        return Size(counts.cyclomatic_complexity - 1, self.function.tangle, counts.total_operands)
+
+    @property
+    def with_closures(self) -> list["Version"]:
+        """Itself, and the functions that are written in it."""
+        outer = self.function
+        if outer.name == TOP_LEVEL:
+            return [self]
+        return [
+            Version(self.source, position)
+            for position, function in enumerate(self.source.functions)
+            if outer.start_line <= function.start_line and function.end_line <= outer.end_line
+            if position >= self.position and function.name != TOP_LEVEL
+        ]
 
     @property
     def tokens(self) -> tuple[str, ...]:
@@ -62,54 +94,70 @@ class Pair(NamedTuple):
 
 
 class Bar(NamedTuple):
-    """The limit and the margin that hold in one file."""
+    """The limit and the margin that hold for one function."""
 
     limit: float
     branch_margin: int
-    # The file's fixes in the last year, if they are why the bar is low.
+    # The function's fixes in the last year, if they are why the bar is low.
     fixes: int | None = None
 
 
-class Risk(NamedTuple):
-    """A function's figures on one side of the change."""
+class Figures(NamedTuple):
+    """A function on one side of the change."""
 
     path: str
     function: str
+    size: Size
+    # By the model, from its code alone.
     risk: float
     percentile: float
-    branches: int
-    operands: int
 
-    @property
-    def shown_percentile(self) -> str:
-        """Rounded up, so that it never reads as equal to a limit that it exceeds."""
-        return f"{math.ceil(self.percentile * 10) / 10:g}"
+
+class GrownBlock(NamedTuple):
+    """The block that holds most of a function's new tangle, or a row of blocks that do."""
+
+    # Such as 'loop'. A row has the kind 'blocks'.
+    kind: str
+    start_line: int
+    end_line: int
+    tangle: int
+    # Its tangle before the change, which is 0 if it is new.
+    was: int
 
 
 class Finding(NamedTuple):
-    before: Risk | None
-    after: Risk
+    before: Figures | None
+    after: Figures
     # A line that the change touched, since a pull request shows nothing on any other.
     line: int
     start_line: int
     end_line: int
+    block: GrownBlock | None
     bar: Bar
     reasons: tuple[str, ...]
     remedy: str
     accepted: str | None
 
 
+class Breakage(NamedTuple):
+    """How a change breaks the project's configuration or its model."""
+
+    path: str
+    cause: str
+
+
 class Verdict(NamedTuple):
-    # What was judged, in words, or why nothing was.
-    scope: str
+    # The change in words, or None if there is none.
+    scope: str | None
     model: Mapping[str, object]
     files: int
     findings: tuple[Finding, ...]
     skipped: tuple[Omission, ...]
     left_out: tuple[Omission, ...]
     notes: tuple[str, ...]
-    # False where no change could be found to judge.
-    judged: bool = True
+    # Why no file was judged, if none was.
+    why_not_judged: str | None = None
+    broken: tuple[Breakage, ...] = ()
 
     @property
     def failures(self) -> list[Finding]:
@@ -117,7 +165,7 @@ class Verdict(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return not self.failures and not self.broken
 
 
 class Replayed(NamedTuple):

@@ -1,23 +1,24 @@
 """Judging past commits, to see what the gate would have blocked."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
-from defectscan.discovery.trees import WorkTree
 from defectscan.errors import UserError
 from defectscan.gate.changed_files import ChangedFiles
-from defectscan.gate.check import Gate, open_sources, require_repository
+from defectscan.gate.gate import Gate
+from defectscan.gate.opening import gate_of_work_tree, require_repository
 from defectscan.gate.records import Replay, Replayed
 from defectscan.git.log import Commit, read_changes, read_commits
-from defectscan.git.repository import Repository
+from defectscan.pipeline.project import DEFAULTS, Options
 from defectscan.records import Progress, no_progress
 
 # The files of this many commits are measured together, which keeps every core busy.
 _BATCH = 25
 
 
-def replay(folder: Path, count: int, progress: Progress = no_progress) -> Replay:
+def replay(
+    folder: Path, count: int, options: Options = DEFAULTS, progress: Progress = no_progress
+) -> Replay:
     """The last `count` commits of the first-parent line. A merge is judged as its pull request."""
     repository = require_repository(folder)
     head = repository.find_commit("HEAD")
@@ -35,20 +36,12 @@ def replay(folder: Path, count: int, progress: Progress = no_progress) -> Replay
     if not commits:
         raise UserError(f"There is no commit to replay. {notes[0]}")
     replayed = []
-    with gate_of_work_tree(repository) as gate:
+    with gate_of_work_tree(repository, options) as gate:
         for commit, files in changes_of(gate, commits):
             verdict = gate.verdict(files, commit.parents[:1], f"commit {commit.id[:10]}")
             replayed.append(Replayed(commit.id, commit.subject, verdict))
             progress("Replaying", len(replayed), len(commits))
     return Replay(tuple(replayed), tuple(notes))
-
-
-@contextmanager
-def gate_of_work_tree(repository: Repository) -> Iterator[Gate]:
-    """Today's rules, committed or not, so that a team can try a limit or a model on its past."""
-    tree = WorkTree(repository.root, repository)
-    with open_sources(repository) as (_, sources):
-        yield Gate(repository, sources, tree, tree.read_project_file)
 
 
 def changes_of(gate: Gate, commits: Sequence[Commit]) -> Iterator[tuple[Commit, ChangedFiles]]:

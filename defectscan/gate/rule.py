@@ -1,11 +1,12 @@
-"""When a function is risky, and when it has got worse."""
+"""When a function is tangled, and when a change has made it worse."""
 
-from functools import cache
+from functools import cache, reduce
 from typing import NamedTuple
 
 from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
-from defectscan.gate.records import Bar, Pair, Risk, Source, Version
+from defectscan.gate.records import Bar, Figures, Pair, Size, Version
+from defectscan.metrics.tangle import is_tangled
 from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
@@ -20,26 +21,6 @@ class _Weight(NamedTuple):
     percentile: float
 
 
-def branches(counts: Counts) -> int:
-    return counts.cyclomatic_complexity - 1
-
-
-def operands(counts: Counts) -> int:
-    return counts.total_operands
-
-
-def _decisions(version: Version) -> int:
-    """Its branches, with each `if` counted once however many conditions it joins."""
-    return branches(version.counts) - sum(token in _JOINS for token in version.tokens)
-
-
-def _is_guard(before: Version, after: Version) -> bool:
-    """Whether it gained one `if` of any length, or a short way out such as a check of its input."""
-    exits = [sum(token in _EXITS for token in version.tokens) for version in (before, after)]
-    is_short = operands(after.counts) - operands(before.counts) <= _OPERANDS_OF_A_GUARD
-    return _decisions(after) - _decisions(before) <= 1 or (is_short and exits[1] > exits[0])
-
-
 class Rule:
     def __init__(self, model: Model, limits: GateLimits, include_tests: bool) -> None:
         self.limits = limits
@@ -48,65 +29,62 @@ class Rule:
             min(limits.limit, limits.limit_after_fixes),
             min(limits.branch_margin, limits.branch_margin_after_fixes),
         )
+        if not limits.branches_per_fix:
+            self.after_fixes = self.usual
         self._model = model
         self._include_tests = include_tests
         self._weigh = cache(self._weight)
 
-    def bar(self, fixes: int, earlier: Source | None) -> Bar:
-        """One fix says much of a small file, and little of any function in a vast one."""
-        size = sum(branches(function.counts) for function in earlier.functions) if earlier else 0
-        is_troubled = fixes * self.limits.branches_per_fix >= max(size, 1)
+    def bar(self, version: Version, fixes: int) -> Bar:
+        """One fix says much of a small function, and little of a vast one."""
+        is_troubled = fixes * self.limits.branches_per_fix >= max(version.size.branches, 1)
         return self.after_fixes._replace(fixes=fixes) if is_troubled else self.usual
 
     def is_risky(self, version: Version, bar: Bar) -> bool:
-        count = branches(version.counts)
-        if count < self.limits.min_branches or (
-            version.function.is_test and not self._include_tests
-        ):
+        """Whether it is tangled, or above a limit that the project has set on the model."""
+        if version.function.is_test and not self._include_tests:
             return False
-        return (
-            count >= self.limits.risky_branches
-            or self._weigh(version.counts).percentile > bar.limit
+        return is_tangled(version.function, self.limits) or (
+            bar.limit < 100
+            and min(version.size.branches, version.size.tangle) >= self.limits.min_branches
+            and self._weigh(version.counts).percentile > bar.limit
         )
 
     def is_worse(self, pair: Pair, bar: Bar) -> bool:
         """Whether it ends up risky, and is new or has grown by more than a margin."""
         before, after = pair
         if before is None:
-            return self.is_risky(after, bar)
-        was = branches(before.counts), operands(before.counts)
+            return self.is_risky(after, self.usual)
         return (
-            self.has_grown(after, *was, bar)
+            self._has_grown(before, after, bar)
             and self.is_risky(after, bar)
             and not self._is_lighter(after.counts, before.counts)
-            # A file with many fixes will need more, so its low margin must let a guard through.
-            and (self.has_grown(after, *was, self.usual) or not _is_guard(before, after))
+            # A function with many fixes will need more, so its low margin must let a guard through.
+            and (self._has_grown(before, after, self.usual) or not _is_guard(before, after))
         )
 
-    def has_grown(self, version: Version, from_branches: int, from_operands: int, bar: Bar) -> bool:
-        """Size is counted in operands, since a formatter may add brackets, braces and commas."""
-        if branches(version.counts) - from_branches > bar.branch_margin:
+    def is_too_much(self, growth: Size, version: Version, bar: Bar) -> bool:
+        """Flat cases add branches and no tangle. One `if` around a body adds tangle alone."""
+        if min(growth.branches, growth.tangle) > bar.branch_margin:
             return True
         # A file's top level also holds its imports, declarations and tables.
-        if version.function.name == TOP_LEVEL:
-            return False
-        return operands(version.counts) - from_operands > self.limits.operand_margin
+        is_table = version.function.name == TOP_LEVEL or growth.branches > bar.branch_margin
+        return not is_table and growth.operands > self.limits.operand_margin
 
-    def standing(self, version: Version) -> Risk:
+    def figures(self, version: Version) -> Figures:
         _, risk, percentile = self._weigh(version.counts)
-        return Risk(
-            path=version.source.path,
-            function=version.function.name,
-            risk=risk,
-            percentile=percentile,
-            branches=branches(version.counts),
-            operands=operands(version.counts),
+        return Figures(version.source.path, version.function.name, version.size, risk, percentile)
+
+    def _has_grown(self, before: Version, after: Version, bar: Bar) -> bool:
+        """What its own callbacks held, before they were turned into `await`, is no growth."""
+        return self.is_too_much(after.size.minus(before.size), after, bar) and self.is_too_much(
+            _whole_size(after).minus(_whole_size(before)), after, bar
         )
 
     def _is_lighter(self, after: Counts, before: Counts) -> bool:
-        """A lower score is not enough: a label raises it near one function, and growth leaves."""
+        """A lower score is not enough, since a label raises the score of code like its own."""
         return (
-            operands(after) <= operands(before)
+            after.total_operands <= before.total_operands
             and self._weigh(after).score <= self._weigh(before).score
         )
 
@@ -114,3 +92,17 @@ class Rule:
         features = feature_matrix([counts.without_layout()])
         scales = (self._model.score, self._model.risk, self._model.percentile)
         return _Weight(*(float(scale(features)[0]) for scale in scales))
+
+
+def _whole_size(version: Version) -> Size:
+    return reduce(Size.plus, (part.size for part in version.with_closures))
+
+
+def _is_guard(before: Version, after: Version) -> bool:
+    """Whether it gained one `if` of any length, or a short way out such as a check of its input."""
+    joins, exits = (
+        sum(token in words for token in after.tokens) - sum(t in words for t in before.tokens)
+        for words in (_JOINS, _EXITS)
+    )
+    growth = after.size.minus(before.size)
+    return growth.branches - joins <= 1 or (growth.operands <= _OPERANDS_OF_A_GUARD and exits > 0)

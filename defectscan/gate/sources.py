@@ -1,20 +1,17 @@
 """Versions of files in git's objects, measured no sooner and no further than a verdict needs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-import msgspec
 import webencodings
 
-from defectscan.cache import Cache
 from defectscan.errors import UnmeasurableError
-from defectscan.git.objects import BlobReader
-from defectscan.metrics.languages import Language
-from defectscan.metrics.limits import MAX_BYTES
-from defectscan.metrics.version import measurement_key
-from defectscan.records import Detail, Function, Measurement
+from defectscan.metrics.languages import Language, language_of_file
+from defectscan.pipeline.measuring import measure_contents
+from defectscan.pipeline.project import Project
+from defectscan.records import Detail, Function, Measurement, SourceFile
 
 _LINE_END = re.compile(r"\r\n?|\n")
 # Tokens take far more room than their text, so a sweeping change cannot keep them all.
@@ -22,47 +19,44 @@ _FILES_IN_MEMORY = 64
 
 
 class Sources:
-    def __init__(self, blobs: BlobReader, cache: Cache) -> None:
-        self._blobs = blobs
-        self._cache = cache
-        self.read = lru_cache(_FILES_IN_MEMORY)(self._read)
+    def __init__(self, project: Project, read_blob: Callable[[str], bytes]) -> None:
+        self._project = project
+        self.read = lru_cache(_FILES_IN_MEMORY)(read_blob)
         self.lines = lru_cache(_FILES_IN_MEMORY)(self._lines)
         self.detail = lru_cache(_FILES_IN_MEMORY)(self._detail)
+
+    def language(self, path: str, blob: str) -> Language | None:
+        def first_bytes() -> bytes:
+            with suppress(UnmeasurableError):
+                return self.read(blob)
+            return b""
+
+        return language_of_file(path, first_bytes) if blob.strip("0") else None
 
     def measurement(self, blob: str, language: Language) -> Measurement | str:
         """The measurement, or the reason why there is none."""
         try:
-            key = self._key(blob, language)
-            if known := self._cache.get(key):
-                found: Measurement | str = msgspec.msgpack.decode(known, type=Measurement | str)
-                return found
-            found = self.detail(blob, language).measurement
+            content = (blob, self.read(blob), language)
         except UnmeasurableError as error:
             return str(error)
-        self._cache.put({key: msgspec.msgpack.encode(found)})
-        return found
+        # Measured in detail, so that a finding need not parse the file a second time.
+        return measure_contents(
+            self._project.cache,
+            [content],
+            measurer=lambda *_: self.detail(blob, language).measurement,
+        )[blob]
 
     def measure_ahead(self, files: Iterable["StoredSource"]) -> None:
         """Fill the cache, on every core."""
-        # Imported here, since most changes are measured sooner than multiprocessing loads.
-        from defectscan.pipeline.pool import Task, measure_all
 
-        tasks = {}
-        for file in files:
-            with suppress(UnmeasurableError):
-                key = self._key(file.blob, file.language)
-                if not self._cache.get(key):
-                    tasks[key] = Task(key, self.read(file.blob), file.language)
-        # A connection to SQLite must not be carried across a fork.
-        self._cache.close()
-        results = list(measure_all(list(tasks.values()), None, lambda: None))
-        self._cache.put({result.key: result.packed for result in results if result.lasting})
+        def contents() -> Iterator[tuple[StoredSource, bytes, Language]]:
+            for file in files:
+                with suppress(UnmeasurableError):
+                    yield file, self.read(file.blob), file.language
 
-    def _key(self, blob: str, language: Language) -> str:
-        return measurement_key(self.read(blob), language.dialect)
-
-    def _read(self, blob: str) -> bytes:
-        return self._blobs.read(blob, MAX_BYTES)
+        found = measure_contents(self._project.cache, contents(), self._project.options.jobs)
+        for file, outcome in found.items():
+            file.outcome = outcome
 
     def _lines(self, blob: str) -> list[str]:
         return _LINE_END.split(webencodings.decode(self.read(blob), "utf-8")[0])
@@ -82,18 +76,28 @@ class StoredSource:
         self.blob = blob
         self.language = language
         self._sources = sources
-        # Why it has no functions. It is only known once they have been asked for.
-        self.failure: str | None = None
-        self.doubt: str | None = None
+        # Its measurement or why it has none, once its functions have been asked for.
+        self.outcome: Measurement | str | None = None
 
-    @cached_property
+    @property
     def functions(self) -> Sequence[Function]:
-        found = self._sources.measurement(self.blob, self.language)
-        if isinstance(found, str):
-            self.failure = found
-            return ()
-        self.doubt = found.doubt
-        return found.functions
+        if self.outcome is None:
+            self.outcome = self._sources.measurement(self.blob, self.language)
+        return () if isinstance(self.outcome, str) else self.outcome.functions
+
+    @property
+    def failure(self) -> str | None:
+        return self.outcome if isinstance(self.outcome, str) else None
+
+    @property
+    def doubt(self) -> str | None:
+        return self.outcome.doubt if isinstance(self.outcome, Measurement) else None
+
+    def as_file(self) -> SourceFile:
+        """As a survey would give it, with its inline tests."""
+        functions, found = tuple(self.functions), self.outcome
+        sizes = (found.lines, found.vocabulary) if isinstance(found, Measurement) else (0, 0)
+        return SourceFile(self.path, self.language.name, *sizes, functions, self.doubt)
 
     @property
     def detail(self) -> Detail:

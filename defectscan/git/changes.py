@@ -17,8 +17,9 @@ from defectscan.git.repository import GitError, Repository
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
 # No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
+# diff.relative does nothing at the root, which is where git is run.
 _PLAIN_PATCH = (
-    *("--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", f"-O{os.devnull}", "--text"),
+    *("--no-ext-diff", "--no-textconv", "--no-color", f"-O{os.devnull}", "--text"),
     *("--diff-algorithm=myers", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0"),
 )
 _HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
@@ -40,17 +41,33 @@ def list_index(repository: Repository) -> tuple[dict[str, Entry], list[str]]:
 
 def read_diff(repository: Repository, before: str | None, after: str | None) -> tuple[Change, ...]:
     """From a commit, or from nothing, to a commit or to the index."""
-    # The id of the empty tree depends on the repository's hash function.
-    before = before or repository.line("hash-object", "-t", "tree", "--stdin")
-    command, ends = (
-        ("diff-tree", [before, after]) if after else ("diff-index", ["--cached", before])
-    )
+    before = before or _empty_tree(repository)
+    # A file that `git add --intent-to-add` named is not committed with what is staged.
+    staged = ["--cached", "--ita-invisible-in-index", before]
+    command, ends = ("diff-tree", [before, after]) if after else ("diff-index", staged)
     try:
         output = repository.run(command, *_RAW, *SIMILAR_RENAMES, *ends, "--")
     except GitError:
         # Finding a rename with an edit reads contents, which a partial clone may lack.
         output = repository.run(command, *_RAW, *EXACT_RENAMES, *ends, "--")
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
+
+
+def read_disk_diff(repository: Repository, before: str | None) -> tuple[Change, ...]:
+    """The tracked files that may differ on disk. One that git has not hashed has zeros as id."""
+    output = repository.run("diff-index", *_RAW, before or _empty_tree(repository), "--")
+    return tuple(change for _, changes in parse_diffs(output) for change in changes)
+
+
+def list_untracked(repository: Repository) -> list[str]:
+    listed = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
+    # A repository within this one is listed as a folder.
+    return [path for path in listed.split("\0")[:-1] if not path.endswith("/")]
+
+
+def _empty_tree(repository: Repository) -> str:
+    """Its id depends on the repository's hash function."""
+    return repository.line("hash-object", "-t", "tree", "--stdin")
 
 
 def added_lines(repository: Repository, old_blob: str, new_blob: str) -> set[int]:
@@ -69,11 +86,11 @@ def merge_heads(repository: Repository) -> list[str]:
     return path.read_text().split() if path.is_file() else []
 
 
-def merge_base(repository: Repository, commits: Sequence[str]) -> str | None:
+def merge_bases(repository: Repository, commits: Sequence[str]) -> list[str]:
     try:
-        return repository.line("merge-base", *commits)
+        return repository.line("merge-base", "--all", *commits).split()
     except GitError:
-        return None
+        return []
 
 
 def read_touches(repository: Repository, revision: str, path: str, *options: str) -> list[Commit]:
@@ -82,12 +99,12 @@ def read_touches(repository: Repository, revision: str, path: str, *options: str
     return parse_commits(repository.run("rev-list", *arguments))
 
 
-def already_pushed(repository: Repository, commit: str, start: str, remote: str) -> list[str]:
-    """The last commits under `commit` that `start` or a branch of the remote already holds."""
-    listed = repository.line(
-        "rev-list", "--boundary", commit, "--not", start, f"--remotes={remote}"
-    )
-    edges = [line[1:] for line in listed.split() if line.startswith("-")]
+def unpushed_base(repository: Repository, commit: str, pushed: str) -> list[str] | None:
+    """The last commits under `commit` that `pushed` or any remote holds. None if they hold all."""
+    listed = repository.line("rev-list", "--boundary", commit, "--not", pushed, "--remotes").split()
+    if not listed:
+        return None
+    edges = [line[1:] for line in listed if line.startswith("-")]
     return repository.line("merge-base", "--independent", *edges).split() if edges else []
 
 

@@ -28,23 +28,41 @@ def runner(repo, tmp_path):
     program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m defectscan "$@"\n')
     program.chmod(0o755)
 
-    def run(branches, reachable=True, **inputs):
-        repo.commit("Start", {PATH: PYTHON.function("settle", 30)})
+    def run(branches, reachable=True, event="pull_request", sparse=False, **inputs):
+        repo.git("config", "uploadpack.allowFilter", "true")
+        repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
+        start = repo.commit("Start", {PATH: PYTHON.function("settle", 30), "docs/a.md": ""})
         repo.git("switch", "--quiet", "--create", "topic")
-        repo.commit("Change", {PATH: PYTHON.function("settle", branches)})
+        head = repo.commit("Change", {PATH: PYTHON.function("settle", branches)})
         repo.git("switch", "--quiet", "main")
-        repo.commit("Other work", {"src/other.py": PYTHON.function("other", 40, 200)})
+        base = repo.commit("Other work", {"src/other.py": PYTHON.function("other", 40, 200)})
         repo.git("switch", "--quiet", "--detach")
         repo.git("merge", "--quiet", "--no-edit", "topic")
         merge = repo.git("rev-parse", "HEAD")
         repo.git("update-ref", "refs/pull/1/merge", merge)
 
+        pull = {"pull_request": {"head": {"sha": head}, "base": {"sha": base, "ref": "main"}}}
+        pushed = {"ref": "refs/heads/main", "repository": {"default_branch": "main"}}
+        # The commit that is checked out, its name, and the event. The push replaces `base`.
+        commit, reference, payload = {
+            "pull_request": (merge, "refs/pull/1/merge", pull),
+            "pull_request_target": (base, "refs/heads/main", pull),
+            "push": (head, "refs/heads/main", pushed | {"before": base}),
+            "workflow_dispatch": (start, "refs/heads/main", {}),
+        }[event]
+        (temp / "event.json").write_text(json.dumps(payload))
+
         repo.git("init", "--quiet", work)
         repo.git("-C", work, "remote", "add", "origin", repo.path.as_uri())
-        repo.git("-C", work, "fetch", "--depth=1", "origin", f"+{merge}:refs/remotes/pull/1/merge")
-        repo.git("-C", work, "checkout", "--quiet", "--force", "refs/remotes/pull/1/merge")
+        partial = ["--filter=blob:none"] * sparse
+        repo.git("-C", work, "fetch", "--depth=1", *partial, "origin", f"+{commit}:refs/remotes/it")
+        if sparse:
+            repo.git("-C", work, "sparse-checkout", "set", "docs")
+        repo.git("-C", work, "checkout", "--quiet", "--force", "refs/remotes/it")
         if not reachable:
             repo.git("-C", work, "remote", "set-url", "origin", tmp_path / "gone")
+        if run.owner:
+            subprocess.run(["chown", "-R", run.owner, work], check=True)
 
         step = ACTION["runs"]["steps"][-1]
         given = {name: spec["default"] for name, spec in ACTION["inputs"].items()} | inputs
@@ -52,9 +70,11 @@ def runner(repo, tmp_path):
             name: given[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]]
             for name, value in step["env"].items()
         } | {
-            "GITHUB_BASE_REF": "main",
-            "GITHUB_REF": "refs/pull/1/merge",
-            "GITHUB_SHA": merge,
+            "GITHUB_BASE_REF": "main" * event.startswith("pull"),
+            "GITHUB_EVENT_NAME": event,
+            "GITHUB_EVENT_PATH": str(temp / "event.json"),
+            "GITHUB_REF": reference,
+            "GITHUB_SHA": commit,
             "GITHUB_STEP_SUMMARY": str(temp / "summary"),
             "RUNNER_TEMP": str(temp),
         }
@@ -63,7 +83,7 @@ def runner(repo, tmp_path):
             command, cwd=work, env=os.environ | environment, capture_output=True, text=True
         )
 
-    run.work, run.summary = work, temp / "summary"
+    run.work, run.summary, run.owner = work, temp / "summary", None
     return run
 
 
@@ -90,6 +110,28 @@ def test_warn_only_passes_and_a_named_base_is_fetched(runner):
 def test_history_that_cannot_be_fetched_is_no_pass(runner):
     done = runner(45, reachable=False)
     assert (done.returncode, "fetch-depth: 0" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "options", [{"event": "pull_request_target"}, {"event": "push"}, {"sparse": True}], ids=str
+)
+def test_it_fetches_what_the_checkout_lacks(runner, options):
+    done = runner(45, **options)
+    assert (done.returncode, done.stdout.count("::error file=")) == (1, 1), done.stderr
+
+
+def test_it_works_in_a_checkout_of_another_user_as_in_a_container(runner):
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a folder away")
+    runner.owner = "12345"
+    done = runner(45)
+    assert (done.returncode, done.stdout.count("::error file=")) == (1, 1), done.stderr
+
+
+def test_a_run_with_no_change_says_so_and_leaves_nothing_to_upload(runner):
+    done = runner(45, event="workflow_dispatch", **{"sarif-file": "a.sarif"})
+    assert (done.returncode, done.stdout[:18]) == (0, "Nothing was judged"), done.stderr
+    assert not (runner.work / "a.sarif").exists()
 
 
 def test_an_input_stays_text(runner):

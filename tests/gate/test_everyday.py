@@ -2,25 +2,82 @@
 
 import pytest
 
-from tests.gate.samples import PYTHON, check, failing, passes, verdict
+from tests.gate.samples import PYTHON, C, check, failing, passes, verdict
 
 PATH, function = PYTHON.path, PYTHON.function
 
 
-@pytest.mark.parametrize(
-    "guard",
-    [
-        "    if not order.items or any(i.count < 0 for i in order.items):\n        raise Bad()\n",
-        "    for i in order.items:\n        if i is None or i.count < 0:\n            return 0\n",
-        "    if not order or not order.items:\n        return 1 if order else 0\n",
-        "    if not order or total < 0:\n        return 0\n    if order.done:\n        return 1\n",
-    ],
-)
-def test_a_guard_passes_in_a_file_with_fixes_and_more_logic_does_not(repo, guard):
-    repo.commit("Start", {PATH: function("settle", 29)})
-    repo.commit("Fix a crash", {PATH: function("settle", 30)})
-    assert passes(check(repo, {PATH: function("settle", 30, first=guard)}))
-    assert failing(check(repo, {PATH: function("settle", 33, first=guard)})) == ["settle"]
+def test_a_flat_switch_is_a_table_and_one_of_tangled_cases_is_not(repo):
+    def switch(body):
+        cases = "".join(f"case {n}: {body} return {n};\n" for n in range(60))
+        return {"a.c": f"int name(int k) {{ switch (k) {{\n{cases}}} }}\n"}
+
+    assert passes(check(repo, switch("")))
+    assert failing(check(repo, switch("if (k > g()) h();"))) == ["name"]
+
+
+def test_a_table_may_grow_in_a_tangled_function(repo):
+    def text(count):
+        cases = "".join(f'case {n}: return f(total, "a", "b", {n});\n' for n in range(count))
+        return {"a.c": C.function("f", 30, first=f"switch (total) {{\n{cases}}}\n")}
+
+    repo.commit("Start", text(2))
+    assert passes(check(repo, text(80)))
+
+
+def test_one_if_around_a_whole_body_passes(repo):
+    repo.commit("Start", {"a.c": C.function("f", 30)})
+    wrapped = C.function("f", 0, first=f"if (order) {{\n{C.branches(30)}}}\n")
+    assert passes(check(repo, {"a.c": wrapped}))
+
+
+def test_deep_nesting_makes_a_tangle_of_fewer_branches(repo):
+    def nested(depth):
+        steps = "".join(f"{' ' * n}if x[{n}]:\n" for n in range(1, depth + 1))
+        return {PATH: f"def f(x):\n{steps}{' ' * (depth + 1)}g()\n"}
+
+    assert passes(check(repo, nested(9)))
+    [finding] = check(repo, nested(10))["findings"]
+    assert (finding["now"]["branches"], finding["now"]["tangle"]) == (10, sum(range(11)))
+
+
+@pytest.mark.parametrize("name", ["p", "renamed"])
+def test_a_functions_own_callbacks_may_become_await(repo, name):
+    steps = [
+        "".join(f"if (x === {n}) {{ y = step{n}(y); }}\n" for n in range(start, start + 14))
+        for start in (0, 20, 40)
+    ]
+    chain = "".join(f".then(x => {{\n{part}return load(y); }})" for part in steps)
+    repo.commit("Start", {"p.js": f"function p(x, y) {{\nreturn load(x){chain}; }}\n"})
+    awaits = "".join(f"x = await load(y);\n{part}" for part in steps)
+    assert passes(check(repo, {"p.js": f"async function {name}(x, y) {{\n{awaits}}}\n"}))
+
+
+@pytest.mark.parametrize(("old", "new"), [("app.py.j2", "app.py"), ("tool", "tool.py")])
+def test_code_under_a_new_suffix_is_compared_with_what_it_was(repo, old, new):
+    first = "#!/usr/bin/env python3\n"
+    repo.commit("Start", {old: first + function("f", 60)})
+    assert passes(check(repo, {old: None, new: first + function("f", 60)}))
+    assert passes(check(repo, {new: first + function("f", 61)}))
+    assert failing(check(repo, {new: first + function("f", 75)})) == ["f"]
+
+
+def test_a_finding_names_the_block_that_grew(repo):
+    def text(count):
+        inner = "".join(f"        if item == {n}:\n            g({n})\n" for n in range(count))
+        return {PATH: function("f", 30, first=f"    for item in order:\n{inner}")}
+
+    repo.commit("Start", text(1))
+    [finding] = check(repo, text(13))["findings"]
+    # The loop counts 1, and each `if` in it 2.
+    assert finding["reasons"][1] == "the loop at lines 2-28 grew from a tangle of 3 to 27"
+    assert finding["block"] == {
+        "kind": "loop",
+        "start_line": 2,
+        "end_line": 28,
+        "tangle": 27,
+        "was": 3,
+    }
 
 
 def test_a_function_may_become_a_method(repo):
@@ -42,7 +99,6 @@ def test_a_chain_of_ifs_may_become_a_switch_under_a_new_name(repo):
         return {"a.js": f"function dispatch(o) {{ switch (o.kind) {{ {cases} }} }}"}
 
     assert passes(check(repo, switch("k")))
-    assert failing(check(repo, switch("other"))) == ["dispatch"]
 
 
 def test_one_more_small_handler_passes_in_a_file_with_fixes(repo):

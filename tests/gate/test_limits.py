@@ -10,24 +10,29 @@ from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 PATH, CONFIG = PYTHON.path, ".defectscan/config.toml"
 function = PYTHON.function
-# No function is above 100, so only a file's fixes can fail it.
-# With thirty branches in the file, it takes two.
-ONLY_AFTER_FIXES = "[gate]\nlimit = 100\nrisky-branches = 999\nbranches-per-fix = 20\n"
 
 
-def with_history(repo, subjects, config=ONLY_AFTER_FIXES, path=PATH, **others):
-    repo.commit("Start", {PATH: function("settle", 30), CONFIG: config})
-    for number, subject in enumerate(subjects):
-        extra = dict.fromkeys(others.get("also", ()), f"x = {number}\n")
-        repo.commit(subject, {path: function("settle", 30) + f"x = {number}\n", **extra})
-    repo.commit("Later", day=others.get("today", 30))
-    return check(repo, {PATH: function("settle", 45)})
+def with_history(repo, subjects, config="", mended="settle", today=30, also=()):
+    """Each subject edits a line of `mended`. Then `settle` gains eight branches."""
+
+    def text(edits, count=30):
+        parts = {"settle": (count, 0), "other": (30, 500)}
+        step = PYTHON.step.format(n=edits)
+        return "".join(
+            function(name, *parts[name], first=step * (name == mended)) for name in parts
+        )
+
+    repo.commit("Start", {PATH: text(0), CONFIG: config})
+    for number, subject in enumerate(subjects, 1):
+        repo.commit(subject, {PATH: text(number), **dict.fromkeys(also, f"x = {number}\n")})
+    repo.commit("Later", day=today)
+    return check(repo, {PATH: text(len(subjects), 38)})
 
 
-def test_recent_fixes_lower_the_limit(repo):
+def test_a_functions_recent_fixes_lower_its_margin(repo):
     [finding] = with_history(repo, ["Fix a crash", "fix: rounding"])["findings"]
-    assert finding["reasons"][-1].endswith("which had 2 fixes in the last year")
-    assert finding["limit"] == 80
+    assert finding["reasons"][0].endswith("where one change may add 5")
+    assert finding["reasons"][-1].endswith("this function, which had 2 fixes in the last year")
 
 
 @pytest.mark.parametrize(
@@ -36,55 +41,53 @@ def test_recent_fixes_lower_the_limit(repo):
         (["Fix a crash", "Add a rate"], {}),
         (["Fix a crash", "Fix a typo"], {}),
         (["Fix a crash"] * 2, {"today": 400}),
-        (["Fix a crash"] * 2, {"path": "src/other.py"}),
-        (["Fix a crash"] * 2, {"also": [f"src/m{n}.py" for n in range(12)]}),
+        (["Fix a crash"] * 2, {"also": [f"src/m{n}.py" for n in range(40)]}),
+        (["Fix a crash"] * 2, {"config": "gate.branches-per-fix = 0"}),
     ],
-    ids=["one", "no bug", "old", "elsewhere", "sweeping"],
+    ids=["one", "no bug", "old", "sweeping", "turned off"],
 )
 def test_other_commits_do_not(repo, subjects, options):
     assert passes(with_history(repo, subjects, **options))
 
 
+@pytest.mark.parametrize(("before", "after"), [(10, 14), (112, 116), (30, 35)])
+def test_an_ordinary_fix_passes_however_many_came_before(repo, before, after):
+    for number in range(9):
+        first = PYTHON.step.format(n=number)
+        repo.commit("Fix a crash", {PATH: function("settle", before, first=first)})
+    assert passes(check(repo, {PATH: function("settle", after, first=first)}))
+
+
 @pytest.mark.parametrize(
-    ("subject", "other_branches", "expected"),
-    [("Fix a crash", 0, ["helper", "settle"]), ("Add a rate", 0, []), ("Fix a crash", 200, [])],
+    "guard",
+    [
+        f"    if {' or '.join('abcdefghijkl')}:\n        return 0\n",
+        "    if not order.items or any(i.count < 0 for i in order.items):\n        raise Bad()\n",
+        "    for i in order.items:\n        if i is None or i.count < 0:\n            return 0\n",
+        "    if not order or total < 0:\n        return 0\n    if order.done:\n        return 1\n",
+    ],
 )
-def test_by_default_a_fix_tightens_a_small_file_and_not_a_vast_one(
-    repo, subject, other_branches, expected
-):
-    others = function("other", other_branches, 500)
-    repo.commit("Start", {PATH: others + function("settle", 29)})
-    repo.commit(subject, {PATH: others + function("settle", 30)})
-    assert passes(check(repo, {PATH: others + function("settle", 30, first=PYTHON.guard)}))
-    grown = others + function("settle", 36) + function("helper", 12, 100)
-    assert failing(check(repo, {PATH: grown})) == expected
+def test_a_guard_passes_under_the_lowest_margin_and_more_logic_does_not(repo, guard):
+    limits = "[gate]\nbranch-margin-after-fixes = 1\nbranches-per-fix = 150\n"
+    repo.commit("Start", {PATH: function("settle", 29), CONFIG: limits})
+    repo.commit("Fix a crash", {PATH: function("settle", 30)})
+    assert passes(check(repo, {PATH: function("settle", 30, first=guard)}))
+    assert failing(check(repo, {PATH: function("settle", 33, first=guard)})) == ["settle"]
 
 
-@pytest.mark.parametrize(("conditions", "expected"), [(1, []), (6, []), (11, ["settle"])])
-def test_one_guard_of_several_conditions_passes_after_fixes(repo, code, conditions, expected):
-    repo.commit("Start", {code.path: code.function("settle", 29)})
-    repo.commit("Fix a crash", {code.path: code.function("settle", 30)})
-    join = " or " if code is PYTHON else " || "
-    guard = code.guard.replace(join, " + ").replace(
-        "< 0", join.join(["< 0", *"abcdefghij"][:conditions])
-    )
-    assert failing(check(repo, {code.path: code.function("settle", 30, first=guard)})) == expected
-    assert failing(check(repo, {code.path: code.function("settle", 33)})) == ["settle"]
-
-
-def test_many_short_branches_are_risky_whatever_their_percentile(repo):
+def test_twenty_five_branches_in_a_row_are_a_tangle(repo):
     def dense(count):
         return "def f(x):\n" + "".join(f"    if x == {n}: x += 1\n" for n in range(count))
 
     assert passes(check(repo, {PATH: dense(24)}))
-    [finding] = check(repo, {PATH: dense(25)})["findings"]
-    assert finding["now"]["percentile"] < finding["limit"]
+    assert failing(check(repo, {PATH: dense(25)})) == ["f"]
 
 
-def test_a_long_function_of_fewer_branches_is_risky_by_its_percentile(repo):
+def test_a_project_may_also_set_a_limit_on_the_model(repo):
     steps = "".join(PYTHON.step.format(n=n) for n in range(300))
+    assert passes(check(repo, {PATH: function("f", 15, first=steps)}))
+    assert failing(check(repo, {CONFIG: "gate.limit = 99"})) == ["f"]
     assert passes(check(repo, {PATH: function("f", 15)}))
-    assert failing(check(repo, {PATH: function("f", 15, first=steps)})) == ["f"]
 
 
 def test_growth_fails_even_where_labels_made_the_smaller_function_the_riskier(repo):
@@ -100,7 +103,7 @@ def test_growth_fails_even_where_labels_made_the_smaller_function_the_riskier(re
 
 
 def test_the_projects_pattern_says_what_a_fix_is(repo):
-    config = f"fix-pattern = '^PROJ-'\n{ONLY_AFTER_FIXES}"
+    config = "fix-pattern = '^PROJ-'"
     assert failing(with_history(repo, ["PROJ-1 rates", "PROJ-2 rates"], config)) == ["settle"]
 
 
@@ -112,7 +115,7 @@ def test_renaming_the_file_keeps_its_fixes(repo):
 
 def test_a_shallow_clone_says_that_fixes_may_be_missing(repo, clone):
     with_history(repo, ["Fix a crash"] * 2)
-    report = check(clone(repo, "--depth=1"), {PATH: function("settle", 45)})
+    report = check(clone(repo, "--depth=1"), {PATH: (repo.path / PATH).read_text()})
     assert report["passed"]
     assert "shallow" in report["notes"][0]
 
@@ -122,7 +125,7 @@ def test_growth_up_to_the_margin_passes_and_one_more_fails(repo):
     repo.commit("Start", {PATH: function("settle", 30), "pyproject.toml": limits})
     assert passes(check(repo, {PATH: function("settle", 33)}))
     [finding] = check(repo, {PATH: function("settle", 34)})["findings"]
-    assert finding["remedy"] == "move at least 1 branch into another function"
+    assert finding["remedy"] == "give lines 92-103, or a step in there, a function of its own"
 
 
 def test_an_unstaged_edit_of_the_configuration_does_not_count(repo):

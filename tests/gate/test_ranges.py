@@ -46,11 +46,40 @@ def test_with_nothing_staged_and_no_base_it_says_that_nothing_was_judged(pull_re
     assert verdict(pull_request)["judged"] is None
 
 
-def test_what_is_staged_comes_before_the_services_base(pull_request, environment):
+def test_what_a_job_has_staged_does_not_hide_its_pull_request(pull_request, environment):
     environment(GITHUB_BASE_REF="main")
-    assert failing(verdict(pull_request)) == ["settle"]
+    pull_request.write({"notes.txt": "A note"})
+    for how in ("--intent-to-add", "--all"):
+        pull_request.git("add", how, ".")
+        assert failing(verdict(pull_request)) == ["settle"]
     check(pull_request, {"src/new.py": function("new", 40, 400)})
-    assert failing(verdict(pull_request)) == ["new"]
+    assert failing(verdict(pull_request)) == ["new", "settle"]
+
+
+@pytest.mark.parametrize("options", [[], ["--base", "main"]])
+def test_with_the_base_checked_out_the_events_head_is_judged(pull_request, environment, options):
+    pull_request.git("switch", "--quiet", "main")
+    names = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_NAME": "pull_request_target"}
+    environment({"pull_request": {"head": {"sha": pull_request.tip}}}, **names)
+    assert failing(verdict(pull_request, *options)) == ["settle"]
+    environment({"pull_request": {"head": {"sha": "1" * 40}}})
+    outcome = pull_request.run("check", *options)
+    assert (outcome.code, "git fetch origin 1111" in outcome.err) == (2, True)
+
+
+def test_with_two_merge_bases_the_code_of_both_is_the_bases(repo):
+    repo.commit("Start", {"a.py": ""})
+    for number, name in enumerate(["one", "two"]):
+        repo.git("switch", "--quiet", "--create", name, "main")
+        repo.commit("Add", {f"{name}.py": function(name, 40, 100 * number)})
+    for branch, start, other in (("topic", "one", "two"), ("base", "two", "one")):
+        repo.git("switch", "--quiet", "--create", branch, start)
+        repo.git("merge", "--quiet", "--no-edit", other)
+    repo.git("switch", "--quiet", "topic")
+    repo.commit("Small", {"small.py": function("small", 1)})
+    assert passes(verdict(repo, "--base", "base"))
+    repo.commit("Grow", {"one.py": function("one", 55)})
+    assert failing(verdict(repo, "--base", "base")) == ["one"]
 
 
 def test_pre_commits_range_comes_first_and_need_not_end_at_head(pull_request, environment):

@@ -155,7 +155,7 @@ def test_a_finding_names_where_moved_code_was(repo):
     files = {A: function("kept", 60, 100), B: function("g", 45)}
     [finding] = check(repo, files)["findings"]
     assert (finding["was"]["path"], finding["was"]["function"]) == (A, "f")
-    assert f"compared with f in {A}" in finding["reasons"][-2]
+    assert f"compared with f in {A}" in finding["reasons"][-1]
 
 
 @pytest.mark.parametrize("undone", [{A: function("f", 5)}, {A: None}], ids=["trim", "deletion"])
@@ -167,6 +167,17 @@ def test_a_revert_passes_and_says_so(repo, undone):
     report = check(repo)
     assert passes(report)
     assert report["notes"] == [f"Passed as a revert: f in {A} is as it was before {commit[:10]}."]
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_revert_passes_after_its_file_and_its_function_were_renamed(repo, is_committed):
+    kept = function("kept", 90, 500)
+    repo.commit("Start", {A: kept + function("f", 45)})
+    repo.commit("Simplify", {A: kept + function("f", 5)})
+    repo.write({A: None, B: kept + function("g", 5)})
+    if is_committed:
+        repo.commit("Rename")
+    assert passes(check(repo, {B: kept + function("g", 45)}))
 
 
 def test_code_removed_long_ago_is_new_again(repo):

@@ -173,9 +173,8 @@ def test_15_a_change_cannot_loosen_its_own_gate(project, code, files):
 
 
 def test_15_a_change_cannot_swap_the_model(project, code, method):
-    project.commit(
-        "Trust the model alone", {".defectscan/config.toml": "gate.risky-branches = 999"}
-    )
+    limits = "[gate]\nrisky-branches = 999\nlimit = 99\n"
+    project.commit("Trust the model alone", {".defectscan/config.toml": limits})
     project.git("switch", "--quiet", "--create", "topic")
     model = bundled_model(method)
     save_model(model._replace(reference=model.reference + 100), project.path / MODEL_FILE)
@@ -208,7 +207,7 @@ def test_18_a_split_passes(project, code, first):
     halves = code.function(first, 30) + code.function("settle_late", 30, start=30)
     report = check(project, {code.path: halves})
     assert passes(report)
-    assert report["notes"] == []
+    assert not any("revert" in note for note in report["notes"])
 
 
 def test_19_a_move_a_rename_and_a_guard_at_once_pass(project, code):

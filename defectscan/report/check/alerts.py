@@ -1,34 +1,86 @@
-"""The gate's findings as alerts, for SARIF, GitLab and GitHub."""
+"""The gate's verdict for SARIF, GitLab and GitHub."""
 
 from defectscan.gate.records import Finding, Verdict
-from defectscan.report.check.table import ACCEPT
-from defectscan.report.formats.alerts import Alert, AlertRule
+from defectscan.report.check import words
+from defectscan.report.formats.alerts import Alert, AlertRule, Level, not_measured
+from defectscan.report.formats.github import render_annotations
+from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.sarif import render_sarif
 
-_OR_ACCEPT = f"or put the comment '{ACCEPT}' in or above it"
+_OR_ACCEPT = f"or put the comment '{words.ACCEPT}' in or above it"
 _NEW = AlertRule(
     "new-risky-function",
-    "New risky function",
-    "The change adds a function whose defect risk is above the project's limit.",
+    "New tangled function",
+    "The change adds a function with more decisions, or deeper ones, than the project allows.",
     f"Split the function into smaller ones, {_OR_ACCEPT}.",
 )
 _WORSE = AlertRule(
     "riskier-function",
-    "Risky function made worse",
-    "The change grows a function by more than the margin, and leaves it above the risk limit.",
-    f"Move some of the function's code into another one, {_OR_ACCEPT}.",
+    "Tangled function made worse",
+    "The change grows a function by more than the margin, and leaves it tangled.",
+    f"Give the block that grew a function of its own, {_OR_ACCEPT}.",
 )
-RULES = (_NEW, _WORSE)
+_BROKEN = AlertRule(
+    "broken-settings",
+    "Configuration or model broken",
+    "After this change, defectscan could not read the project's configuration or its model.",
+    "Mend the cause that the message names.",
+)
+_LEFT_OUT = AlertRule(
+    "left-out",
+    "File left out",
+    "This changed file was not judged, since it is vendored, generated or excluded.",
+    "If it is the project's own code, list it under 'include' in the configuration.",
+)
+_NOT_JUDGED = AlertRule(
+    "not-judged", "Nothing was judged", "No source file was judged.", "The message says why."
+)
 
 
-def alerts_of(verdict: Verdict, warn_only: bool) -> list[Alert]:
-    return [_alert(finding, warn_only) for finding in verdict.findings]
+def render_verdict_sarif(verdict: Verdict, warn_only: bool) -> str:
+    return render_sarif(
+        _alerts(verdict, warn_only),
+        (_NEW, _WORSE),
+        verdict.skipped,
+        left_out=words.named_left_out(verdict),
+        notes=[words.summary(verdict, warn_only)],
+        has_run=verdict.scope is not None,
+    )
 
 
-def _alert(finding: Finding, warn_only: bool) -> Alert:
+def render_verdict_gitlab(verdict: Verdict, warn_only: bool) -> str:
+    """The report is a bare list, so what was not judged can only be an entry of it."""
+    alerts = _alerts(verdict, warn_only)
+    # Tests get no entry of their own, which every merge request would show as a new problem.
+    tests = f" Also {count}." if (count := words.tests_left_out(verdict)) else ""
+    alerts += [
+        Alert(_LEFT_OUT, "note", path, 1, f"Left out: {why}.{tests}")
+        for path, why in words.named_left_out(verdict)
+    ]
+    if verdict.passed and verdict.why_not_judged:
+        alerts.append(Alert(_NOT_JUDGED, "note", ".", 1, words.summary(verdict, warn_only)))
+    return render_gitlab(alerts, verdict.skipped)
+
+
+def render_verdict_annotations(verdict: Verdict, warn_only: bool) -> str:
+    alerts = [*_alerts(verdict, warn_only), *not_measured(verdict.skipped, "warning")]
+    left_out = [f"Left out: {path} ({why})" for path, why in words.named_left_out(verdict)]
+    return render_annotations(alerts, [*left_out, words.summary(verdict, warn_only)])
+
+
+def _alerts(verdict: Verdict, warn_only: bool) -> list[Alert]:
+    level: Level = "warning" if warn_only else "error"
+    return [
+        *(Alert(_BROKEN, level, path, 1, fault) for path, fault in verdict.broken),
+        *(_alert(finding, level) for finding in verdict.findings),
+    ]
+
+
+def _alert(finding: Finding, level: Level) -> Alert:
     message = f"{finding.after.function}: {'; '.join(finding.reasons)}."
     alert = Alert(
         rule=_WORSE if finding.before else _NEW,
-        level="warning" if warn_only else "error",
+        level=level,
         path=finding.after.path,
         line=finding.line,
         message=f"{message} To pass, {finding.remedy}, {_OR_ACCEPT}.",

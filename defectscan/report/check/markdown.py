@@ -3,37 +3,52 @@
 from collections.abc import Sequence
 
 from defectscan.gate.records import Finding, Verdict
-from defectscan.report.check.table import ACCEPT, headline
+from defectscan.report.check import words
 from defectscan.report.formats.text import markdown_code
 from defectscan.wording import counted
 
-# A comment holds 65,536 characters, and a summary 1 MiB. No report has more than four lists.
-_LIST_CHARACTERS = 15_000
+# A comment holds 65,536 characters, and a summary 1 MiB. No report has more than seven lists.
+_LIST_BYTES = 8_000
 _TEXT_CHARACTERS = 500
-_COLUMNS = ("Function", "Place", "Branches", "Operands", "Risk percentile")
+_COLUMNS = ("Function", "Place", "Branches", "Tangle")
 
 
 def render_markdown(verdict: Verdict, warn_only: bool) -> str:
-    accepted = [finding for finding in verdict.findings if finding.accepted is not None]
+    is_unjudged = verdict.passed and verdict.why_not_judged
     blocks = [
-        f"### defectscan\n\n**{headline(verdict, warn_only)}.**",
-        f"{'Judged' if verdict.judged else 'Cause'}: {code(verdict.scope)}",
+        f"### defectscan\n\n**{words.headline(verdict, warn_only)}.**",
+        f"Cause: {code(words.why_not_judged(verdict))}"
+        if is_unjudged
+        else f"Judged: {code(verdict.scope or '')}",
+        *finding_blocks(verdict),
+        *omission_blocks(verdict),
     ]
-    if verdict.failures:
-        rows = [(*_cells(finding), finding.remedy) for finding in verdict.failures]
-        blocks += [
-            table((*_COLUMNS, "To pass"), rows),
-            f"To keep a function as it is, put the comment `{ACCEPT}` in or above it.",
-        ]
-    if accepted:
-        rows = [(*_cells(finding), code(finding.accepted or "")) for finding in accepted]
-        blocks += ["#### Accepted", table((*_COLUMNS, "Reason"), rows)]
-    if verdict.skipped:
-        rows = [(code(path), code(why)) for path, why in verdict.skipped]
-        blocks += ["#### Not measured", table(("File", "Reason"), rows)]
     if verdict.notes:
         blocks.append(table(("Notes",), [(code(note),) for note in verdict.notes]))
     return "\n\n".join(blocks) + "\n"
+
+
+def finding_blocks(verdict: Verdict) -> list[str]:
+    blocks = [code(fault.cause) for fault in verdict.broken]
+    if verdict.failures:
+        rows = [(*_cells(finding), _advice(finding)) for finding in verdict.failures]
+        blocks += [
+            table((*_COLUMNS, "To pass"), rows),
+            f"To keep a function as it is, put the comment `{words.ACCEPT}` in or above it.",
+        ]
+    if accepted := [finding for finding in verdict.findings if finding.accepted is not None]:
+        rows = [(*_cells(finding), code(finding.accepted or "")) for finding in accepted]
+        blocks += ["#### Accepted", table((*_COLUMNS, "Reason"), rows)]
+    return blocks
+
+
+def omission_blocks(verdict: Verdict) -> list[str]:
+    lists = {"Not measured": verdict.skipped, "Left out": words.named_left_out(verdict)}
+    return [
+        table((title, "Reason"), [(code(path), code(why)) for path, why in omissions])
+        for title, omissions in lists.items()
+        if omissions
+    ]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -41,7 +56,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     text = f"| {' | '.join(header)} |\n{'|---' * len(header)}|"
     for shown, row in enumerate(rows):
         line = f"\n| {' | '.join(row)} |"
-        if len(text) + len(line) > _LIST_CHARACTERS:
+        if len((text + line).encode()) > _LIST_BYTES:
             left = counted(len(rows) - shown, "more row")
             return f"{text}\n\n{left} did not fit. `--format json` lists them all."
         text += line
@@ -59,11 +74,20 @@ def _cells(finding: Finding) -> tuple[str, ...]:
         name += " (new)"
     elif (before.path, before.function) != (after.path, after.function):
         name += f" (from {code(before.function)} in {code(before.path)})"
-    fixes = "" if finding.bar.fixes is None else ", lowered by recent fixes"
+    was = [f"{count} → " for count in before.size] if before else ["", ""]
     return (
         name,
         code(f"{after.path}:{finding.line}"),
-        f"{before.branches} → {after.branches}" if before else str(after.branches),
-        f"{before.operands} → {after.operands}" if before else str(after.operands),
-        f"{after.shown_percentile} (limit {finding.bar.limit:g}{fixes})",
+        f"{was[0]}{after.size.branches}",
+        f"{was[1]}{after.size.tangle}",
     )
+
+
+def _advice(finding: Finding) -> str:
+    advice = f"{finding.remedy[0].upper()}{finding.remedy[1:]}."
+    if fixes := finding.bar.fixes:
+        advice += (
+            f" After {counted(fixes, 'fix', 'fixes')} in a year, one change may add only "
+            f"{finding.bar.branch_margin}."
+        )
+    return advice

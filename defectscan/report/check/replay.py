@@ -1,10 +1,13 @@
 """What the gate would have blocked."""
 
+import msgspec
+
 from defectscan.gate.records import Finding, Replay
+from defectscan.report.check.data import finding_data
 from defectscan.report.check.markdown import code, table
-from defectscan.report.check.table import finding_json
-from defectscan.report.formats.machine import omission_objects, render_json
+from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.text import printable
+from defectscan.report.scan.data import omission_data
 from defectscan.wording import counted
 
 
@@ -38,12 +41,13 @@ def render_replay_json(replay: Replay) -> str:
             "commit": commit,
             "subject": subject,
             "passed": verdict.passed,
-            "findings": [finding_json(finding) for finding in verdict.findings],
-            "skipped": omission_objects(verdict.skipped),
+            "findings": [finding_data(finding) for finding in verdict.findings],
+            "skipped": omission_data(verdict.skipped),
         }
         for commit, subject, verdict in replay.commits
     ]
-    return render_json({"commits": commits, "blocked": len(replay.blocked), "notes": replay.notes})
+    found = {"commits": commits, "blocked": len(replay.blocked), "notes": replay.notes}
+    return render_json(msgspec.to_builtins(found))
 
 
 def _summary(replay: Replay) -> str:
@@ -58,10 +62,8 @@ def _summary(replay: Replay) -> str:
 
 
 def _growth(finding: Finding) -> str:
-    before, after = finding.before, finding.after
-    if before is None:
-        return f"new, {after.branches} branches, {after.operands} operands"
-    return (
-        f"{before.branches} to {after.branches} branches, "
-        f"{before.operands} to {after.operands} operands"
-    )
+    now = finding.after.size
+    if finding.before is None:
+        return f"new, {now.branches} branches, tangle {now.tangle}"
+    was = finding.before.size
+    return f"{was.branches} to {now.branches} branches, tangle {was.tangle} to {now.tangle}"

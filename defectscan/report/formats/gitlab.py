@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from defectscan.records import Omission
 from defectscan.report.formats.alerts import Alert, not_measured, with_fingerprints
-from defectscan.report.formats.text import printable
+from defectscan.report.formats.text import inert_json, printable
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
@@ -26,4 +26,4 @@ def render_gitlab(alerts: Sequence[Alert], skipped: Sequence[Omission] = ()) -> 
         }
         for alert, fingerprint in with_fingerprints([*alerts, *not_measured(skipped, "note")])
     ]
-    return json.dumps(entries) + "\n"
+    return inert_json(json.dumps(entries)) + "\n"

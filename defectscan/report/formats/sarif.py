@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from defectscan.records import Omission
-from defectscan.report.formats.alerts import Alert, AlertRule, with_fingerprints
-from defectscan.report.formats.text import printable
+from defectscan.report.formats.alerts import Alert, AlertRule, Level, with_fingerprints
+from defectscan.report.formats.text import inert_json, printable
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -18,21 +18,34 @@ _MOST_RESULTS = 25_000
 
 
 def render_sarif(
-    alerts: Sequence[Alert], rules: Sequence[AlertRule] = (), skipped: Sequence[Omission] = ()
+    alerts: Sequence[Alert],
+    rules: Sequence[AlertRule] = (),
+    skipped: Sequence[Omission] = (),
+    *,
+    left_out: Sequence[Omission] = (),
+    notes: Sequence[str] = (),
+    has_run: bool = True,
 ) -> str:
-    """Give the alerts in order of importance. `rules` are listed even if no alert uses them."""
+    """Give the alerts in order of importance. `rules` are listed even if no alert uses them.
+
+    Code scanning ignores `suppressions`, and would open an alert for each accepted function. So
+    those are notifications, and no results.
+    """
     # Imported here, since it is slow to load, and a commit hook loads this file.
     from importlib.metadata import version
 
-    kept = alerts[:_MOST_RESULTS]
+    results = [alert for alert in alerts if alert.accepted is None]
+    kept = results[:_MOST_RESULTS]
     listed = list(dict.fromkeys([*rules, *(alert.rule for alert in kept)]))
-    notifications: list[dict[str, object]] = [
-        {"level": "warning", "message": _text(f"Not measured: {why}"), "locations": [_at(path, 1)]}
-        for path, why in skipped
+    notifications = [
+        *(_notification("warning", f"Not measured: {why}", path) for path, why in skipped),
+        *(_notification("note", f"Left out: {why}", path) for path, why in left_out),
+        *(_notification("note", a.message, a.path, a.line) for a in alerts if a.accepted),
+        *(_notification("note" if has_run else "error", note) for note in notes),
     ]
-    if len(alerts) > len(kept):
-        message = f"Only the first {len(kept)} of {len(alerts)} results are listed."
-        notifications.append({"level": "warning", "message": _text(message)})
+    if len(results) > len(kept):
+        message = f"Only the first {len(kept)} of {len(results)} results are listed."
+        notifications.append(_notification("warning", message))
     driver = {
         "name": "defectscan",
         "version": version("defectscan"),
@@ -40,13 +53,20 @@ def render_sarif(
     }
     run = {
         "tool": {"driver": driver},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "invocations": [
+            {"executionSuccessful": has_run, "toolExecutionNotifications": notifications}
+        ],
         "results": [
             _result(alert, listed.index(alert.rule), fingerprint)
             for alert, fingerprint in with_fingerprints(kept)
         ],
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+    return inert_json(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})) + "\n"
+
+
+def _notification(level: Level, message: str, path: str = "", line: int = 1) -> dict[str, object]:
+    place = {"locations": [_at(path, line)]} if path else {}
+    return {"level": level, "message": _text(message), **place}
 
 
 def _rule(rule: AlertRule) -> dict[str, object]:
@@ -61,20 +81,15 @@ def _rule(rule: AlertRule) -> dict[str, object]:
 
 
 def _result(alert: Alert, rule_index: int, fingerprint: str) -> dict[str, object]:
-    result: dict[str, object] = {
+    return {
         "ruleId": alert.rule.id,
         "ruleIndex": rule_index,
         "level": alert.level,
         "message": _text(alert.message),
         "locations": [_at(alert.path, alert.line)],
-        # Code scanning reads no key but the first, and other readers expect a versioned one.
-        "partialFingerprints": dict.fromkeys(
-            ("primaryLocationLineHash", "defectscan/v1"), fingerprint
-        ),
+        # GitHub's upload adds `primaryLocationLineHash`, and warns where it finds another's.
+        "partialFingerprints": {"defectscan/v1": fingerprint},
     }
-    if alert.accepted is not None:
-        result["suppressions"] = [{"kind": "inSource", "justification": printable(alert.accepted)}]
-    return result
 
 
 def _at(path: str, line: int) -> dict[str, object]:

@@ -1,0 +1,97 @@
+"""The gate's verdict as typed records, which are also its JSON."""
+
+import msgspec
+
+from defectscan.gate.records import Figures, Finding, Verdict
+from defectscan.report.formats.machine import SCHEMA
+from defectscan.report.scan.data import ModelData, OmissionData, model_data, omission_data
+
+
+class FiguresData(msgspec.Struct, frozen=True):
+    path: str
+    function: str
+    percentile: float
+    branches: int
+    tangle: int
+    operands: int
+
+
+class BlockData(msgspec.Struct, frozen=True):
+    kind: str
+    start_line: int
+    end_line: int
+    tangle: int
+    was: int
+
+
+class FindingData(msgspec.Struct, frozen=True):
+    path: str
+    function: str
+    line: int
+    start_line: int
+    end_line: int
+    # The model's risk from the code alone, which `scan` calls `code_risk`.
+    before: float | None
+    after: float
+    limit: float
+    was: FiguresData | None
+    now: FiguresData
+    block: BlockData | None
+    reasons: tuple[str, ...]
+    remedy: str
+    accepted: str | None
+
+
+class CheckDocument(msgspec.Struct, frozen=True, kw_only=True):
+    schema: int = SCHEMA
+    passed: bool
+    # The change in words, or None if there is none.
+    judged: str | None
+    # Why `files` is 0, if it is.
+    why_not_judged: str | None
+    files: int
+    model: ModelData
+    broken: tuple[str, ...]
+    findings: tuple[FindingData, ...]
+    skipped: list[OmissionData]
+    left_out: list[OmissionData]
+    notes: tuple[str, ...]
+
+
+def document(verdict: Verdict) -> CheckDocument:
+    return CheckDocument(
+        passed=verdict.passed,
+        judged=verdict.scope,
+        why_not_judged=verdict.why_not_judged,
+        files=verdict.files,
+        model=model_data(verdict.model),
+        broken=tuple(fault.cause for fault in verdict.broken),
+        findings=tuple(map(finding_data, verdict.findings)),
+        skipped=omission_data(verdict.skipped),
+        left_out=omission_data(verdict.left_out),
+        notes=verdict.notes,
+    )
+
+
+def finding_data(finding: Finding) -> FindingData:
+    before, after = finding.before, finding.after
+    return FindingData(
+        path=after.path,
+        function=after.function,
+        line=finding.line,
+        start_line=finding.start_line,
+        end_line=finding.end_line,
+        before=before.risk if before else None,
+        after=after.risk,
+        limit=finding.bar.limit,
+        was=_figures(before) if before else None,
+        now=_figures(after),
+        block=BlockData(*finding.block) if finding.block else None,
+        reasons=finding.reasons,
+        remedy=finding.remedy,
+        accepted=finding.accepted,
+    )
+
+
+def _figures(figures: Figures) -> FiguresData:
+    return FiguresData(figures.path, figures.function, figures.percentile, *figures.size)
