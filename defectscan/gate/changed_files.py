@@ -16,8 +16,14 @@ class ChangedFiles:
     """One change, as each of its parents sees it. All the views share a file's new version."""
 
     def __init__(
-        self, diffs: Sequence[Sequence[Change]], selection: Selection, sources: Sources
+        self,
+        diffs: Sequence[Sequence[Change]],
+        before: Selection,
+        after: Selection,
+        sources: Sources,
     ) -> None:
+        """The two selections have the same rules, and each looks at its own side's files."""
+        self._before, self._after = before, after
         self._sources = sources
         self._opened: dict[tuple[str, str], StoredSource] = {}
         self.judged: dict[str, StoredSource] = {}
@@ -29,10 +35,8 @@ class ChangedFiles:
         self.edits = edits[0]
         for path, change in sorted(self.edits.items()):
             if all(path in others for others in edits[1:]):
-                self._sort(change, selection)
-        self.views = [
-            [file for change in diff if (file := self._view(change, selection))] for diff in diffs
-        ]
+                self._sort(change)
+        self.views = [[file for change in diff if (file := self._view(change))] for diff in diffs]
 
     @property
     def skipped(self) -> list[Omission]:
@@ -57,6 +61,12 @@ class ChangedFiles:
         }
 
     @property
+    def earlier_versions(self) -> list[StoredSource]:
+        """The first parent's versions of the files, where they can be measured."""
+        sides = (file.before for file in self.views[0])
+        return [side for side in sides if isinstance(side, StoredSource) and side.functions]
+
+    @property
     def failed(self) -> list[StoredSource]:
         """The versions in the change that were asked for, and could not be measured."""
         sides = (side for view in self.views for file in view for side in file[:2])
@@ -78,32 +88,32 @@ class ChangedFiles:
         source = StoredSource(path, blob, language, self._sources)
         return self._opened.setdefault((path, blob), source)
 
-    def _sort(self, change: Change, selection: Selection) -> None:
+    def _sort(self, change: Change) -> None:
         language = self._sources.language(change.path, change.new_blob)
         if language is None:
             return
-        if reason := self._by_name(change, selection) or self._by_content(change, selection):
+        if reason := self._by_name(change) or self._by_content(change):
             self.left_out.append(Omission(change.path, reason))
         elif source := self.open(change.path, change.new_blob):
             self.judged[change.path] = source
         else:
             self._unsupported.append(Omission(change.path, f"{language.name} is not supported"))
 
-    def _by_name(self, change: Change, selection: Selection) -> str | None:
+    def _by_name(self, change: Change) -> str | None:
         """A change cannot take a file out of the gate by moving it among the tests."""
-        was_judged = self._was_code(change) and not selection.by_name(change.old_path)
-        return None if was_judged else selection.by_name(change.path)
+        was_judged = self._was_code(change) and not self._before.by_name(change.old_path)
+        return None if was_judged else self._after.by_name(change.path)
 
-    def _by_content(self, change: Change, selection: Selection) -> str | None:
+    def _by_content(self, change: Change) -> str | None:
         """A change cannot take a file out of the gate by calling it generated."""
         with suppress(UnmeasurableError):
-            reason = selection.by_content(change.path, self._sources.read(change.new_blob))
+            reason = self._after.by_content(change.path, self._sources.read(change.new_blob))
             if reason and change.status != "A":
-                return selection.by_content(change.old_path, self._sources.read(change.old_blob))
+                return self._before.by_content(change.old_path, self._sources.read(change.old_blob))
             return reason
         return None
 
-    def _view(self, change: Change, selection: Selection) -> ChangedFile | None:
+    def _view(self, change: Change) -> ChangedFile | None:
         """Besides the judged files, those that code may have been moved out of."""
         if change.old_blob == change.new_blob and not self._is_edit(change):
             return None
@@ -113,7 +123,7 @@ class ChangedFiles:
         # A template that becomes plain source, as `app.js.erb` does `app.js`, brings no new code.
         if after and not before and self._was_code(change):
             before = self.open(change.old_path, change.old_blob, after.language)
-        is_ours = change.status == "D" or not selection.by_name(change.old_path)
+        is_ours = change.status == "D" or not self._before.by_name(change.old_path)
         if not is_judged and not (before and is_ours):
             return None
         return ChangedFile(before, after, is_judged)

@@ -1,7 +1,9 @@
 """Judging one change."""
 
+from functools import partial
 from pathlib import Path
 
+from defectscan.discovery.trees import WorkTree
 from defectscan.errors import UserError
 from defectscan.gate.changed_files import ChangedFiles
 from defectscan.gate.gate import Gate
@@ -18,11 +20,11 @@ _MANY_FILES = 24
 
 def check(folder: Path, request: Request, options: Options = DEFAULTS) -> Verdict:
     with open_change(folder, request, options) as change:
-        return judge_change(change, change.gate.sort(change.diffs))
+        return judge_change(change)
 
 
-def judge_change(change: OpenChange, files: ChangedFiles) -> Verdict:
-    gate, found = change.gate, change.range
+def judge_change(change: OpenChange) -> Verdict:
+    gate, found, files = change.gate, change.range, change.files
     if isinstance(found, str):
         return gate.verdict(files, (), None)._replace(why_not_judged=found)
     if len(files.judged) >= _MANY_FILES:
@@ -48,7 +50,7 @@ def _why_not_judged(change: OpenChange, found: Range, verdict: Verdict) -> str:
     if verdict.skipped or verdict.left_out:
         return f"each source file in {found.scope} was left out, or could not be measured"
     language = change.gate.sources.language
-    if any(language(file.old_path, file.old_blob) for file in change.diffs[0]):
+    if any(language(file.old_path, file.old_blob) for file in change.diff):
         return f"source is only deleted, renamed or merged in {found.scope}"
     return f"no source file differs in {found.scope}"
 
@@ -58,7 +60,11 @@ def _unseen_on_disk(gate: Gate, found: Range, files: ChangedFiles) -> str:
     head = gate.repository.find_commit("HEAD")
     if found.on_disk or found.commit not in (None, head):
         return ""
-    unseen = gate.sort([gate.disk.diff(head)]).judged.keys() - files.judged.keys()
+    on_disk = partial(WorkTree, gate.repository.root, gate.repository)
+    unseen = (
+        gate.sort([gate.disk.diff(head)], [head] if head else [], on_disk).judged.keys()
+        - files.judged.keys()
+    )
     if not unseen:
         return ""
     return f". Give --worktree to judge the {counted(len(unseen), 'changed source file')} on disk"

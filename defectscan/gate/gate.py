@@ -1,10 +1,12 @@
 """The rule, applied to the files of one change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import partial
 
+from defectscan.discovery.selection import Selection
+from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.gate.changed_files import ChangedFiles
 from defectscan.gate.disk import Disk
@@ -16,38 +18,42 @@ from defectscan.gate.settings import Settings
 from defectscan.gate.sources import Sources
 from defectscan.git.changes import added_lines
 from defectscan.git.log import Change
-from defectscan.git.repository import Repository
-from defectscan.history.fixes.rule import FixRule
+from defectscan.git.objects import BlobReader, list_revision
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import selection_of
 
 
 class Gate:
-    def __init__(
-        self, project: Project, repository: Repository, settings: Settings, disk: Disk
-    ) -> None:
+    def __init__(self, project: Project, settings: Settings, blobs: BlobReader, disk: Disk) -> None:
         """`project` holds the configuration and the `.gitattributes` by which to judge."""
         self.project = project
-        self.repository = repository
+        self.repository = blobs.repository
         self.settings = settings
         self.disk = disk
         self.sources = Sources(project, disk.read)
-        self.selection = selection_of(project)
-        self.rule = Rule(settings.model, project.config.gate, self.selection.include_tests)
+        self._blobs = blobs
+        rules = (
+            project.tree,
+            project.config,
+            project.options.exclude,
+            project.options.include_tests,
+        )
+        self._before, self._after = Selection(*rules), Selection(*rules)
+        self.rule = Rule(settings.model, project.config.gate, self._after.includes_tests)
 
-    def sort(self, diffs: Sequence[Sequence[Change]]) -> ChangedFiles:
-        return ChangedFiles(diffs, self.selection, self.sources)
+    def stored(self, commit: str | None) -> Tree:
+        """A commit's files, or none."""
+        return StoredTree(list_revision(self.repository, commit) if commit else {}, self._blobs)
+
+    def sort(
+        self, diffs: Sequence[Sequence[Change]], parents: Sequence[str], after: Callable[[], Tree]
+    ) -> ChangedFiles:
+        """Either side's tree is listed only if a file's name leaves a doubt."""
+        self._before.look_at(partial(self.stored, next(iter(parents), None)))
+        self._after.look_at(after)
+        return ChangedFiles(diffs, self._before, self._after, self.sources)
 
     def past(self, files: ChangedFiles, parents: Sequence[str]) -> GitPast:
-        added = partial(self._added_lines, files)
-        return GitPast(
-            self.repository,
-            parents,
-            files.edits,
-            FixRule(self.project.config.fix_pattern),
-            files.open,
-            added,
-        )
+        return GitPast(self.project, parents, files, partial(self._added_lines, files))
 
     def verdict(self, files: ChangedFiles, parents: Sequence[str], scope: str | None) -> Verdict:
         past = self.past(files, parents)
@@ -60,7 +66,12 @@ class Gate:
             findings=tuple(f for f in findings if f.after.path not in unpaired),
             skipped=tuple(files.skipped),
             left_out=tuple(files.left_out),
-            notes=(*self.settings.notes, *self.settings.model.notes, *past.notes),
+            notes=(
+                *self.settings.notes,
+                *self.settings.model.notes,
+                *self._after.notes(files.judged),
+                *past.notes,
+            ),
             broken=self.settings.broken,
         )
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from defectscan.cache import open_cache
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UserError
+from defectscan.gate.changed_files import ChangedFiles
 from defectscan.gate.disk import Disk
 from defectscan.gate.gate import Gate
 from defectscan.gate.range import Range, Request, find_range, refuse_conflicts
@@ -25,8 +26,9 @@ class OpenChange(NamedTuple):
     gate: Gate
     # Or the reason why there is no change to judge.
     range: Range | str
-    # The change as each of its parents sees it.
-    diffs: Sequence[Sequence[Change]]
+    # The change as its first parent sees it.
+    diff: Sequence[Change]
+    files: ChangedFiles
     # The files as the change leaves them.
     tree: Tree
 
@@ -61,8 +63,9 @@ def open_change(folder: Path, request: Request, options: Options) -> Iterator[Op
         else:
             own = reader(tree, work_tree, with_untracked=not change.commit)
             settings = own_settings(own, partial(_read_head, repository, stored, work_tree))
-        with _open_gate(repository, rules, settings, options, disk) as gate:
-            yield OpenChange(gate, found, diffs, tree)
+        with _open_gate(blobs, rules, settings, options, disk) as gate:
+            files = gate.sort(diffs, change.parents, lambda: tree)
+            yield OpenChange(gate, found, diffs[0], files, tree)
 
 
 @contextmanager
@@ -72,7 +75,7 @@ def gate_of_work_tree(repository: Repository, options: Options) -> Iterator[Gate
     settings = own_settings(reader(tree, tree), lambda: None)
     with closing(BlobReader(repository)) as blobs:
         disk = Disk(repository, partial(blobs.read, limit=MAX_BYTES))
-        with _open_gate(repository, tree, settings, options, disk) as gate:
+        with _open_gate(blobs, tree, settings, options, disk) as gate:
             yield gate
 
 
@@ -94,9 +97,10 @@ def _read_head(
 
 @contextmanager
 def _open_gate(
-    repository: Repository, rules: Tree, settings: Settings, options: Options, disk: Disk
+    blobs: BlobReader, rules: Tree, settings: Settings, options: Options, disk: Disk
 ) -> Iterator[Gate]:
     """Not by `open_project`, which reads the configuration on disk, and that may be broken."""
+    repository = blobs.repository
     with closing(open_cache(options.use_cache)) as cache:
         project = Project(repository.root, repository, None, rules, settings.config, options, cache)
-        yield Gate(project, repository, settings, disk)
+        yield Gate(project, settings, blobs, disk)

@@ -1,44 +1,44 @@
 """The little history that a verdict may need."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
 from defectscan.errors import UnmeasurableError
+from defectscan.gate.changed_files import ChangedFiles
 from defectscan.gate.pairing import pair_file
 from defectscan.gate.records import ChangedFile, Source, Version
 from defectscan.git.changes import merge_bases, read_touches
-from defectscan.git.log import Change, Commit, read_changes, read_commits
+from defectscan.git.log import Commit, read_changes, read_commits
 from defectscan.git.objects import list_revision
-from defectscan.git.repository import Repository
 from defectscan.history.dates import DAY
-from defectscan.history.fixes.rule import FixRule
+from defectscan.pipeline.project import Project, at_revision, require_repository
 
-_FIX_DAYS = 365
 # How far back a revert may reach. Each version is read, though seldom measured.
 _REVERT_DAYS = 90
 _REVERT_VERSIONS = 20
-_CUT_SHORT = "This clone is shallow, so recent fixes that would lower a limit may be missing."
+_CUT_SHORT = "This clone is shallow, so recent fixes that would lower a margin may be missing."
 
 
 class GitPast:
     def __init__(
         self,
-        repository: Repository,
+        project: Project,
         parents: Sequence[str],
-        changes: Mapping[str, Change],
-        fix_rule: FixRule,
-        open_source: Callable[[str, str], Source | None],
+        files: ChangedFiles,
         added_lines: Callable[[str], set[int]],
     ) -> None:
-        self._repository = repository
+        self._project = project
+        self._repository = require_repository(project, "The gate")
         self._parents = parents
-        self._changes = changes
-        self._fix_rule = fix_rule
-        self._open = open_source
+        self._files = files
+        self._open = files.open
         self.added_lines = cache(added_lines)
         self._versions = cache(self._read_versions)
         self.notes: list[str] = []
+
+    def fixes(self, version: Version) -> int:
+        return self._fixes.get(version, 0)
 
     def restores(self, version: Version) -> bool:
         if not self._parents:
@@ -70,17 +70,21 @@ class GitPast:
             return pairs[version.position].before
         return None
 
-    def fixes(self, version: Version) -> int:
-        if not self._parents:
-            return 0
-        touches = self._touches(version.source.path, _FIX_DAYS, "--no-merges")
-        likely = {c.id: c for c in touches if self._fix_rule.matches(c.subject)}
-        if self._is_cut_short and _CUT_SHORT not in self.notes:
+    @cached_property
+    def _fixes(self) -> dict[Version, int]:
+        """Of each function that the change may have edited or moved, as its first parent has it."""
+        # Imported here, since few verdicts depend on history, and a hook must start quickly.
+        from defectscan.history.past import read_history
+
+        sources = self._files.earlier_versions
+        files = [source.as_file() for source in sources]
+        with at_revision(self._project, self._parents[0]) as base:
+            history = read_history(base, files, years=1)
+        if self._repository.shallow_commits():
             self.notes.append(_CUT_SHORT)
-        return sum(
-            self._fix_rule.is_fix(likely[commit], (change.path for change in changes))
-            for commit, changes, _ in read_changes(self._repository, list(likely.values()))
-        )
+        versions = [Version(s, position) for s in sources for position in range(len(s.functions))]
+        counts = history.functions_last_year.fixes.tolist() if history else []
+        return dict(zip(versions, counts, strict=False))
 
     def _read_versions(self, path: str) -> list[tuple[str, Source]]:
         """What the file was before each of its last commits, under any name that it had."""
@@ -107,13 +111,9 @@ class GitPast:
         return read_touches(self._repository, self._parents[0], path, since, *options)
 
     def _old_path(self, path: str) -> str:
-        return self._changes[path].old_path
+        return self._files.edits[path].old_path
 
     @cached_property
     def _now(self) -> int:
         """The time of the commit that the change builds on, so that a verdict can be repeated."""
         return read_commits(self._repository, self._parents[0], "--no-walk")[0].time
-
-    @cached_property
-    def _is_cut_short(self) -> bool:
-        return bool(self._repository.shallow_commits())

@@ -1,6 +1,7 @@
 """Judging past commits, to see what the gate would have blocked."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from defectscan.errors import UserError
@@ -47,7 +48,12 @@ def replay(
 def changes_of(gate: Gate, commits: Sequence[Commit]) -> Iterator[tuple[Commit, ChangedFiles]]:
     for start in range(0, len(commits), _BATCH):
         batch = commits[start : start + _BATCH]
-        found = [gate.sort([changes]) for _, changes, _ in read_changes(gate.repository, batch)]
+        found = [
+            gate.sort([changes], commit.parents, partial(gate.stored, commit.id))
+            for commit, (_, changes, _) in zip(
+                batch, read_changes(gate.repository, batch), strict=False
+            )
+        ]
         if len(found) < len(batch):
             raise UserError(
                 f"This partial clone lacks the files of commit {batch[len(found)].id[:10]}. "

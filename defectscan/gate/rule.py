@@ -1,5 +1,6 @@
 """When a function is tangled, and when a change has made it worse."""
 
+from collections.abc import Callable
 from functools import cache, reduce
 from typing import NamedTuple
 
@@ -22,7 +23,9 @@ class _Weight(NamedTuple):
 
 
 class Rule:
-    def __init__(self, model: Model, limits: GateLimits, include_tests: bool) -> None:
+    def __init__(
+        self, model: Model, limits: GateLimits, includes_tests: Callable[[str], bool]
+    ) -> None:
         self.limits = limits
         self.usual = Bar(limits.limit, limits.branch_margin)
         self.after_fixes = Bar(
@@ -32,7 +35,7 @@ class Rule:
         if not limits.branches_per_fix:
             self.after_fixes = self.usual
         self._model = model
-        self._include_tests = include_tests
+        self._includes_tests = includes_tests
         self._weigh = cache(self._weight)
 
     def bar(self, version: Version, fixes: int) -> Bar:
@@ -42,7 +45,7 @@ class Rule:
 
     def is_risky(self, version: Version, bar: Bar) -> bool:
         """Whether it is tangled, or above a limit that the project has set on the model."""
-        if version.function.is_test and not self._include_tests:
+        if version.function.is_test and not self._includes_tests(version.source.path):
             return False
         return is_tangled(version.function, self.limits) or (
             bar.limit < 100

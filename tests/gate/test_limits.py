@@ -41,10 +41,11 @@ def test_a_functions_recent_fixes_lower_its_margin(repo):
         (["Fix a crash", "Add a rate"], {}),
         (["Fix a crash", "Fix a typo"], {}),
         (["Fix a crash"] * 2, {"today": 400}),
+        (["Fix a crash"] * 9, {"mended": "other"}),
         (["Fix a crash"] * 2, {"also": [f"src/m{n}.py" for n in range(40)]}),
         (["Fix a crash"] * 2, {"config": "gate.branches-per-fix = 0"}),
     ],
-    ids=["one", "no bug", "old", "sweeping", "turned off"],
+    ids=["one", "no bug", "old", "its neighbour's", "sweeping", "turned off"],
 )
 def test_other_commits_do_not(repo, subjects, options):
     assert passes(with_history(repo, subjects, **options))
