@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,10 @@ from defectscan.spreadsheet import Row, parse_sheet, read_label, read_text
 from defectscan.wording import counted
 
 _RELATION = re.compile(r"^[ \t]*@(?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
-_WORD = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}]+"""
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_WORD = rf"{_QUOTED}|[^\s,{{}}]+"
+# In a row: a value, one of `,{}`, or a comment to the end of the line.
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s,{{}}%]+|[,{{}}]|%.*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+((?>{_WORD}))\s*(\S.*)", re.IGNORECASE)
 _FIRST_CHOICE = re.compile(rf"\{{\s*({_WORD})")
 
@@ -109,7 +113,8 @@ def _arff_rows(data: Sequence[tuple[int, str]], kinds: Sequence[str], path: str)
     header = ["@relation r", *(f"@attribute a{i} string" for i in range(len(kinds))), "@data"]
     sparse = bool(data) and data[0][1].startswith("{")
     decoded = arff.load(
-        header + [line for _, line in data], return_type=arff.LOD_GEN if sparse else arff.DENSE_GEN
+        header + [_with_commas(line) for _, line in data],
+        return_type=arff.LOD_GEN if sparse else arff.DENSE_GEN,
     )["data"]
     # What a sparse row leaves out is 0, or a nominal attribute's first choice.
     unstated = [
@@ -126,3 +131,17 @@ def _arff_rows(data: Sequence[tuple[int, str]], kinds: Sequence[str], path: str)
         if sparse:
             values = [values.get(index, default) for index, default in enumerate(unstated)]
         yield Row(number, tuple("" if value is None else value.strip() for value in values))
+
+
+def _with_commas(row: str) -> str:
+    """Weka lets blanks stand between values and a comment end a row, and liac-arff does not."""
+    tokens = [token for token in _TOKEN.findall(row) if not token.startswith("%")]
+    if tokens[0] == "{":
+        values = [token for token in tokens[1:] if token != ","]
+        if values[-1:] != ["}"] or len(values) % 2 == 0:
+            return row
+        pairs = zip(values[:-1:2], values[1::2], strict=True)
+        return "{" + ",".join(map(" ".join, pairs)) + "}"
+    return tokens[0] + "".join(
+        token if "," in (before, token) else f",{token}" for before, token in pairwise(tokens)
+    )
