@@ -1,0 +1,96 @@
+"""`fixes list`: what was counted as a fix, and why."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.errors import UserError
+from defectscan.git.log import Commit
+from defectscan.history.past import survey_with_history, with_guests
+from defectscan.history.records import Edit, History
+from defectscan.pipeline.locate import find_function, measure_named, split_target
+from defectscan.pipeline.project import Options, require_repository
+from defectscan.pipeline.scope import Scope, narrow, open_scope
+from defectscan.records import Progress
+
+
+class ListedCommit(NamedTuple):
+    """A fix, under what stands for it, or a commit that is none."""
+
+    commit: Commit
+    is_fix: bool
+    why: str
+    # The ids of the commits that make it up, oldest first. A pull request may have several.
+    parts: list[str]
+    # The path and the name of each of today's functions that it changed.
+    functions: list[tuple[str, str]]
+
+
+class FixList(NamedTuple):
+    # As the user typed it, or '' for the whole project.
+    target: str
+    # Newest first, with those that are no fix.
+    commits: list[ListedCommit]
+    since: int
+    notes: tuple[str, ...]
+
+
+def list_fixes(target: str, revision: str | None, options: Options, progress: Progress) -> FixList:
+    """`target` is a folder, a file or `PATH:FUNCTION`."""
+    path, name = split_target(target or ".")
+    with open_scope([path], revision, options) as scope:
+        project = scope.project
+        require_repository(project, "Listing fixes")
+        # A wrong name is refused before the long work.
+        named = measure_named(project, path) if name or scope.files else None
+        function = find_function(named, name) if named and name else None
+        found, history = survey_with_history(project, progress)
+        if history is None:
+            raise UserError(f"{project.root} has no commit yet, so there is no fix to list.")
+        traced = {file.path for file in history.files}
+        guests = [file for file in narrow(found, scope).files if file.path not in traced]
+        history = with_guests(project, history, guests)
+    number = history.number_of(named.path, function) if named and function else None
+    is_whole = scope.folders == ("",)
+    typed = "" if is_whole else target or f"{Path.cwd().name}/"
+    return FixList(typed, _listed(history, scope, number), history.start, history.notes)
+
+
+def _listed(history: History, scope: Scope, function: int | None) -> list[ListedCommit]:
+    names = [(file.path, each.name) for file in history.files for each in file.functions]
+    is_held = [scope.holds(file.path) for file in history.files]
+    changed: dict[int, set[int]] = defaultdict(set)
+    wanted = set()
+    columns = (column.tolist() for column in history.touches[:3])
+    for edit, file, number in zip(*columns, strict=True):
+        changed[edit].add(number)
+        if is_held[file] and function in (None, number):
+            wanted.add(edit)
+    if scope.folders == ("",):
+        # The project's fixes include those to code that is gone since.
+        wanted |= {index for index, edit in enumerate(history.edits) if edit.source_files}
+    groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
+    for index, edit in enumerate(history.edits):
+        if edit.is_committed:
+            groups[_standing_for(edit).id, edit.is_fix].append(index)
+    listed = [
+        _entry(
+            [history.edits[index] for index in group],
+            [names[n] for n in sorted(set().union(*(changed[i] for i in group))) if n >= 0],
+        )
+        for group in groups.values()
+        if not wanted.isdisjoint(group)
+    ]
+    return sorted(listed, key=lambda each: each.commit.time)[::-1]
+
+
+def _standing_for(edit: Edit) -> Commit:
+    return edit.lead if edit.is_fix else edit.commit
+
+
+def _entry(edits: Sequence[Edit], functions: list[tuple[str, str]]) -> ListedCommit:
+    commit = _standing_for(edits[0])
+    telling = next((edit for edit in edits if edit.commit.subject == commit.subject), edits[0])
+    parts = [edit.commit.id for edit in edits]
+    return ListedCommit(commit, telling.is_fix, telling.why, parts, functions)

@@ -1,0 +1,1 @@
+"""What `fixes list` and `fixes import` print."""

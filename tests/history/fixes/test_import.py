@@ -1,0 +1,185 @@
+import json
+
+import pytest
+
+from defectscan.history.fixes import exports
+from tests.samples import by_path, edit, twins
+
+STORED = ".defectscan/tickets.csv"
+JIRA = """Summary,Issue key,Issue id,Issue Type,Reporter,Labels,Labels
+Rounding is off,SHOP-1,10001,Bug,reporter-a,,
+"A secret title,
+on two lines",SHOP-2,10002,Story,reporter-b,ui,bug
+Tax,SHOP-4,10004,Bug,reporter-a,,
+"""
+OF_JIRA = "ticket,bug\nSHOP-1,yes\nSHOP-2,no\nSHOP-4,yes\n"
+GITHUB = json.dumps(
+    [
+        {"number": 7, "title": "Rounding", "labels": [{"id": "x", "name": "type: Bug"}]},
+        {"number": 9, "labels": [{"name": "not a bug"}, {"name": "enhancement"}]},
+        {"number": 10, "labels": []},
+        {"number": 11, "labels": [{"name": "help wanted"}]},
+        {"number": 12, "labels": [], "issueType": {"name": "Bug"}},
+    ]
+)
+GITLAB = """Title,Description,Issue ID,URL,State,Labels
+Rounding,"Steps:
+1. Pay",7,https://example.invalid/shop/cart/-/issues/7,Closed,"backend,type::bug"
+Coupons,,9,https://example.invalid/shop/cart/-/issues/9,Closed,type::feature
+"""
+
+
+@pytest.fixture
+def shop(repo):
+    repo.commit("Start", twins("a.py", "b.py", "c.py", "d.py"))
+    edit(repo, "SHOP-1 Round half up", "a.py")
+    edit(repo, "SHOP-2 Fix the layout of coupons", "b.py")
+    edit(repo, "SHOP-3 Fix the order of rows", "c.py")
+    edit(repo, "Round the tax\n\nCloses #7", "d.py")
+    return repo
+
+
+def bring(repo, content, *options):
+    path = repo.path.parent / "export"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return repo.run("fixes", "import", path, *options)
+
+
+def stored(repo):
+    return (repo.path / STORED).read_text()
+
+
+def fixed(repo):
+    return [path for path, file in sorted(by_path(repo).items()) if file["fixes"]]
+
+
+def test_an_import_changes_the_next_scan_and_says_by_how_much(shop):
+    assert fixed(shop) == ["b.py", "c.py"]
+    outcome = bring(shop, JIRA)
+    assert "2 commits are tied to these tickets. That adds 1 fix and removes 1" in outcome.out
+    assert stored(shop) == OF_JIRA
+    assert fixed(shop) == ["a.py", "c.py"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + JIRA.replace("\n", "\r\n").encode(),
+        JIRA.encode("utf-16"),
+        JIRA.replace("Tax", "Tàx").encode("cp1252"),
+        JIRA.replace(",", ";"),
+        JIRA.upper(),
+        JIRA.lower(),
+        JIRA + JIRA,
+        "Exported from Jira\n\n" + JIRA,
+        JIRA.replace("Tax", "x" * 200_000),
+        "Issue Type,Issue key,Issue Type\nBug,SHOP-1,Bug\nStory,SHOP-2,\n,SHOP-4,Bug\n",
+    ],
+    ids=range(10),
+)
+def test_an_export_reads_the_same_however_it_was_saved(shop, content):
+    assert bring(shop, content).code == 0
+    assert stored(shop) == OF_JIRA
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        (GITHUB, "#7,yes\n#9,no\n#12,yes\n"),
+        (GITHUB.encode("utf-16"), "#7,yes\n#9,no\n#12,yes\n"),
+        (GITLAB, "#7,yes\n#9,no\n"),
+        ("ID,IID,Type,Labels\n9001,7,Issue,bug\n9002,9,Issue,\n", "#7,yes\n"),
+        ("# Our bugs\nshop-1\n\n#7, 12\n", "#7,yes\n#12,yes\nSHOP-1,yes\n"),
+        ("Issue key\nSHOP-1\nhttps://example.invalid/browse/SHOP-4\n", "SHOP-1,yes\nSHOP-4,yes\n"),
+        (OF_JIRA, "SHOP-1,yes\nSHOP-2,no\nSHOP-4,yes\n"),
+    ],
+    ids=range(7),
+)
+def test_each_kind_of_export(shop, content, rows):
+    outcome = bring(shop, content)
+    assert outcome.code == 0, outcome.err
+    assert stored(shop) == "ticket,bug\n" + rows
+
+
+def test_what_an_export_of_bugs_skips_is_no_bug_even_after_another_import(shop):
+    bring(shop, "Issue key,Issue Type\nSHOP-1,Bug\nSHOP-4,Bug\n")
+    assert fixed(shop) == ["a.py"]
+    bring(shop, "Issue key,Issue Type\nSHOP-2,Bug\nSHOP-9,Task\n")
+    assert fixed(shop) == ["a.py", "b.py"]
+
+
+def test_importing_again_adds_and_updates(shop):
+    bring(shop, JIRA)
+    outcome = bring(shop, "Issue key,Issue Type\nSHOP-1,Story\nSHOP-3,Task\n")
+    assert "1 new, 1 changed" in outcome.out
+    assert stored(shop) == "ticket,bug\nSHOP-1,no\nSHOP-2,no\nSHOP-3,no\nSHOP-4,yes\n"
+
+
+def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
+    content = JIRA.replace("Bug", "Fehler").replace("bug", "")
+    assert "'Fehler' (2), 'Story' (1)" in bring(shop, content).err
+    assert "'Fehler' (2)" in bring(shop, content, "--bug", "Feler").err
+    assert bring(shop, content, "--bug", "fehler").code == 0
+    assert stored(shop) == OF_JIRA
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("", "is empty"),
+        ("[]", "holds no tickets"),
+        (GITHUB[:-20], "cut off"),
+        ('[{"number": 7}]', "has no labels"),
+        ('[{"title": "Rounding"}]', "'number'"),
+        (JIRA[:115], "line 3"),
+        (JIRA[:-25], "line 5"),
+        ("Issue key,Summary\nSHOP-1,Rounding\n", "no column 'Issue Type'"),
+        ("Issue key,Issue Type\nSHOP-1,Bug\nTotal,1\n", "line 3: 'Total'"),
+        ("Issue key,Issue Type\nSHOP-1,Fehler\n", "--bug"),
+        ("SHOP-1\nand the rest\n", "line 2: 'and'"),
+        (b"PK\x03\x04\x00\x00", "not UTF-8 text"),
+        (GITLAB.replace("cart/-/issues/9", "pay/-/issues/9"), "several projects"),
+        ("PAY-5\n", "look like PAY-5, and the commits' like SHOP-3, in 'SHOP-3 Fix the order"),
+    ],
+    ids=range(14),
+)
+def test_a_failed_import_says_why_and_stores_nothing(shop, content, said):
+    shop.write({STORED: "ticket,bug\nSHOP-9,yes\n"})
+    outcome = bring(shop, content)
+    assert outcome.code == 2
+    assert said in outcome.err
+    assert stored(shop) == "ticket,bug\nSHOP-9,yes\n"
+
+
+def test_one_bad_file_among_several_stores_nothing(shop):
+    shop.write({"good.csv": JIRA})
+    assert shop.run("fixes", "import", "good.csv", "absent.csv").code == 2
+    assert not (shop.path / STORED).exists()
+
+
+def test_an_export_over_the_limit_is_refused_unread(shop):
+    with (shop.path / "big.csv").open("wb") as stream:
+        stream.truncate(exports.SIZE_LIMIT + 1)
+    outcome = shop.run("fixes", "import", "big.csv")
+    assert (outcome.code, "200 MiB" in outcome.err) == (2, True)
+
+
+def test_thirty_issues_are_probably_not_all(shop):
+    issues = [{"number": number, "labels": ["bug"]} for number in range(1, 31)]
+    assert "--limit" in bring(shop, json.dumps(issues)).err
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("SHOP-1,maybe", "line 2: 'maybe'"),
+        ("the first,yes", "line 2: 'the first'"),
+        ("SHOP-1,yes\nshop-1,no", "line 3: an earlier line"),
+    ],
+)
+def test_damaged_stored_tickets_are_named_and_not_overwritten(shop, rows, said):
+    shop.write({STORED: f"ticket,bug\n{rows}\n"})
+    for outcome in (shop.run("scan"), bring(shop, JIRA)):
+        assert outcome.code == 2
+        assert f"tickets.csv, {said}" in outcome.err
+    assert stored(shop) == f"ticket,bug\n{rows}\n"
