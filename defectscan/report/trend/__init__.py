@@ -1,0 +1,1 @@
+"""What `trend` prints and draws."""

@@ -1,0 +1,63 @@
+"""A trend for the terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from defectscan.history.dates import day_of
+from defectscan.report.formats.terminal import Screen, bare_table, plain, render
+from defectscan.report.trend.words import closing_sentence, share_text
+from defectscan.trend.movers import Mover
+from defectscan.trend.run import Point, Trend
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.table import Table
+
+_KEY = (
+    "Lines are those in functions. Tangled is the share of them in functions that 'check' would "
+    "refuse as new code. Fixes are those that landed since the row above."
+)
+
+
+def trend_table(trend: Trend, screen: Screen) -> str:
+    since = trend.points[0].revision
+    return render(
+        screen,
+        _points(trend.points),
+        "",
+        plain(_KEY, "dim"),
+        *_movers(f"Got worse since {since}", trend.worse),
+        *_movers(f"Got better since {since}", trend.better),
+        "",
+        plain(closing_sentence(trend.points)),
+    )
+
+
+def _points(points: Sequence[Point]) -> "Table":
+    table = bare_table("Revision", "Date", ">Lines", ">Functions", ">Tangled", ">Fixes")
+    for point in points:
+        table.add_row(
+            plain(point.revision),
+            day_of(point.time),
+            f"{point.lines:,}",
+            f"{point.functions:,}",
+            share_text(point.tangled_share),
+            "" if point.fixes is None else f"{point.fixes:,}",
+        )
+    return table
+
+
+def _movers(title: str, movers: Sequence[Mover]) -> Iterator["RenderableType"]:
+    if not movers:
+        return
+    table = bare_table(">Tangle", ">Was", "Function")
+    for mover in movers:
+        path, function = mover.place
+        place = f"{path}:{function.start_line}" if mover.after else path
+        table.add_row(
+            str(mover.after.function.tangle) if mover.after else "gone",
+            str(mover.before.function.tangle) if mover.before else "new",
+            # In one cell, a long pair breaks between the two and not inside either.
+            plain(f"{function.name}  ") + plain(place, "dim"),
+        )
+    yield from ("", plain(title, "bold"), table)

@@ -1,0 +1,1 @@
+"""How a project moved over its releases or quarters."""

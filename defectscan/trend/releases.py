@@ -1,0 +1,103 @@
+"""Which of a repository's tags are the releases of its main line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from defectscan.git.log import Commit
+from defectscan.git.repository import GitError, Repository
+from defectscan.history.dates import YEAR
+
+# A pre-release has more after its numbers, such as `-rc1`, `b2` or `.dev0`.
+_RELEASE = re.compile(
+    r"(?i)(?P<series>.*?)v?(?P<version>\d{1,14}(?:[._-]\d{1,14})*)(?:[._-](?:final|release|ga))?"
+)
+_NO_RELEASE = re.compile(
+    r"(?i)(?<![a-z])(?:rc|alpha|beta|dev|pre|preview|snapshot|nightly|canary|backup)(?![a-z])"
+    r"|\d[._]\d+[._+-]?[a-z]{1,9}[._-]?$"
+)
+# A series with no release for this long says nothing of the project as it is.
+_STALE = 2 * YEAR
+
+
+class Release(NamedTuple):
+    version: tuple[int, ...]
+    time: int
+    name: str
+    commit: str
+
+
+def last_releases(repository: Repository, timeline: Sequence[Commit], most: int) -> list[Release]:
+    """Oldest first. Each is later than the one before it, both by version and in the history."""
+    series = _main_series(_read_series(repository, timeline[-1].time), timeline[-1].time)
+    places = {commit.id: place for place, commit in enumerate(timeline)}
+    reached = [release for release in series if release.commit in places]
+    chain = _without_backports(reached, lambda release: places[release.commit])[-most:]
+    if chain and not _skips_much(chain, series):
+        return chain
+    # Releases are tagged on branches of their own. The first of each is nearest to the main line.
+    firsts = {release.version[:2]: release for release in sorted(series, reverse=True)}
+    chain = _without_backports(firsts.values(), lambda release: release.time)[-most:]
+    return [r for r in chain if _is_related(repository, r.commit, timeline[-1].id)]
+
+
+def _skips_much(chain: Sequence[Release], series: Sequence[Release]) -> bool:
+    """Whether the releases that HEAD reaches stop long ago, or leave out many between them."""
+    between = {r.version[:2] for r in series if chain[0].version < r.version < chain[-1].version}
+    skipped = between - {release.version[:2] for release in chain}
+    return len(skipped) > 1 or max(release.time for release in series) - chain[-1].time > YEAR
+
+
+def _read_series(repository: Repository, now: int) -> dict[str, list[Release]]:
+    """The releases up to `now`, by what stands before their version, such as a package's name."""
+    # A starred field is that of the commit behind an annotated tag, which has no committer itself.
+    layout = "%(refname:lstrip=2) %(objectname) %(*objectname) %(committerdate:unix)"
+    listed = repository.line(
+        "for-each-ref", f"--format={layout}%(*committerdate:unix)", "refs/tags"
+    )
+    series = defaultdict(list)
+    for line in filter(None, listed.split("\n")):
+        name, own, behind, time = line.split(" ")
+        found = _RELEASE.fullmatch(name)
+        if (
+            found
+            and not _NO_RELEASE.search(found["series"])
+            and time.isdigit()
+            and int(time) <= now
+        ):
+            version = tuple(map(int, re.split("[._-]", found["version"])))
+            series[found["series"]].append(Release(version, int(time), name, behind or own))
+    return series
+
+
+def _main_series(series: dict[str, list[Release]], now: int) -> list[Release]:
+    """In a monorepo: the tags that name no package, or else those of the busiest one."""
+    recent = {name: sum(now - r.time < _STALE for r in own) for name, own in series.items()}
+    name = max(sorted(recent), key=lambda n: (n == "" and recent[n] > 1, recent[n]), default=None)
+    if name is None or not recent[name]:
+        return []
+    # Beside `v4.1.0`, a `v2234` is the number of a build.
+    dotted = [release for release in series[name] if len(release.version) > 1] or series[name]
+    # An old `2019.1` does not outrank today's `v3.0`.
+    highest = max((r.version for r in dotted if now - r.time < _STALE), default=())
+    return [release for release in dotted if release.version <= highest]
+
+
+def _without_backports(
+    releases: Iterable[Release], when: Callable[[Release], int]
+) -> list[Release]:
+    """Lowest version first, without those that came after a higher one."""
+    kept: list[Release] = []
+    for release in sorted(releases, reverse=True):
+        if not kept or when(release) < when(kept[-1]):
+            kept.append(release)
+    return kept[::-1]
+
+
+def _is_related(repository: Repository, commit: str, head: str) -> bool:
+    try:
+        repository.run("merge-base", commit, head)
+    except GitError:
+        return False
+    return True

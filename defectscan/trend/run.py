@@ -1,0 +1,148 @@
+"""`trend`: measure a project at several revisions, in ways that moving its code does not move."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.discovery.trees import StoredTree
+from defectscan.errors import UnmeasurableError, UserError
+from defectscan.metrics.languages import language_of
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.metrics.tangle import is_tangled
+from defectscan.pipeline.project import (
+    Options,
+    Project,
+    at_revision,
+    open_project,
+    require_repository,
+)
+from defectscan.pipeline.survey import selection_of, survey
+from defectscan.records import TOP_LEVEL, Function, Omission, Progress, SourceFile
+from defectscan.trend.landed import count_fixes
+from defectscan.trend.movers import Functions, Mover, Placed, find_movers
+from defectscan.trend.points import Stop, choose_route
+from defectscan.wording import counted
+
+
+class Point(NamedTuple):
+    revision: str
+    commit: str
+    time: int
+    # Only those in functions, since splitting a file adds imports and headers.
+    lines: int
+    functions: int
+    tangled_lines: int
+    tangled_functions: int
+    # Since the point before. None for the first.
+    fixes: int | None
+
+    @property
+    def tangled_share(self) -> float:
+        return self.tangled_lines / max(self.lines, 1)
+
+
+class Trend(NamedTuple):
+    project: str
+    points: list[Point]
+    # From the first point to the last.
+    worse: list[Mover]
+    better: list[Mover]
+    notes: tuple[str, ...]
+
+
+def trend(path: Path, references: Sequence[str], options: Options, progress: Progress) -> Trend:
+    with open_project(path, options=options) as project, ExitStack() as stack:
+        repository = require_repository(project, "A trend")
+        route = choose_route(repository, references)
+        first, last = (
+            stack.enter_context(at_revision(project, route.stops[end].commit.id)) for end in (0, -1)
+        )
+        # What is marked as vendored or generated at the end was that all along.
+        rules = selection_of(last)
+        is_counted = cache(lambda path: bool(language_of(path)) and not rules.by_name(path))
+        measurer = _Measurer(is_counted, progress)
+        measured = [measurer.measure(project, stop) for stop in reversed(route.stops)][::-1]
+        if not any(measured):
+            raise UserError(
+                f"There is no function to measure in {route.stops[-1].name} or before it. "
+                "Check that 'exclude' leaves source in a language that defectscan reads."
+            )
+        fixes, notes = count_fixes(last, route, is_counted, progress)
+        ends = _functions(first, measured[0]), _functions(last, measured[-1])
+        worse, better = find_movers(*ends, project.config.gate)
+        if repository.shallow_commits():
+            notes.append(
+                "This is a shallow clone, so earlier points and fixes may be missing. "
+                "Run 'git fetch --unshallow --tags'."
+            )
+    points = [_point(project, *each) for each in zip(route.stops, measured, fixes, strict=True)]
+    return Trend(project.root.name, points, worse, better, (*measurer.notes(), *notes))
+
+
+class _Measurer:
+    """Reads a version of a file once, however many of the revisions hold it."""
+
+    def __init__(self, is_counted: Callable[[str], bool], progress: Progress) -> None:
+        self._is_counted = is_counted
+        self._progress = progress
+        self._known: dict[tuple[str, str], SourceFile | None] = {}
+        self._skipped: dict[str, tuple[Omission, str]] = {}
+
+    def measure(self, project: Project, stop: Stop) -> list[Placed]:
+        def progress(task: str, done: int, total: int) -> None:
+            self._progress(f"{task} {stop.name}", done, total)
+
+        with at_revision(project, stop.commit.id) as past:
+            assert isinstance(past.tree, StoredTree)
+            entries = past.tree.entries
+            keys = {p: (p, entries[p].blob) for p in past.tree.paths if self._is_counted(p)}
+            new = [path for path, key in keys.items() if key not in self._known]
+            found = survey(past, progress, new)
+        self._known |= {keys[path]: None for path in new} | {keys[f.path]: f for f in found.files}
+        for each in found.skipped:
+            if (language := language_of(each.path)) and language.readable:
+                self._skipped.setdefault(each.path, (each, stop.name))
+        return [
+            Placed(file.path, function)
+            for file in filter(None, map(self._known.get, keys.values()))
+            for function in file.functions
+            if function.name != TOP_LEVEL
+        ]
+
+    def notes(self) -> list[str]:
+        if not self._skipped:
+            return []
+        (path, reason), revision = self._skipped[min(self._skipped)]
+        return [
+            f"{counted(len(self._skipped), 'file')} could not be measured at every point, which "
+            f"may move the figures. One is {path} in {revision}: {reason}."
+        ]
+
+
+def _functions(project: Project, placed: Sequence[Placed]) -> Functions:
+    @cache
+    def of_file(path: str) -> dict[Function, tuple[str, ...]]:
+        # Imported here, since a trend that finds all in the cache may need no parser.
+        from defectscan.metrics.measure import measure_in_detail
+
+        language = language_of(path)
+        assert language
+        try:
+            detail = measure_in_detail(project.tree.read(path, MAX_BYTES), language)
+        except UnmeasurableError:
+            return {}
+        return dict(zip(detail.measurement.functions, detail.tokens, strict=True))
+
+    return Functions(placed, lambda each: of_file(each.path).get(each.function, ()))
+
+
+def _point(project: Project, stop: Stop, placed: Sequence[Placed], fixes: int | None) -> Point:
+    functions = [each.function for each in placed]
+    tangled = [function for function in functions if is_tangled(function, project.config.gate)]
+    lines, tangled_lines = (sum(f.counts.lines for f in each) for each in (functions, tangled))
+    name, commit = stop
+    return Point(
+        name, commit.id, commit.time, lines, len(functions), tangled_lines, len(tangled), fixes
+    )
