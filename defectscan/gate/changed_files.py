@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from defectscan.discovery.conventions import TEST, sure_kind
 from defectscan.discovery.selection import Selection
 from defectscan.errors import UnmeasurableError
 from defectscan.gate.records import ChangedFile, Source
@@ -36,6 +37,11 @@ class ChangedFiles:
         for path, change in sorted(self.edits.items()):
             if all(path in others for others in edits[1:]):
                 self._sort(change)
+        self.changes_a_test = any(reason == TEST for _, reason in self.left_out) or any(
+            sure_kind(change.path) == TEST
+            for change in diffs[0]
+            if change.old_blob != change.new_blob
+        )
         self.views = [[file for change in diff if (file := self._view(change))] for diff in diffs]
 
     @property

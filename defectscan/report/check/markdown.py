@@ -21,28 +21,28 @@ def render_markdown(verdict: Verdict, warn_only: bool) -> str:
         if is_unjudged
         else f"Judged: {code(verdict.scope or '')}",
         *finding_blocks(verdict),
-        *omission_blocks(verdict),
+        *_omission_blocks(verdict),
     ]
     if verdict.notes:
         blocks.append(table(("Notes",), [(code(note),) for note in verdict.notes]))
     return "\n\n".join(blocks) + "\n"
 
 
-def finding_blocks(verdict: Verdict) -> list[str]:
+def finding_blocks(verdict: Verdict, most: int | None = None) -> list[str]:
     blocks = [code(fault.cause) for fault in verdict.broken]
     if verdict.failures:
         rows = [(*_cells(finding), _advice(finding)) for finding in verdict.failures]
         blocks += [
-            table((*_COLUMNS, "To pass"), rows),
+            table((*_COLUMNS, "To pass"), rows, most),
             f"To keep a function as it is, put the comment `{words.ACCEPT}` in or above it.",
         ]
     if accepted := [finding for finding in verdict.findings if finding.accepted is not None]:
         rows = [(*_cells(finding), code(finding.accepted or "")) for finding in accepted]
-        blocks += ["#### Accepted", table((*_COLUMNS, "Reason"), rows)]
+        blocks += ["#### Accepted", table((*_COLUMNS, "Reason"), rows, most)]
     return blocks
 
 
-def omission_blocks(verdict: Verdict) -> list[str]:
+def _omission_blocks(verdict: Verdict) -> list[str]:
     lists = {"Not measured": verdict.skipped, "Left out": words.named_left_out(verdict)}
     return [
         table((title, "Reason"), [(code(path), code(why)) for path, why in omissions])
@@ -51,14 +51,14 @@ def omission_blocks(verdict: Verdict) -> list[str]:
     ]
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None = None) -> str:
     """As many rows as fit."""
     text = f"| {' | '.join(header)} |\n{'|---' * len(header)}|"
     for shown, row in enumerate(rows):
         line = f"\n| {' | '.join(row)} |"
-        if len((text + line).encode()) > _LIST_BYTES:
+        if shown == most or len((text + line).encode()) > _LIST_BYTES:
             left = counted(len(rows) - shown, "more row")
-            return f"{text}\n\n{left} did not fit. `--format json` lists them all."
+            return f"{text}\n\nAnd {left}. `--format json` lists them all."
         text += line
     return text
 

@@ -1,0 +1,1 @@
+"""The briefing: where the reviewer of a change should look."""

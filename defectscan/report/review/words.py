@@ -1,0 +1,118 @@
+"""The wording that the briefing's formats share.
+
+`quote` makes other people's text safe in the format at hand.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
+from defectscan.report.check import words as gate_words
+from defectscan.wording import counted, line_ranges, listed, percent
+
+Quote = Callable[[str], str]
+
+# A change of so few lines in one function is read sooner than a briefing on it.
+_TRIVIAL_LINES = 10
+_MOST_RANGES = 3
+_MOST_NAMES = 3
+
+
+def one_line(briefing: Briefing, quote: Quote) -> str | None:
+    """All that there is to say of a trivial change, or None if there is more."""
+    verdict, functions = briefing.verdict, edited(briefing)
+    if verdict.findings or verdict.broken or briefing.rewritten or untested(briefing):
+        return None
+    if functions[1:] or (functions and briefing.lines_changed > _TRIVIAL_LINES):
+        return None
+    if briefing.lines_changed:
+        where = "".join(f" in {_named(function, quote)}" for function in functions)
+        text = f"{_lines_of_code(briefing)}{where}. {_tests(briefing)}"
+    elif verdict.why_not_judged:
+        text = f"Nothing was judged: {quote(verdict.why_not_judged)}."
+    else:
+        text = "No code changed, but for moves, comments and layout."
+    return " ".join([text, *omissions(briefing, quote)])
+
+
+def headline(briefing: Briefing) -> str:
+    share, text = briefing.larger_than, _lines_of_code(briefing)
+    if share is not None and share >= 0.5:
+        text += f", more than in {min(share, 0.99):.0%} of this project's commits"
+    elif share is not None:
+        text += f", no more than in {min(1 - share, 0.99):.0%} of this project's commits"
+    return f"{text}. {_tests(briefing)}"
+
+
+def edited(briefing: Briefing) -> list[BriefedFunction]:
+    """The others are listed only for the lines of a fix that they lose."""
+    return [function for function in briefing.functions if function.is_edited]
+
+
+def untested(briefing: Briefing) -> list[BriefedFunction]:
+    return [function for function in briefing.functions if function.untested]
+
+
+def cells(function: BriefedFunction) -> tuple[str, str, str, str]:
+    """Its lines changed, its branches, its risk and its fixes."""
+    risk = "new" if function.is_new else "" if function.risk is None else percent(function.risk)
+    return f"{function.lines_changed:,}", str(function.branches), risk, str(function.fixes or "")
+
+
+def by_fix(briefing: Briefing) -> list[list[RewrittenFix]]:
+    return [list(places) for _, places in groupby(briefing.rewritten, lambda fix: fix.commit)]
+
+
+def fix_places(places: Sequence[RewrittenFix], quote: Quote) -> str:
+    """Where the most of the fix's lines were."""
+    main = max(places, key=lambda fix: sum(last - first + 1 for first, last in fix.lines))
+    text = f"{line_ranges(main.lines, _MOST_RANGES)} of {quote(main.path)}"
+    text += f", in {quote(main.function.name)}" if main.function else ""
+    return text + f", and {counted(len(places) - 1, 'other place')}" * (len(places) > 1)
+
+
+def untested_lines(function: BriefedFunction) -> str:
+    return line_ranges(function.untested, _MOST_RANGES)
+
+
+def coverage_sentence(briefing: Briefing) -> str | None:
+    """For a change with no untested line. What no report holds is unknown, and not tested."""
+    if not briefing.has_coverage or untested(briefing):
+        return None
+    unknown = sum(function.coverage is None for function in edited(briefing))
+    if unknown:
+        return f"The coverage report says nothing of {counted(unknown, 'changed function')}."
+    return "Tests run every changed line of these functions."
+
+
+def omissions(briefing: Briefing, quote: Quote) -> list[str]:
+    verdict = briefing.verdict
+    lists = {"Not measured": verdict.skipped, "Left out": gate_words.named_left_out(verdict)}
+    return [
+        f"{title}: {listed([quote(path) for path, _ in files], _MOST_NAMES)}."
+        for title, files in lists.items()
+        if files
+    ]
+
+
+def gate_sentence(briefing: Briefing) -> str:
+    if briefing.verdict.passed:
+        return "The gate passes it." if briefing.verdict.files else "The gate had nothing to judge."
+    return "The gate fails it."
+
+
+def _named(function: BriefedFunction, quote: Quote) -> str:
+    facts = [quote(f"{function.path}:{function.line}")]
+    if function.risk is not None:
+        facts.append(f"risk {percent(function.risk)}")
+    if function.fixes:
+        facts.append(f"{counted(function.fixes, 'fix', 'fixes')} in the last year")
+    return f"{quote(function.name)} ({', '.join(facts)})"
+
+
+def _lines_of_code(briefing: Briefing) -> str:
+    return f"{counted(briefing.lines_changed, 'line')} of code changed"
+
+
+def _tests(briefing: Briefing) -> str:
+    return "Tests changed too." if briefing.tests_changed else "No test changed."
