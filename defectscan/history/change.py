@@ -58,7 +58,7 @@ def read_change(project: Project, base: str | None, files: Sequence[SourceFile])
     diffs = zip(step.changes, step.files(), strict=True)
     removed = {c.old_path: lines for c, diff in diffs if diff and (lines := _edited(diff.old))}
     unknown = sorted(files[index].path for index in tracer.blind)
-    return ChangeLines(functions, removed, step.diff.lines, unknown)
+    return ChangeLines(functions, removed, step.diff.lines if step.diff else 0, unknown)
 
 
 def _origins(tracer: Tracer) -> dict[int, tuple[str, int]]:

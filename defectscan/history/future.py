@@ -8,7 +8,7 @@ from defectscan.git.log import Change, Commit
 from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.log import Log, LogReader, following
 from defectscan.history.places import Places
-from defectscan.history.records import History
+from defectscan.history.records import History, Span
 from defectscan.history.steps import read_steps
 from defectscan.history.tables import NO_EDIT, TableBuilder
 from defectscan.history.timeline import ancestry, read_timeline
@@ -56,7 +56,8 @@ def read_future(
             builder.add(outcome._replace(moved={}), index, commit.time, is_fix)
     tables = builder.tables(set(range(places.first_file)), set(range(len(files))))
     times = {commit.id: commit.time for commit in timeline}
-    span = times.get(project.revision, 0), times[end]
+    start = times.get(project.revision, 0)
+    span = Span(start, start, times[end])
     return History(end, span, edits, files, tables, _gaps(log.unread + len(boundary), tracer))
 
 

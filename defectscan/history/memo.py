@@ -10,19 +10,19 @@ import msgspec
 import numpy as np
 
 from defectscan.discovery.trees import StoredTree
-from defectscan.history.records import Edit, History, Tables, Touches
+from defectscan.history.records import Edit, History, Span, Tables, Touches
 from defectscan.history.steps import DIFF_VERSION
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile
 
 # Raise it with any change to what a History holds: the tracing, the weights, or what is a test.
-_VERSION = 3
+_VERSION = 4
 
 
 class _StoredHistory(NamedTuple):
     files: bytes
-    span: tuple[int, int]
+    span: Span
     edits: list[Edit]
     notes: tuple[str, ...]
     touches: list[bytes]
@@ -64,7 +64,7 @@ class Memo:
     def keep(self, history: History) -> None:
         stored = _StoredHistory(
             self._digest_of(history.files),
-            (history.start, history.now),
+            history.span,
             list(history.edits),
             history.notes,
             [column.tobytes() for column in history.touches],

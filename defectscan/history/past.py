@@ -12,10 +12,10 @@ from defectscan.history.log import Log, LogReader, following
 from defectscan.history.memo import Memo
 from defectscan.history.pending import read_pending
 from defectscan.history.places import Places
-from defectscan.history.records import History
+from defectscan.history.records import History, Span
 from defectscan.history.steps import Step
 from defectscan.history.tables import NO_EDIT, TableBuilder
-from defectscan.history.timeline import HORIZON_YEARS, read_recent
+from defectscan.history.timeline import HORIZON_YEARS, read_recent, years_of_lines
 from defectscan.history.trace import BACK, Outcome, Tracer, VersionKey, version_key
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.survey import survey
@@ -61,8 +61,7 @@ def with_guests(project: Project, history: History, guests: Sequence[SourceFile]
 
 class _Window(NamedTuple):
     reader: LogReader
-    start: int
-    now: int
+    span: Span
     notes: list[str]
 
 
@@ -75,18 +74,19 @@ class _HistoryReader:
         self._progress = progress
         self._boundary = self._repository.shallow_commits()
         self._finder = FixFinder(project)
-        with_tests = project.options.include_tests or project.config.include_tests
-        self.inputs = (self._finder.stamp, sorted(self._boundary), with_tests)
+        settings = project.options.include_tests, project.config
+        self.inputs = (self._finder.stamp, sorted(self._boundary), settings)
 
     def read_ahead(self) -> None:
         """Ask git for all that can be known to be needed before the files are measured."""
-        self._window.reader.steps(following(self._project))
+        reader, span, _ = self._window
+        reader.steps(following(self._project), span.functions_start - 1)
 
     def history(self, files: Sequence[SourceFile]) -> tuple[History, bool]:
         """Also says whether the clone held all that was needed."""
-        reader, start, now, notes = self._window
+        reader, (start, functions_start, now), notes = self._window
         follows = following(self._project, {file.path for file in files})
-        log = reader.log(follows, self._finder)
+        log = reader.log(follows, self._finder, functions_start - 1)
         pending = read_pending(self._project, self.commit, files, follows)
         places = Places(self._project.tree, files)
         tracer, builder = Tracer(places, pending.blobs, BACK), TableBuilder(places)
@@ -95,10 +95,11 @@ class _HistoryReader:
         builder.add(outcome, NO_EDIT, now, False)
         new = {o for i in outcome.added for o in (places.first_file + i, *places.functions_of(i))}
         if written := {owner: found for owner, found in outcome.edited.items() if owner in new}:
-            builder.add(Outcome(written, {}, []), len(edits), now, False)
+            builder.add(Outcome(written, {}, [], set()), len(edits), now, False)
             edits.append(uncommitted_edit(now))
         for done, (commit, steps) in enumerate(reversed(log.commits)):
             outcome = tracer.cross(steps, _made_by(steps))
+            builder.lose(outcome.lost, commit.time)
             if len(commit.parents) < 2:
                 index = indices.get(commit.id, NO_EDIT)
                 builder.add(outcome, index, commit.time, index >= 0 and edits[index].is_fix)
@@ -108,7 +109,8 @@ class _HistoryReader:
         gaps = _gaps(log, sorted(files[index].path for index in tracer.blind))
         tables, notes = builder.tables(*tracer.remaining()), [*gaps, *notes, *fix_notes]
         is_whole = not (log.unread or log.approximate or tracer.blind)
-        return History(self.commit, (start, now), edits, files, tables, notes), is_whole
+        span = Span(start, max(start, functions_start), now)
+        return History(self.commit, span, edits, files, tables, notes), is_whole
 
     @cached_property
     def _window(self) -> _Window:
@@ -130,7 +132,9 @@ class _HistoryReader:
                 "Commits dated out of order or in the future take the date before them: "
                 f"{odd_dates}."
             )
-        return _Window(LogReader(self._project, known, self._progress), start, now, notes)
+        reader = LogReader(self._project, known, self._progress)
+        years = years_of_lines(reader.changed_files(following(self._project)), now)
+        return _Window(reader, Span(start, now - years * YEAR, now), notes)
 
 
 def _open_reader(project: Project, years: int, progress: Progress) -> _HistoryReader | None:

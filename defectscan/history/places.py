@@ -5,7 +5,9 @@ A mark is a line's number among all the files, and three flags. Zero is the mark
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
@@ -50,6 +52,15 @@ class Places:
     def functions_of(self, index: int) -> range:
         """The owners that are a file's functions."""
         return range(self._firsts[index], self._firsts[index + 1])
+
+    def home_of(self, lines: Mapping[int, int], usual: int) -> int:
+        """The file that holds most of the lines, given by owner, or -1 if they are scattered."""
+        files: Counter[int] = Counter()
+        for owner, count in lines.items():
+            is_file = owner >= self.first_file
+            files[owner - self.first_file if is_file else bisect(self._firsts, owner) - 1] += count
+        best = max(files, key=lambda file: (files[file], file == usual), default=usual)
+        return best if 3 * files[best] >= files.total() else -1
 
     def marks(self, index: int) -> "array[int]":
         """Number a file's lines, as git counts them."""

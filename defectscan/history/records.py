@@ -31,7 +31,7 @@ class Edit(NamedTuple):
     # How likely it is to have changed what each of its files does. An ordinary commit has 1.
     weight: float
     source_files: int
-    # Lines of code added and deleted, without moves, comments and layout.
+    # Lines of code added and deleted, without moves, comments and layout. 0 if they were not read.
     lines: int
 
     @property
@@ -96,6 +96,14 @@ class Tables(NamedTuple):
     moves: dict[int, list[tuple[int, bytes]]]
 
 
+class Span(NamedTuple):
+    # The time from which commits are known.
+    start: int
+    # The time from which their lines are known too. An older commit counts for a file alone.
+    functions_start: int
+    now: int
+
+
 class LastYear(NamedTuple):
     commits: NDArray[np.intp]
     fixes: NDArray[np.intp]
@@ -105,15 +113,15 @@ class History:
     def __init__(
         self,
         commit: str,
-        span: tuple[int, int],
+        span: Span,
         edits: Sequence[Edit],
         files: Sequence[SourceFile],
         tables: Tables,
         notes: Sequence[str],
     ) -> None:
         self.commit = commit
-        # The time from which the past is known, and that of the commit.
-        self.start, self.now = span
+        self.span = span
+        self.start, self.functions_start, self.now = span
         # Oldest first.
         self.edits = edits
         self.files = files
@@ -170,7 +178,7 @@ class History:
             ours.moves | moves,
         )
         files, notes = [*self.files, *other.files], list(dict.fromkeys(self.notes + other.notes))
-        return History(self.commit, (self.start, self.now), edits, files, tables, notes)
+        return History(self.commit, self.span, edits, files, tables, notes)
 
     @cached_property
     def times(self) -> NDArray[np.int64]:

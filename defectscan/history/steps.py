@@ -32,11 +32,12 @@ class Step(NamedTuple):
     """The followed files that differ between a commit and one of its parents."""
 
     changes: tuple[Change, ...]
-    diff: PackedDiff
+    # None for a commit whose lines are not read.
+    diff: PackedDiff | None
 
     def files(self) -> list[FileDiff | None]:
         """Unpacked only for a step that touches code which is being followed."""
-        return _FILES.decode(self.diff.files)
+        return _FILES.decode(self.diff.files) if self.diff else [None] * len(self.changes)
 
 
 class CommitChanges(NamedTuple):

@@ -22,6 +22,7 @@ class TableBuilder:
         self._rows: dict[tuple[int, int], tuple[int, int, set[int]]] = {}
         self._moves: dict[int, list[tuple[int, bytes]]] = defaultdict(list)
         self._written: dict[int, int] = {}
+        self._lost: dict[int, int] = {}
         self._added: dict[int, int] = {}
 
     def add(self, outcome: Outcome, edit: int, time: int, is_fix: bool) -> None:
@@ -44,6 +45,10 @@ class TableBuilder:
                 self._moves[owner - 1].append((edit, os.fsencode(path)))
         self._added |= dict.fromkeys(outcome.added, time)
 
+    def lose(self, owners: set[int], time: int) -> None:
+        """Their lines cannot be followed further, so they are taken to be as old as their file."""
+        self._lost |= dict.fromkeys(owners, time)
+
     def tables(self, old_owners: set[int], old_files: set[int]) -> Tables:
         """The two sets hold the functions and files that are older than every commit."""
         files, first_file = self._places.files, self._places.first_file
@@ -59,9 +64,10 @@ class TableBuilder:
         added_at = [
             -np.inf if i in old_files else self._added.get(i, -np.inf) for i in range(len(files))
         ]
+        born = self._written | {o: min(t, added_at[homes[o]]) for o, t in self._lost.items()}
         functions = np.array(
             [
-                -np.inf if owner in old_owners else self._written.get(owner, added_at[homes[owner]])
+                -np.inf if owner in old_owners else born.get(owner, added_at[homes[owner]])
                 for owner in range(1, first_file)
             ],
             dtype=float,

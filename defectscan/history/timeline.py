@@ -1,6 +1,7 @@
 """A repository's commits in the order of time."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
@@ -8,6 +9,9 @@ from defectscan.history.dates import DAY, YEAR, repair_dates
 
 # Older commits have decayed to almost nothing, and reading them would cost the most.
 HORIZON_YEARS = 8
+# Comparing the lines of a changed file takes a millisecond. In a busy project eight years of that
+# would triple a first scan, and those before the last two hardly move the ranking.
+_FEWEST_YEARS, _MOST_CHANGED_FILES = 2, 3500
 
 # Clocks and rebases put dates out by less than this all the time, and it does no harm.
 _HARMLESS_ERROR = 30 * DAY
@@ -35,6 +39,14 @@ def read_recent(repository: Repository, commit: str, years: int) -> tuple[list[C
         if timeline[0].time <= timeline[-1].time - years * YEAR or not timeline[0].parents:
             return timeline, odd
     return read_timeline(repository, commit)
+
+
+def years_of_lines(changed_files: Sequence[tuple[int, int]], now: int) -> int:
+    """How far back functions are followed. `changed_files` has each commit's time and size."""
+    sizes = [0] * HORIZON_YEARS
+    for time, count in changed_files:
+        sizes[min((now - time) // YEAR, HORIZON_YEARS - 1)] += count
+    return max(_FEWEST_YEARS, sum(total <= _MOST_CHANGED_FILES for total in accumulate(sizes)))
 
 
 def mainline_at(timeline: Sequence[Commit], time: int) -> Commit | None:

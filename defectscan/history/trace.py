@@ -48,6 +48,8 @@ class Outcome(NamedTuple):
     moved: dict[int, str]
     # The given files that the commit added.
     added: list[int]
+    # The owners whose lines cannot be followed past this commit.
+    lost: set[int]
 
 
 _UNMARKED = MarkedFile(array("i"), -1)
@@ -66,12 +68,13 @@ class Tracer:
             (file.path, blob): MarkedFile(None, index)
             for index, (file, blob) in enumerate(zip(places.files, blobs, strict=True))
         }
+        # The given files with a version that could not be read.
         self.blind: set[int] = set()
         self._far, self._near = toward, 1 - toward
 
     def cross(self, steps: Sequence[Step], spent: Iterable[VersionKey]) -> Outcome:
         """Go over one commit, with a step for each parent, and then forget the `spent` versions."""
-        outcome = Outcome({}, {}, [])
+        outcome = Outcome({}, {}, [], set())
         arrived = [pair for step in steps for pair in self._step(step, outcome)]
         for key in spent:
             self.versions.pop(key, None)
@@ -83,7 +86,10 @@ class Tracer:
         keys = [version_key(change, self._near) for change in step.changes]
         if not any(key in self.versions for key in keys):
             return []
-        files = [self._get(key) for key in keys]
+        # Numbering a file's lines means reading it, which a step without lines can do without.
+        is_renaming = any(change.status == "R" for change in step.changes)
+        needs_lines = step.diff or is_renaming
+        files = [self._get(k) if needs_lines else self.versions.get(k, _UNMARKED) for k in keys]
         known = [file.marks or array("i") for file in files]
         arrived = []
         for index, (change, diff) in enumerate(zip(step.changes, step.files(), strict=True)):
@@ -92,12 +98,14 @@ class Tracer:
                 far = file
             elif diff is None:
                 far = self._cross_blindly(file, change, outcome)
+                if step.diff and far.home >= 0:
+                    self.blind.add(far.home)
             else:
                 far = file._replace(marks=self._cross_file(file, known, index, diff, key, outcome))
             if change.status == "R":
                 outcome.moved.update(dict.fromkeys(self._owners(known[index]), key[0]))
-            if change.status == "A" and file.home >= 0:
-                outcome.added.append(file.home)
+            if change.status == "A" and far.home >= 0:
+                outcome.added.append(far.home)
             if change.status != "AD"[self._far] and (far.home >= 0 or any(far.marks or ())):
                 arrived.append((key, far))
         return arrived
@@ -122,11 +130,18 @@ class Tracer:
         return marks
 
     def _cross_blindly(self, file: MarkedFile, change: Change, outcome: Outcome) -> MarkedFile:
-        if file.home >= 0:
-            self.blind.add(file.home)
-            if change.status != "D":
-                outcome.edited.setdefault(self.places.first_file + file.home, Edited())
-        return MarkedFile(array("i"), file.home, is_blind=True)
+        """The lines are lost here. The past before this is the file's that has most of them."""
+        home = file.home
+        if file.marks is None:
+            outcome.lost.update(self.places.functions_of(home))
+        elif file.marks:
+            owners = self.places.owners
+            lines = Counter([owners[mark & NUMBER] for mark in file.marks if mark])
+            outcome.lost.update(lines)
+            home = self.places.home_of(lines, home)
+        if home >= 0 and change.status != "D":
+            outcome.edited.setdefault(self.places.first_file + home, Edited())
+        return MarkedFile(array("i"), home, is_blind=True)
 
     def _note(
         self, side: FileSide, marks: "array[int]", file: MarkedFile, is_new: int, outcome: Outcome
@@ -168,7 +183,7 @@ class Tracer:
         """The owners and the given files that no commit accounted for: they are older than all."""
         owners: set[int] = set()
         for file in self.versions.values():
-            if file.marks is None or file.is_blind:
+            if file.marks is None:
                 owners.update(self.places.functions_of(file.home))
             else:
                 owners |= self._owners(file.marks)

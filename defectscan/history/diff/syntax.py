@@ -67,7 +67,8 @@ def _syntax(dialect: str) -> Syntax:
     return Syntax(
         _line_of(comment),
         _line_of(comment + b"|" + _IMPORT),
-        _line_of(head),
+        # Most lines have no parenthesis, and are passed over at once.
+        _line_of(head if dialect in _BY_KEYWORD else rb"(?=[^\n(]*+\()(?:%b)" % head),
         re.compile(trailing, re.MULTILINE),
         dialect in ("python", "gd"),
     )
