@@ -114,10 +114,11 @@ def _is_else_if(reading: Reading, start: int, end: int, outer: _Nest | None) -> 
     words, lines = reading.tokens.words, reading.tokens.lines
     if words[start].lower() in _ELSE_IF:
         return True
+    # Rust's `let ... else {` has no `if`, and in its macros `else` is read as a name.
+    if words[start - 1] not in ("else", "`else`") or words[start] == "{":
+        return False
     # Where blocks have no braces, as in Ruby, an `if` may also be the first statement of an `else`.
-    return words[start - 1] == "else" and (
-        lines[start - 1] == lines[start] or (outer is not None and outer.end == end)
-    )
+    return lines[start - 1] == lines[start] or (outer is not None and outer.end == end)
 
 
 def _is_long(reading: Reading, own: Ranges, start: int, end: int) -> bool:

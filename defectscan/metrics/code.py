@@ -105,6 +105,10 @@ class Code:
             position = mates[position - 1]
         return position
 
+    def last_line(self, position: int) -> int:
+        """The line on which a token ends."""
+        return self._last_lines.get(position) or self.tokens.lines[position]
+
     def question_stray(self, position: int) -> None:
         """A statement stands where the language allows only declarations."""
         self.tokens.question(self.tokens.lines[position], STRAY_CODE)
@@ -112,9 +116,7 @@ class Code:
     def add_function(self, name: str, first: int, named_at: int, body: int, last: int) -> None:
         lines = self.tokens.lines
         last = max(named_at, min(last, self.size - 1))
-        end_line = lines[last]
-        if self.words[last] != "}":
-            end_line = self._last_lines.get(last, end_line)
+        end_line = lines[last] if self.words[last] == "}" else self.last_line(last)
         self.spans.append(Span(name, first, body, last, lines[named_at], end_line))
 
     def reading(self, operators: frozenset[str]) -> Reading:

@@ -8,14 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import language_of
+from defectscan.metrics.limits import check_tokens
+from defectscan.metrics.magics import Cell, as_python
+from defectscan.metrics.registry import NOTEBOOK
 from defectscan.records import Block, Comment, Detail, Function
 
 _Lines = TypeVar("_Lines", Block, Comment)
-
-# IPython's own lines: `%magic`, `!shell`, `name = !shell` and `name?`.
-_MAGIC = re.compile(r"(\s*+)(?:(?:[\w, ]++=\s*+)?(?:%[A-Za-z]|!(?!=))|\?|[\w.]++\?+\s*$)")
-_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
-_RUN_PYTHON = frozenset(("time", "timeit", "capture", "prun", "debug", "python", "python3"))
 
 
 class _Place(NamedTuple):
@@ -29,6 +27,8 @@ class Notebook(NamedTuple):
     dialect: str
     # For each line of the code.
     places: list[_Place]
+    # Which cells are not wholly read, and why.
+    doubt: str | None
 
     def placed(self, detail: Detail) -> Detail:
         """The same, with lines of the notebook's file in place of lines of its code."""
@@ -39,7 +39,7 @@ class Notebook(NamedTuple):
             place = self._place(int(line))
             doubt = f"cell {place.cell}, line {place.line_of_cell}:{reason}"
         shapes = tuple(shape._replace(blocks=self._moved(shape.blocks)) for shape in detail.shapes)
-        measurement = detail.measurement._replace(functions=functions, doubt=doubt)
+        measurement = detail.measurement._replace(functions=functions, doubt=doubt or self.doubt)
         return Detail(measurement, detail.tokens, self._moved(detail.comments), shapes)
 
     def _moved(self, parts: tuple[_Lines, ...]) -> tuple[_Lines, ...]:
@@ -64,10 +64,13 @@ class Notebook(NamedTuple):
 
 
 class _Located(str):
+    __slots__ = ("offset",)
     offset: int
 
 
 def open_notebook(text: str) -> Notebook:
+    check_tokens(text.count("\n") + text.count("\\n") + text.count("\\r"))
+    doubts = []
     try:
         document = _parse(text)
         dialect = _dialect(document.get("metadata") or {})
@@ -79,14 +82,18 @@ def open_notebook(text: str) -> Notebook:
             if cell["cell_type"] != "code":
                 continue
             source, offsets = _lines_of(cell.get("source", cell.get("input")) or [])
-            lines += _without_magic(source) if dialect == "python" else source
+            code = as_python(source) if dialect == "python" else Cell(source)
+            lines += code.lines
+            if code.doubt:
+                doubts.append(f"cell {number}: {code.doubt}")
             for line, offset in enumerate(offsets, 1):
                 places.append(_Place(bisect_left(breaks, offset) + 1, number, line))
     except json.JSONDecodeError as error:
         raise UnmeasurableError(f"not a notebook: bad JSON at line {error.lineno}") from None
     except (AttributeError, KeyError, TypeError, ValueError):
         raise UnmeasurableError("not a notebook: its cells are missing or malformed") from None
-    return Notebook("\n".join(lines), dialect, places)
+    more = f", and {len(doubts) - 1:,} more" if len(doubts) > 1 else ""
+    return Notebook("\n".join(lines), dialect, places, doubts[0] + more if doubts else None)
 
 
 def _parse(text: str) -> Any:
@@ -110,7 +117,7 @@ def _dialect(metadata: Any) -> str:
     if "python" in name.lower():
         return "python"
     language = language_of("cell" + (about.get("file_extension") or f".{name}"))
-    if language is None or not language.readable or language.dialect == "jupyter":
+    if language is None or not language.readable or language.dialect == NOTEBOOK:
         raise UnmeasurableError(f"a notebook in {name[:40]}, which defectscan does not read")
     return "kotlin-script" if language.dialect == "kotlin" else language.dialect
 
@@ -127,19 +134,3 @@ def _lines_of(source: Any) -> tuple[list[str], list[int]]:
         lines += [[line] for line in others]
         offsets += [part.offset] * len(others)
     return ["".join(line) for line in lines], offsets
-
-
-def _without_magic(lines: list[str]) -> list[str]:
-    cell_magic = _CELL_MAGIC.match(next((line for line in lines if line.strip()), ""))
-    if cell_magic and cell_magic[1] not in _RUN_PYTHON:
-        return [""] * len(lines)
-    kept = []
-    is_continued = False
-    for line in lines:
-        magic = _MAGIC.match(line)
-        if is_continued or _CELL_MAGIC.match(line):
-            kept.append("")
-        else:
-            kept.append(f"{magic[1]}pass" if magic else line)
-        is_continued = bool(magic or is_continued) and line.endswith("\\")
-    return kept

@@ -48,6 +48,8 @@ class Span(NamedTuple):
     end_line: int
     # v(g), where lizard or radon has counted it.
     complexity: int | None = None
+    # A closure's name is shortened. Any function inside another one counts as a closure.
+    is_closure: bool = False
 
 
 @dataclass(slots=True)

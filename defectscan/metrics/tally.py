@@ -11,6 +11,7 @@ from defectscan.metrics import top_level
 from defectscan.metrics.blocks import blocks_of, tangle_of
 from defectscan.metrics.flow import Ranges
 from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.names import shown_name
 from defectscan.metrics.page import Page
 from defectscan.metrics.ranges import without
 from defectscan.metrics.reading import CLOSERS, Reading, Span
@@ -93,6 +94,8 @@ def _own_ranges(spans: list[Span], size: int) -> Iterator[tuple[Span | None, Ran
     for span in sorted(spans, key=lambda span: (span.first, -span.last)):
         while entered and entered[-1][0].last < span.first:
             entered.pop()
+        if entered and not span.is_closure:
+            span = span._replace(is_closure=True)
         (entered[-1][1] if entered else outermost).append(span)
         entered.append((span, []))
         check_nesting(len(entered))
@@ -151,7 +154,7 @@ def _count(
     is_test = test >= 0 and reading.tests[test][0] <= span.first < reading.tests[test][1]
     is_test = is_test and span.name != TOP_LEVEL
     tangle, forks = tangle_of(reading, own)
-    function = Function(
-        span.name, span.start_line, span.end_line, counts, digest, is_test, None, tangle, forks
-    )
+    name, long_name = shown_name(span.name, span.is_closure)
+    lines = span.start_line, span.end_line
+    function = Function(name, *lines, counts, digest, is_test, None, tangle, forks, long_name)
     return function, words

@@ -2,7 +2,7 @@
 
 import hashlib
 
-EXTRACTOR_VERSION = 7
+EXTRACTOR_VERSION = 8
 
 
 def measurement_key(data: bytes, dialect: str) -> str:

@@ -34,7 +34,8 @@ def test_a_notebooks_function_has_its_cell_and_its_lines_in_the_file(measured):
     measurement = measured("ipynb", text)
     top, total = measurement.functions
     lines = text.splitlines()
-    assert (top.name, top.counts[0], measurement.doubt) == (TOP_LEVEL, 2, None)
+    assert (top.name, top.counts[0]) == (TOP_LEVEL, 2)
+    assert measurement.doubt == "cell 3: a cell under %%bash is not read"
     assert (total.name, total.cell, total.counts[0], total.counts.lines) == ("total", (4, 3), 2, 3)
     assert "def total" in lines[total.start_line - 1]
     assert "or 1)" in lines[total.end_line - 1]
@@ -44,6 +45,42 @@ def test_a_notebook_measures_the_same_on_one_line_with_whole_sources(measured):
     forms = (notebook(*CELLS), notebook(*CELLS, indent=None, split=False))
     spread, packed = ([row[3:] for row in measured("ipynb", form).functions] for form in forms)
     assert spread == packed
+
+
+@pytest.mark.parametrize("magic", ["%%pyspark", "%%timeit -n 3", "%%writefile tools/a.py"])
+def test_python_under_a_cell_magic_is_measured(measured, magic):
+    found = measured("ipynb", notebook(("code", f"{magic}\ndef f(a):\n    return a or 1")))
+    assert ([(row.name, row.counts[0]) for row in found.functions], found.doubt) == (
+        [("f", 2)],
+        None,
+    )
+
+
+def test_cells_in_other_languages_are_named_and_prose_is_not(measured):
+    magics = ("%%markdown", "%%writefile notes.txt", "%%sql", "%%writefile a.c")
+    found = measured("ipynb", notebook(*(("code", f"{magic}\nit's") for magic in magics)))
+    assert found.doubt == "cell 3: a cell under %%sql is not read, and 1 more"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'a = """INSERT INTO t VALUES (\n    ?, ?)"""',
+        "a = '''\n%%b\n!c \\\n%d'''",
+        "a = (b\n  %c)",
+        "a = b \\\n  %c",
+        'a = \'"""\' # (\n!ls (',
+    ],
+)
+def test_a_magic_is_one_only_where_a_statement_starts(measured, source):
+    found = measured("ipynb", notebook(("code", source), ("code", "def f(): pass")))
+    assert ([row.name for row in found.functions], found.doubt) == (["f"], None)
+
+
+def test_a_string_left_open_costs_no_later_cell(measured):
+    found = measured("ipynb", notebook(("code", 'a = """b'), ("code", "def f(): pass")))
+    assert [row.name for row in found.functions] == ["f"]
+    assert found.doubt == "cell 1: a string is never closed"
 
 
 def test_doubt_names_the_cell(measured):

@@ -2,7 +2,10 @@
 
 import pytest
 
+from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import language_of, language_of_file
+from defectscan.metrics.measure import measure
+from defectscan.metrics.registry import LANGUAGES
 
 
 @pytest.mark.parametrize(
@@ -38,3 +41,53 @@ def test_a_file_with_a_telling_name_is_not_read(path):
 @pytest.mark.parametrize("path", ["show.html.erb", "a.blade.php", "Index.cshtml", "page.jsp"])
 def test_a_template_is_source_that_cannot_be_read(path):
     assert not language_of(path).readable
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "other"),
+    [
+        ("de.ts", '\ufeff<?xml version="1.0"?>\n<TS/>', "XML"),
+        ("de.ts", '<!DOCTYPE TS><TS version="2.1"></TS>', "XML"),
+        ("tiles.tsx", '<tileset name="a"></tileset>', "XML"),
+        ("fit.m", "% Fit a line\nfunction y = fit(x)\nend", "MATLAB"),
+        ("family.pl", "parent(a, b).\nancestor(X, Y) :- parent(X, Y).", "Prolog"),
+        ("light.fs", "#version 330\nvoid main() {}", "GLSL"),
+        ("a.hh", "<?hh\nfunction f(): void {}", "Hack"),
+    ],
+)
+def test_another_language_under_a_known_suffix_is_refused_by_name(path, text, other):
+    with pytest.raises(UnmeasurableError, match=f"it holds {other}"):
+        measure(text.encode(), language_of(path))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("ts", "<TS>a;\nconst b = `\n<?xml version='1.0'?>`"),
+        ("php", "<!DOCTYPE html>\n<?php f(); ?>"),
+        ("m", '#import "A.h"\nint f() { return a\n % b; }'),
+        ("pl", "use strict;\nprint <<END;\na :- b.\nEND\n"),
+    ],
+)
+def test_a_language_that_resembles_another_is_still_measured(measured, suffix, text):
+    assert measured(suffix, text).lines > 1
+
+
+@pytest.mark.parametrize("suffix", "py c java go kt js ts rs cs rb php lua swift".split())
+@pytest.mark.parametrize("code", ["größe = 1", 'a = "größe"', "f(maß)"])
+def test_a_name_or_string_that_decoding_damaged_is_reported(suffix, code):
+    text = f"{'<?php' if suffix == 'php' else ''}\n{code}\n"
+    doubt = measure(text.encode("latin-1"), language_of(f"a.{suffix}")).doubt
+    assert doubt.startswith("line 2: a name or a string is not UTF-8")
+
+
+def test_a_replacement_character_that_was_typed_is_no_damage(measured):
+    assert measured("py", "a = '\ufffd'").doubt is None
+
+
+@pytest.mark.parametrize("known", LANGUAGES, ids=lambda known: known.suffixes.split()[0])
+def test_each_registered_language_is_found_by_its_suffixes_and_reads_an_empty_file(known):
+    languages = {language_of(f"a.{suffix}") for suffix in known.suffixes.split()}
+    assert {(each.name, each.dialect) for each in languages} == {(known.name, known.dialect)}
+    if known.reader:
+        assert measure(b"", languages.pop()).functions == ()

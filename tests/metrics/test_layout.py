@@ -65,7 +65,7 @@ def test_comments_and_layout_move_only_the_counts_of_lines(suffix):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_a_file_measures_the_same_however_it_is_saved(path):
     text, language = path.read_text(encoding="utf-8"), language_of(path.name)
-    mark = b"#" if path.suffix in (".py", ".rb") else b"//"
+    mark = {".py": b"#", ".rb": b"#", ".lua": b"--"}.get(path.suffix, b"//")
     forms = [
         text.replace("\n", "\r\n").encode(),
         text.replace("\n", "\r").encode(),

@@ -36,10 +36,27 @@ def outcomes(*files):
 
 def test_a_file_that_needs_more_memory_than_there_is_costs_only_itself():
     assert outcomes(
-        ("cs", "class A { void t() { f(", "1,", 2_000_000, "1); } }"),
-        ("js", "f(", "1,", 2_000_000, ")"),
+        ("rb", "", "1;", 390_000, ""),
         ("js", "function t() {", "if (a) f();", 1, "}"),
-    ) == ["there is not enough memory to measure it"] * 2 + ["2"]
+    ) == ["there is not enough memory to measure it", "2"]
+
+
+def test_a_table_of_data_is_skipped_before_it_is_parsed():
+    tables = [
+        ("rb", "A = [", "1,", 500_000, "]"),
+        ("js", "a = [", '"b",', 100_000, "]"),
+        ("php", "<?php $a = [", "[1, -2],", 100_000, "];"),
+        ("rs", "const A: &[u8] = &[", "0x1f, ", 500_000, "];"),
+    ]
+    assert outcomes(*tables) == ["a table of data, of more than 300,000 tokens"] * len(tables)
+
+
+def test_too_many_tokens_are_refused_before_they_are_read():
+    assert outcomes(
+        ("rb", "", "a;", 500_000, ""),
+        ("c", "", "f(){}", 2_000_000, ""),
+        ("py", "", "\n", 10_000_000, ""),
+    ) == ["longer than 800,000 tokens", *["longer than 2,000,000 tokens"] * 2]
 
 
 def test_a_function_of_ten_thousand_branches_is_measured():

@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.c_outline import Outline
+from defectscan.metrics.braces.cpp_references import TYPES, label_addresses, references, unevaluated
 from defectscan.metrics.braces.directives import DIRECTIVE, LINE_COMMENT, Directives
 from defectscan.metrics.braces.statements import DECIDING, Statements, note_calls
 from defectscan.metrics.code import Code
@@ -24,10 +25,9 @@ _ALTERNATIVES = (
 )
 _TOKEN = lexing.pattern(*_ALTERNATIVES)
 
-_TYPES = frozenset("auto bool char const double float int long short signed unsigned void".split())
 _C = (
     lexing.PUNCTUATION
-    | _TYPES
+    | TYPES
     | frozenset(
         "break case continue default do else enum extern for goto if inline register restrict "
         "return sizeof static struct switch typedef union volatile while _Alignof _Atomic _Bool "
@@ -63,12 +63,13 @@ def read(text: str, dialect: str) -> Reading:
     wanted: set[int] = set()
     for start, end in outline.bodies:
         wanted.update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
-    for start, end in outline.signatures:
+    for start, end in outline.signatures + unevaluated(code):
         wanted.difference_update(
             deciding[bisect_left(deciding, start) : bisect_left(deciding, end)]
         )
+    wanted -= label_addresses(code, wanted)
     if is_cpp:
-        wanted -= _references(code, wanted)
+        wanted -= references(code, wanted)
     Statements(code).read(sorted(wanted, reverse=True))
     note_calls(code, operators, generic=is_cpp)
     return code.reading(operators)
@@ -78,36 +79,3 @@ def _code(raw: list[str], directives: Directives) -> Code:
     tokens = lexing.gather(raw, directives)
     directives.finish(tokens)
     return Code(tokens)
-
-
-def _references(code: Code, positions: set[int]) -> set[int]:
-    """Each `&&` that declares a reference, and so decides nothing."""
-    words = code.words
-    found = {
-        at
-        for at in positions
-        if words[at] == "&&"
-        and (
-            words[at - 1] in _TYPES
-            or words[at + 1] in (">", ",", ")", ";", "...", "[", "const")
-            or words[at + 2] == "="
-            or (words[at + 2] in ("{", ";") and _starts_statement(code, at))
-            or (words[at + 2] == ":" and _starts_for(code, at))
-        )
-    }
-    for at in code.parentheses:
-        end = code.mates[at]
-        is_lambda = words[at - 1] == "]" and words[end + 1] in ("{", "->", "mutable", "noexcept")
-        if is_lambda or words[at - 1] == "catch":
-            found.update(inner for inner in code.level(at + 1, end) if words[inner] == "&&")
-    return found
-
-
-def _starts_statement(code: Code, at: int) -> bool:
-    start = code.backward(at, ("&&", "||", "?", ":", "=", "return", ";", "}"))
-    return code.words[start - 1] in (";", "{", "}")
-
-
-def _starts_for(code: Code, at: int) -> bool:
-    start = code.backward(at, ("&&", "?", ";"))
-    return code.words[start - 2 : start] == ["for", "("]

@@ -4,6 +4,7 @@ import re
 
 from defectscan.metrics.braces.heads import Head, Heads
 from defectscan.metrics.code import Code, is_name
+from defectscan.metrics.names import LITERAL, as_shown, as_written, respelled
 
 CLASSES = frozenset(("class", "struct", "union"))
 STATEMENTS = frozenset("if else for while do switch return catch case".split())
@@ -12,12 +13,14 @@ _ACCESS = frozenset(("public", "protected", "private", "signals", "slots", "Q_SL
 # Words whose parentheses hold no parameters.
 _SPECIFIERS = frozenset(
     "__attribute__ __attribute __declspec alignas _Alignas decltype typeof __typeof__ noexcept "
-    "throw explicit requires asm __asm __asm__ _Pragma __pragma _Atomic sizeof".split()
+    "throw explicit requires asm __asm __asm__ _Pragma __pragma _Atomic sizeof "
+    "_BitInt typeof_unqual __typeof __typeof_unqual__".split()
 )
 _QUALIFIERS = frozenset("const volatile override final noexcept try & && ->".split())
 _LOGICAL = frozenset(("&&", "||", "!"))
 _ENDS_A_TYPE = frozenset("void int char long short unsigned signed float double bool *".split())
 _SPACE_BY_SYMBOL = re.compile(r"(?<=\W) | (?=\W)")
+_LITERAL = re.compile(r"""^\.?\d|["']""")
 # A macro's arguments are part of the name of the function that it defines, up to this many tokens.
 _MACRO_TOKENS = 16
 
@@ -82,7 +85,7 @@ class Declarations:
 
     def function(self, head: list[int], prefix: str) -> tuple[int, Head] | None:
         """The first token of the function that a head defines, and its name."""
-        code, words = self._code, self._words
+        words = self._words
         groups = [
             index
             for index, at in enumerate(head)
@@ -108,8 +111,32 @@ class Declarations:
             scope, colons, last = name.rpartition("::")
             name = f"{scope}{colons}~{last}"
         elif first == opener - 1 and is_macro(name) and not prefix.endswith(name + "::"):
-            name += "".join(words[opener : min(code.after(opener), opener + _MACRO_TOKENS)])
+            name += self._arguments(opener)
+        if wrapped := self._wrapped_name(opener, first):
+            scope = found.name.removesuffix(words[opener - 1])
+            name = respelled(as_written(name), scope + wrapped)
         return first, Head(name, found.named_at)
+
+    def _arguments(self, opener: int) -> str:
+        """Those of a macro, as part of a name."""
+        spelled = self._words[opener : min(self._code.after(opener), opener + _MACRO_TOKENS)]
+        shown = [LITERAL if _LITERAL.search(word) else word for word in spelled]
+        return respelled("".join(spelled), "".join(shown))
+
+    def _wrapped_name(self, opener: int, first: int) -> str | None:
+        """The name in `int PREFIX(scan)(int a)` or `int scan OF((int a))`, beside its macro."""
+        code, words = self._code, self._words
+        macro, end = words[opener - 1], code.after(opener)
+        if not macro.isupper() or words[opener + 1] in ("*", "&"):
+            return None
+        if words[end] == "(":
+            if end == opener + 3 and is_name(words[opener + 1]):
+                return words[opener + 1]
+            return macro + as_shown(self._arguments(opener))
+        is_doubled = words[opener + 1] == "(" and code.after(opener + 1) == end - 1
+        if is_doubled and first < opener - 2 and is_name(words[opener - 2]):
+            return words[opener - 2]
+        return None
 
     def _parameters(self, head: list[int], groups: list[int], prefix: str) -> int:
         """Which parentheses hold the parameters, where macros have theirs too."""
@@ -118,7 +145,7 @@ class Declarations:
         for group in groups[1:]:
             between = [words[at] for at in head[previous + 1 : group]]
             owner = words[head[chosen - 1]]
-            if "->" in between or "requires" in between:
+            if "->" in between or "requires" in between or self._is_contract(between):
                 break
             if not between:
                 is_better = owner == self._operator
@@ -131,6 +158,10 @@ class Declarations:
                 is_better = True
             chosen, previous = group if is_better else chosen, group
         return chosen
+
+    @staticmethod
+    def _is_contract(between: list[str]) -> bool:
+        return between[-1:] in (["pre"], ["post"]) and _QUALIFIERS.issuperset(between[:-1])
 
     def _out_of_parentheses(self, head: list[int]) -> list[int]:
         """In `int (*pick(int))(int)` and `int (abs)(int)`, the name is in the first group."""

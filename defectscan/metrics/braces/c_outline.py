@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from defectscan.metrics.braces.c_heads import CLASSES, STATEMENTS, Declarations, is_macro
 from defectscan.metrics.code import Code, is_name
+from defectscan.metrics.names import bounded
 from defectscan.metrics.reading import ANONYMOUS
 
 _ENDS = frozenset((";", "{"))
@@ -90,7 +91,9 @@ class Outline:
             return end
         elif (name := self._declarations.class_name(spelled)) is not None:
             if "enum" not in spelled:
-                self._unread.append(inside._replace(prefix=scope.prefix + (name and name + "::")))
+                self._unread.append(
+                    inside._replace(prefix=bounded(scope.prefix + (name and name + "::")))
+                )
         elif "(" in spelled:
             return self._read_function(head, spelled, brace, scope)
         elif words[code.after(brace)] not in (";", ","):
@@ -166,6 +169,6 @@ class Outline:
             if words[brace] == "{" and is_definition and words[key - 1] != "enum":
                 name = words[key + 1] if key + 1 < brace else ANONYMOUS
                 self._unread.append(
-                    _Scope(brace + 1, code.mates[brace], f"{owner}::{name}::", True)
+                    _Scope(brace + 1, code.mates[brace], bounded(f"{owner}::{name}::"), True)
                 )
                 index = bisect_left(classes, code.mates[brace])

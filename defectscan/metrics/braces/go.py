@@ -9,6 +9,7 @@ from defectscan.metrics.braces.line_ends import mark_line_ends
 from defectscan.metrics.braces.statements import JUMPS, note_calls
 from defectscan.metrics.code import Code, is_name
 from defectscan.metrics.flow import Jump
+from defectscan.metrics.names import LITERAL, bounded, respelled
 from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
 
 _TOKEN = lexing.pattern(
@@ -84,7 +85,7 @@ def _find_functions(code: Code) -> set[int]:
         named_at = at
         if kind == "literal" and words[at - 1] not in ("]", "chan", "*"):
             name = _binding(code, at)
-            name = f"{parents[-1][1]}.{name}" if parents else name
+            name = f"{bounded(parents[-1][1])}.{name}" if parents else name
         elif kind != "type" and words[at - 1] in ("", ";", "<end>") and not parents:
             named_at = code.after(at + 1) if words[at + 1] == "(" else at + 1
             receiver = [words[i] for i in code.level(at + 2, named_at - 1) if is_name(words[i])]
@@ -108,7 +109,11 @@ def _binding(code: Code, at: int) -> str:
     if words[at - 1] in ("=", ":=", ":"):
         start = code.backward(at, ("", ";", "}"))
         name = words[start + 1] if words[start] == "var" else words[at - 2].strip('"')
-        return name if is_name(name) else ANONYMOUS
+        if words[start] != "var" and name.startswith("`"):
+            return respelled(name, LITERAL)
+        if not is_name(name):
+            return ANONYMOUS
+        return respelled(name, LITERAL) if words[at - 2] == f'"{name}"' else name
     if words[at - 1] in ("go", "defer"):
         return f"<{words[at - 1]}>"
     start = code.backward(at, ("", ";", "func", "}"))

@@ -4,8 +4,10 @@ from bisect import bisect_left
 
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.heads import Heads
+from defectscan.metrics.braces.java_switches import last_cases, note_guards
 from defectscan.metrics.braces.statements import DECIDING, Statements, note_calls
 from defectscan.metrics.code import Code, is_name
+from defectscan.metrics.names import bounded
 from defectscan.metrics.reading import ANONYMOUS, Reading
 
 _TOKEN = lexing.pattern(
@@ -39,7 +41,8 @@ def read(text: str, dialect: str) -> Reading:
         for at in code.find(DECIDING - {"goto", "co_return"})
         if words[at] != "?" or not (words[at + 1] in (">", ",", "extends") or words[at - 1] in "<,")
     ]
-    Statements(code).read(reversed(deciding))
+    Statements(code, frozenset(last_cases(code))).read(reversed(deciding))
+    note_guards(code)
     note_calls(code, _OPERATORS, generic=True)
     return code.reading(_OPERATORS)
 
@@ -81,9 +84,9 @@ class _JavaOutline:
         end, name = code.forward(start, (";",), {}), ""
         for at in code.level(start, end):
             if words[at] == "{":
-                self._classes.append((at + 1, code.mates[at], f"{prefix}{name}.", ""))
+                self._classes.append((at + 1, code.mates[at], bounded(f"{prefix}{name}."), ""))
             elif words[at] == "(":
-                self._find_classes(at, code.mates[at], f"{prefix}{name}.")
+                self._find_classes(at, code.mates[at], bounded(f"{prefix}{name}."))
             else:
                 name = words[at]
         return end
@@ -137,7 +140,7 @@ class _JavaOutline:
         brace = code.forward(at + 2, _MEMBER_ENDS | {"class", "interface", "enum", "record"}, {})
         if words[brace] != "{":
             return 0
-        self._classes.append((brace + 1, code.mates[brace], f"{prefix}{name}.", kind))
+        self._classes.append((brace + 1, code.mates[brace], bounded(f"{prefix}{name}."), kind))
         return code.mates[brace]
 
     def _find_classes(self, start: int, end: int, prefix: str) -> None:
@@ -161,5 +164,7 @@ class _JavaOutline:
             if words[arguments] == "(" and words[brace] == "{" and words[at - 1] != "::":
                 path = words[at + 1 : code.forward(at + 1, _CREATION_ENDS | {"<"}, {})]
                 name = path[-1] if path else ANONYMOUS
-                self._classes.append((brace + 1, code.mates[brace], f"{prefix}{name}.", ""))
+                self._classes.append(
+                    (brace + 1, code.mates[brace], bounded(f"{prefix}{name}."), "")
+                )
                 bodies.append(brace)

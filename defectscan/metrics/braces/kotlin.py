@@ -1,29 +1,18 @@
 """Kotlin. An accessor or `init` block is a function, and a lambda is part of its function."""
 
+from functools import partial
+
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.kotlin_flow import STATEMENT_ENDS, note_flow, note_trailing_lambdas
 from defectscan.metrics.braces.kotlin_lexing import pieces_of
+from defectscan.metrics.braces.kotlin_lines import MODIFIERS, OPERATORS, ends_statement
 from defectscan.metrics.braces.line_ends import mark_line_ends
 from defectscan.metrics.braces.statements import note_calls
 from defectscan.metrics.code import Code, is_name
 from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.names import bounded
 from defectscan.metrics.reading import ANONYMOUS, Reading
 
-_MODIFIERS = frozenset(
-    "abstract actual expect external final infix inline internal open operator override private "
-    "protected public suspend tailrec".split()
-)
-_OPERATORS = lexing.PUNCTUATION | frozenset(
-    "?: ?. !! === !== .. ..< as break catch class companion continue do else finally for fun if "
-    "import in interface is lateinit object override package private protected public return "
-    "suspend throw try typealias val var vararg when while".split()
-)
-_GOES_ON = (_OPERATORS - set("> ? ++ -- !! break continue return class".split())) | {
-    "by",
-    "where",
-}
-_INFIX = frozenset("to and or xor shl shr ushr until downTo step".split())
-_CONTINUES = frozenset(". ?. ?: && || : = { -> , as by where catch finally".split())
 _DECLARING = frozenset("fun class interface object val var get set init constructor".split())
 _STATEMENTS = frozenset(("if", "for", "while", "do", "return"))
 _HEAD_ENDS = STATEMENT_ENDS | {"{", "=", "fun", "class", "interface", "object"}
@@ -33,39 +22,18 @@ _SIGNATURE_ENDS = _HEAD_ENDS | _DECLARING
 
 def read(text: str, dialect: str) -> Reading:
     tokens = lexing.gather(pieces_of(text))
-    mark_line_ends(tokens, _ends_statement)
+    mark_line_ends(tokens, partial(ends_statement, tokens.lines))
     code = Code(tokens)
     ends = note_flow(code)
     _KotlinOutline(code, ends).read()
-    note_calls(code, _OPERATORS, generic=True)
-    note_trailing_lambdas(code, _OPERATORS)
+    note_calls(code, OPERATORS, generic=True)
+    note_trailing_lambdas(code, OPERATORS)
     _note_top_level(code, ends)
     if dialect == "kotlin":
         _question_statements(code, 0, code.size)
     for at in list(code.find(frozenset(";"))):
         code.words[at] = ""
-    return code.reading(_OPERATORS)
-
-
-def _ends_statement(words: list[str], at: int) -> bool:
-    before = words[at - 1]
-    if before in _GOES_ON and words[at - 2] not in (".", "::"):
-        return False
-    if before == ">" and _compares(words, at - 1):
-        return False
-    if before in _INFIX and words[at - 2] not in _OPERATORS:
-        return False
-    if words[at] == "else":
-        return words[at + 1 : at + 2] == ["->"]
-    return words[at] not in _CONTINUES
-
-
-def _compares(words: list[str], at: int) -> bool:
-    """Whether a `>` has no `<` to close."""
-    for word in reversed(words[max(0, at - 40) : at]):
-        if word in ("<", "=", "{", "&&", "||", "if", "return"):
-            return word != "<"
-    return False
+    return code.reading(OPERATORS)
 
 
 def _question_statements(code: Code, start: int, end: int) -> None:
@@ -86,7 +54,7 @@ def _note_top_level(code: Code, ends: dict[int, int]) -> None:
         if (
             at >= end
             and words[at - 1] in ("", ";", "<end>")
-            and words[at] not in _OPERATORS
+            and words[at] not in OPERATORS
             and words[at] not in ("get", "set", "context", "constructor")
             and words[at + 1] in ("(", "{", ".")
         ):
@@ -177,7 +145,7 @@ class _KotlinOutline:
                 body, end = end, code.forward(end + 1, stops, self._ends)
         else:
             return
-        while words[first - 1] in _MODIFIERS:
+        while words[first - 1] in MODIFIERS:
             first -= 1
         name = self._scopes[-1][1] + name
         end = min(end, self._scopes[-1][0])
@@ -207,5 +175,5 @@ class _KotlinOutline:
         self._enter(code.after(brace), name, is_class=True)
 
     def _enter(self, end: int, name: str, is_class: bool) -> None:
-        self._scopes.append((end, name + ".", is_class))
+        self._scopes.append((end, bounded(name + "."), is_class))
         check_nesting(len(self._scopes) - 1)

@@ -4,7 +4,7 @@ Tokens are read from the last to the first, so the end of each inner statement i
 that an outer one asks for it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from defectscan.metrics.code import Code
 from defectscan.metrics.flow import BlockKind, Jump
@@ -29,8 +29,10 @@ _BEFORE_TEST = frozenset("; , ? : = += -= *= |= &= -> } return else case do".spl
 
 
 class Statements:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, catch_alls: Container[int] = ()) -> None:
         self._code = code
+        # The cases that are taken when no other is, and so decide nothing.
+        self._catch_alls = catch_alls
         self._words = code.words
         self._statement_ends: dict[int, int] = {}
         self._operand_ends: dict[int, int] = {}
@@ -127,7 +129,7 @@ class Statements:
             end = self._arm_ends.get(end, end) if words[end - 1] == ":" else end
         self._arm_ends[at] = end
         code.flow.arms.append((at, end))
-        if words[at] == "case":
+        if words[at] == "case" and at not in self._catch_alls:
             code.flow.choice(at, end)
 
 

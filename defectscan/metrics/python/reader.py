@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from defectscan.metrics.code import Code
 from defectscan.metrics.flow import BlockKind, Jump
+from defectscan.metrics.names import bounded
 from defectscan.metrics.python.by_radon import with_radon_complexity
 from defectscan.metrics.python.layout import Clause, Layout
 from defectscan.metrics.python.lexing import pieces_of
@@ -79,9 +80,9 @@ def _note_functions(code: Code, layout: Layout) -> list[tuple[int, int]]:
             code.spans.append(
                 Span(name, block.start, block.colon, block.end - 1, lines[keyword], block.end_line)
             )
-            prefix, place = name + ".", "function"
+            prefix, place = bounded(name + "."), "function"
         elif words[keyword] == "class":
-            prefix, place = name + ".", "top" if place == "top" else "local class"
+            prefix, place = bounded(name + "."), "top" if place == "top" else "local class"
         places[block.start] = (prefix, place)
         if words[keyword] == "def" or place == "local class":
             unseen.append((block.start, block.colon))

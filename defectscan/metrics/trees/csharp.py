@@ -17,6 +17,7 @@ def read(text: str, dialect: str) -> Reading:
     code, blanked = without_directives(text, every_branch=True)
     reading = read_text(code, _GRAMMAR)
     if reading.tokens.doubt and blanked:
+        del reading
         code, blanked = without_directives(text, every_branch=False)
         reading = read_text(code, _GRAMMAR)
     tokens = reading.tokens
@@ -51,14 +52,19 @@ def _property(notes: Notes, node: Node) -> None:
         notes.scope(node, notes.text(name))
 
 
-def _arm(notes: Notes, node: Node) -> None:
-    pattern, *rest = rules.parts(node)
-    is_guarded = any(part.type == "when_clause" for part in rest)
-    takes_all = pattern.type in ("discard", "var_pattern") or (
-        pattern.type == "declaration_pattern" and notes.field(pattern, "type") == "var"
+def _switch_expression(notes: Notes, node: Node) -> None:
+    rules.match(notes, node)
+    arms = [child for child in node.named_children if child.type == "switch_expression_arm"]
+    deciding = [arm for arm in arms if not _takes_all(notes, arm)]
+    rules.exhaustive(notes, deciding, has_catch_all=len(deciding) < len(arms))
+
+
+def _takes_all(notes: Notes, arm: Node) -> bool:
+    pattern, *rest = rules.parts(arm)
+    return all(part.type != "when_clause" for part in rest) and (
+        pattern.type in ("discard", "var_pattern")
+        or (pattern.type == "declaration_pattern" and notes.field(pattern, "type") == "var")
     )
-    if is_guarded or not takes_all:
-        rules.choice(notes, node)
 
 
 def _runs(notes: Notes, node: Node) -> None:
@@ -82,9 +88,9 @@ _GRAMMAR = Grammar(
         "for_statement foreach_statement while_statement do_statement": rules.loop,
         "lambda_expression anonymous_method_expression": rules.lambda_,
         "catch_clause": rules.catch,
-        "switch_expression": rules.match,
+        "switch_expression": _switch_expression,
         "switch_body": rules.switch,
-        "switch_expression_arm": _arm,
+        "when_clause catch_filter_clause": rules.guard,
         "binary_expression assignment_expression": rules.shortcut,
         "invocation_expression object_creation_expression": rules.call,
         "implicit_object_creation_expression": rules.call,

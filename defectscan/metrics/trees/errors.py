@@ -8,6 +8,8 @@ from tree_sitter import Node
 _BRACKETS = frozenset(("(", ")", "[", "]", "{", "}", "end"))
 _BLOCK_ON_THIS_LINE = re.compile(rb"[ \t]*\{")
 _QUOTES = frozenset("\"'`")
+# An error that holds one of these has swallowed part of a function, a decision or a comment.
+_TELLING = frozenset("end def fn function => if for while case catch && || /*".split())
 # A grammar that lags behind its language trips over a word or two, and loses nothing by it.
 _HARMLESS_BYTES = 40
 
@@ -20,17 +22,7 @@ def errors_in(root: Node) -> Iterator[Node]:
         if node.is_error or node.is_missing:
             yield node
         else:
-            # The grammar takes a bare `&` in JSX's text for an error, which it is not.
-            is_markup = node.type == "jsx_element"
-            pending += [
-                child
-                for child in reversed(node.children)
-                if child.has_error and not (is_markup and _starts_with(child, "&"))
-            ]
-
-
-def _starts_with(node: Node, kind: str) -> bool:
-    return node.is_error and node.child_count > 0 and node.children[0].type == kind
+            pending += [child for child in reversed(node.children) if child.has_error]
 
 
 def first_error(root: Node, data: bytes) -> tuple[int, str] | None:
@@ -51,5 +43,5 @@ def _upsets_nesting(error: Node) -> bool:
     return (
         any(kinds.count(opener) != kinds.count(closer) for opener, closer in ("()", "[]", "{}"))
         or not _QUOTES.isdisjoint(kinds)
-        or not {"end", "def", "fn", "function", "=>", "if", "/*"}.isdisjoint(kinds)
+        or not _TELLING.isdisjoint(kinds)
     )

@@ -3,42 +3,24 @@
 import re
 from functools import cache
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
-from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
+from defectscan.metrics.names import as_written
+from defectscan.metrics.reading import ANONYMOUS, Reading
 from defectscan.metrics.trees import rules
-from defectscan.metrics.trees.errors import first_error
 from defectscan.metrics.trees.grammar import Grammar
+from defectscan.metrics.trees.javascript_names import binding_of, closure_name, own_name
+from defectscan.metrics.trees.jsx import without_bare_ampersands
 from defectscan.metrics.trees.notes import Notes, Rule
 from defectscan.metrics.trees.parsing import parse
 from defectscan.metrics.trees.walk import read_tree
 
-# The field of each kind of parent that says what its value is bound to.
-_BINDERS = {
-    "variable_declarator": "name",
-    "assignment_expression": "left",
-    "augmented_assignment_expression": "left",
-    "assignment_pattern": "left",
-    "object_assignment_pattern": "left",
-    "pair": "key",
-    "field_definition": "property",
-    "public_field_definition": "name",
-    "required_parameter": "pattern",
-    "optional_parameter": "pattern",
-}
-_WRAPPERS = frozenset(
-    ("parenthesized_expression", "as_expression", "satisfies_expression", "jsx_expression")
-) | {"ternary_expression", "binary_expression"}
-_MODULE_OBJECTS = frozenset(("module", "exports", "this", "prototype"))
 # Where parentheses around a whole value only let it be wrapped.
 _WRAPS_VALUE = frozenset(
     ("return_statement", "arrow_function", "variable_declarator", "assignment_expression", "pair")
 )
 _ASSIGNING = ("lexical_declaration", "variable_declaration", "assignment_expression")
 _CONSTANT_OR_EXPORT = re.compile(rb"(?:const|var)\s+[A-Z_][A-Z\d_]*\b|(?:module\.)?exports\b")
-_LONE_AMPERSAND = re.compile(rb"(?<![&|])&(?![&|])")
-# Their functions that take a function first give one back, as `React.memo` does.
-_WRAPPING_LIBRARIES = ("React", "_", "lodash")
 _RUNNING = frozenset(
     "call_expression new_expression await_expression unary_expression update_expression "
     "augmented_assignment_expression binary_expression parenthesized_expression "
@@ -59,72 +41,36 @@ _TOWARDS_IMPORT = {
 def read(text: str, dialect: str) -> Reading:
     data = text.encode(errors="replace")
     grammar = _grammar(dialect)
-    tree = parse(grammar.language, data)
+    tree = _parse(grammar, data, has_jsx=dialect != "typescript")
     if dialect == "javascript" and tree.root_node.has_error:
-        # Flow's annotations are close enough to TypeScript's.
-        typed = _grammar("tsx")
-        typed_tree = parse(typed.language, data)
-        if not typed_tree.root_node.has_error or b"@flow" in data:
-            grammar, tree = typed, typed_tree
-    if b"&" in data and tree.root_node.has_error and first_error(tree.root_node, data):
-        # The grammar trips over a bare `&` in JSX. A `|` may stand wherever that may.
-        mended = parse(grammar.language, _LONE_AMPERSAND.sub(b"|", data))
-        tree = tree if mended.root_node.has_error else mended
+        # Flow's annotations are close enough to TypeScript's. Two trees would double the memory.
+        del tree
+        tree = _parse(_grammar("tsx"), data, has_jsx=True)
+        if not tree.root_node.has_error or b"@flow" in data:
+            grammar = _grammar("tsx")
+        else:
+            del tree
+            tree = _parse(grammar, data, has_jsx=True)
     return read_tree(tree, data, grammar)
 
 
-def _binding(notes: Notes, level: int = 1) -> tuple[str | None, int]:
-    """What the node in hand is bound to, and how far above it that is said."""
-    while notes.parent(level).type in _WRAPPERS and level < 6:
-        level += 1
-    parent = notes.parent(level)
-    if parent.type == "jsx_attribute":
-        return notes.text(parent.child(0)), level
-    if parent.type == "export_statement":
-        return "default", level
-    target = parent.child_by_field_name(_BINDERS.get(parent.type, "name"))
-    if parent.type not in _BINDERS or target is None or target.type.endswith("_pattern"):
-        return None, level
-    path = notes.text(target).strip("'\"").split(".")
-    return ".".join(part for part in path if part not in _MODULE_OBJECTS) or "exports", level
-
-
-def _closure_name(notes: Notes, node: Node) -> str:
-    name, level = _binding(notes)
-    if name or notes.parent(level).type != "arguments":
-        return name or ANONYMOUS
-    call = notes.parent(level + 1)
-    callee = call.child_by_field_name("function") or call.child_by_field_name("constructor")
-    if callee is None or callee.type not in ("identifier", "member_expression"):
-        return ANONYMOUS
-    # In `const save = debounce(() => ...)`, the closure is what people call `save`.
-    while not name and _wraps(notes, node, level):
-        node = notes.parent(level + 1)
-        name, level = _binding(notes, level + 2)
-    is_member = callee.type == "member_expression"
-    return name or callback_of(notes.field(callee, "property") if is_member else notes.text(callee))
-
-
-def _wraps(notes: Notes, node: Node, level: int) -> bool:
-    """Whether `node` comes first in the arguments at `level`, of a call that gives it back."""
-    arguments = notes.parent(level)
-    if arguments.type != "arguments" or rules.past(arguments, "(") != node:
-        return False
-    callee = notes.parent(level + 1).child_by_field_name("function")
-    return callee is not None and (
-        callee.type == "identifier" or notes.field(callee, "object") in _WRAPPING_LIBRARIES
-    )
+def _parse(grammar: Grammar, data: bytes, has_jsx: bool) -> Tree:
+    tree = parse(grammar.language, data)
+    if not (has_jsx and tree.root_node.has_error and b"&" in data):
+        return tree
+    del tree
+    return parse(grammar.language, without_bare_ampersands(grammar.language, data))
 
 
 def _function(notes: Notes, node: Node) -> None:
     if name := node.child_by_field_name("name"):
-        notes.function(node, notes.text(name).strip("'\""), name, rules.past(node, "decorator"))
+        notes.function(node, own_name(notes, name), name, rules.past(node, "decorator"))
     else:
-        notes.function(node, _closure_name(notes, node), None, None)
+        notes.function(node, closure_name(notes, node), None, None)
 
 
 def _arrow(notes: Notes, node: Node) -> None:
-    notes.function(node, _closure_name(notes, node), None, None)
+    notes.function(node, closure_name(notes, node), None, None)
     parameters = node.child_by_field_name("parameters")
     if parameters and parameters.named_child_count and len(rules.parts(parameters)) == 1:
         notes.optional += (parameters.start_byte, parameters.end_byte - 1)
@@ -132,12 +78,12 @@ def _arrow(notes: Notes, node: Node) -> None:
 
 def _class(notes: Notes, node: Node) -> None:
     name = node.child_by_field_name("name")
-    notes.scope(node, notes.text(name) if name else _binding(notes)[0] or ANONYMOUS)
+    notes.scope(node, notes.text(name) if name else binding_of(notes)[0] or ANONYMOUS)
 
 
 def _object(notes: Notes, node: Node) -> None:
-    name = _binding(notes)[0]
-    if name and name not in ("default", "exports"):
+    name = binding_of(notes)[0]
+    if name and as_written(name) not in ("default", "exports"):
         notes.scope(node, name)
 
 

@@ -6,9 +6,13 @@ from tree_sitter import Node
 
 from defectscan.metrics.flow import Flow
 from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.names import bounded
 from defectscan.metrics.reading import ANONYMOUS, TopLevel
 
 _LONGEST_NAME = 80
+_CLOSURES = frozenset(
+    ("arrow_function", "function_expression", "generator_function", "anonymous_function")
+)
 
 
 class Notes:
@@ -17,8 +21,9 @@ class Notes:
         self.flow = Flow()
         # A node's own `parent` searches down from the root, which is quadratic in a long chain.
         self.ancestors: list[Node] = []
-        # The name, and the offsets of the first token, the name, the body and the end.
-        self.functions: list[tuple[str, int, int, int, int]] = []
+        # The name, the offsets of the first token, the name, the body and the end, and whether it
+        # is a closure.
+        self.functions: list[tuple[str, int, int, int, int, bool]] = []
         self.tests: list[tuple[int, int]] = []
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
@@ -49,21 +54,30 @@ class Notes:
         while scopes and scopes[-1][0] <= node.start_byte:
             scopes.pop()
         if scopes:
-            name = f"{scopes[-1][1]}{separator or self._separator}{name}"
+            name = f"{bounded(scopes[-1][1])}{separator or self._separator}{name}"
         scopes.append((node.end_byte, name))
         check_nesting(len(scopes))
         return name
 
-    def function(self, node: Node, name: str, named_at: Node | None, first: Node | None) -> None:
+    def function(
+        self,
+        node: Node,
+        name: str,
+        named_at: Node | None,
+        first: Node | None,
+        body: Node | None = None,
+    ) -> None:
         """Note a function. Its tokens start at `first`, and its lines at `named_at`."""
         start = (first or node).start_byte
         named = named_at.start_byte if named_at else start
-        parts = map(node.child_by_field_name, ("body", "value"))
-        body = next((part.start_byte for part in parts if part), node.end_byte - 1)
-        if node.type == "arrow_function" and self.data[body : body + 1] != b"{":
+        body = body or node.child_by_field_name("body") or node.child_by_field_name("value")
+        opening = body.start_byte if body else node.end_byte - 1
+        kind = node.type
+        if kind == "arrow_function" and self.data[opening : opening + 1] != b"{":
             # The arrow stands for the braces, so that every body has an operator.
-            body = max(start, self.data.rfind(b"=>", start, body))
-        self.functions.append((self.scope(node, name), start, named, body, node.end_byte))
+            opening = max(start, self.data.rfind(b"=>", start, opening))
+        name = self.scope(node, name)
+        self.functions.append((name, start, named, opening, node.end_byte, kind in _CLOSURES))
 
     def nest(self, node: Node) -> None:
         """Note a block that has no brackets, for the limit on nesting."""

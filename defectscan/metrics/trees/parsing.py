@@ -6,7 +6,7 @@ from itertools import accumulate
 from tree_sitter import Language, Parser, Point, Tree
 
 from defectscan.errors import ExhaustedError, UnmeasurableError
-from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP, Allowance
+from defectscan.metrics.limits import MAX_NESTING, TOO_DEEP, Allowance, check_length_for_tree
 
 _CHUNK = 2048
 # A sound file is read about once. Each unclosed comment or string is read to the end again.
@@ -27,6 +27,7 @@ def parse(language: Language, data: bytes) -> Tree:
         steps = data.translate(_STEPS, _NOT_BRACKETS)
         if steps.count(1) > _PLAINLY_TOO_DEEP < max(accumulate(memoryview(steps).cast("b"))):
             raise UnmeasurableError(TOO_DEEP)
+    check_length_for_tree(data)
 
     reads_left = _REREADINGS * (len(data) // _CHUNK + 50)
     time = Allowance(len(data))

@@ -1,8 +1,11 @@
 """PHP. A closure is a function, and an arrow function is part of the function that holds it."""
 
+import re
+
 import tree_sitter_php
 from tree_sitter import Node
 
+from defectscan.metrics.names import LITERAL, respelled
 from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
 from defectscan.metrics.trees import rules
 from defectscan.metrics.trees.grammar import Grammar
@@ -11,6 +14,8 @@ from defectscan.metrics.trees.walk import read_text
 
 _RUNNING = ("echo_statement", "try_statement", "exit_statement", "switch_statement")
 _DEFINITIONS = ("function_definition", "class_declaration", "interface_declaration")
+# Names and variables, with `->`, `::` or brackets between them. A number is a literal too.
+_PLAIN = re.compile(r"(?:(?!\d)[\w$]++|->|::|[\[\]\\])++")
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -55,15 +60,37 @@ def _function(notes: Notes, node: Node) -> None:
 def _closure(notes: Notes, node: Node) -> None:
     parent, name = notes.parent(), ANONYMOUS
     if parent.type == "assignment_expression":
-        name = notes.field(parent, "left").rpartition("->")[2]
+        left = notes.field(parent, "left")
+        name = left.rpartition("->")[2]
+        if not _PLAIN.fullmatch(left):
+            name = respelled(name, _last_name(notes, parent.child_by_field_name("left")))
     elif parent.type == "array_element_initializer" and parent.named_child(0) != node:
-        name = notes.text(parent.named_child(0)).strip("'\"")
+        key = notes.text(parent.named_child(0))
+        name = key if _PLAIN.fullmatch(key) else respelled(key.strip("'\""), LITERAL)
     elif parent.type == "argument":
         call = notes.parent(3)
         callee = call.child_by_field_name("name") or call.child_by_field_name("function")
         if callee and callee.type in ("name", "qualified_name"):
             name = callback_of(notes.text(callee).rpartition("\\")[2])
     notes.function(node, name, None, rules.past(node, "attribute_list"))
+
+
+def _last_name(notes: Notes, target: Node | None) -> str:
+    """The name that ends a target: `routes[...]` of `$this->routes['/a']`."""
+    index = ""
+    while target and target.type == "subscript_expression":
+        target, index = target.named_child(0), "[...]"
+    if target and target.type in ("member_access_expression", "scoped_property_access_expression"):
+        target = target.child_by_field_name("name")
+    is_named = target is not None and target.type in ("name", "variable_name")
+    return notes.text(target) + index if is_named else ANONYMOUS
+
+
+def _match(notes: Notes, node: Node) -> None:
+    rules.match(notes, notes.parent())
+    arms = rules.parts(node)
+    deciding = [arm for arm in arms if arm.type == "match_conditional_expression"]
+    rules.exhaustive(notes, deciding, has_catch_all=len(deciding) < len(arms))
 
 
 def _hooks(notes: Notes, node: Node) -> None:
@@ -96,8 +123,7 @@ _GRAMMAR = Grammar(
         "else_if_clause": _else_if,
         "for_statement foreach_statement while_statement do_statement": rules.loop,
         "catch_clause": rules.catch,
-        "match_expression": rules.match,
-        "match_conditional_expression": rules.choice,
+        "match_block": _match,
         "switch_block": rules.switch,
         "binary_expression augmented_assignment_expression": rules.shortcut,
         "function_call_expression member_call_expression scoped_call_expression": rules.call,

@@ -110,10 +110,18 @@ def _loop(notes: Notes, node: Node) -> None:
     rules.loop(notes, node)
 
 
-def _in(notes: Notes, node: Node) -> None:
-    pattern = node.child_by_field_name("pattern")
-    if pattern is None or pattern.type != "identifier":
-        rules.choice(notes, node)
+def _case_in(notes: Notes, node: Node) -> None:
+    _case(notes, node)
+    arms = [child for child in node.named_children if child.type in ("in_clause", "else")]
+    deciding = [arm for arm in arms if not _takes_all(arm)]
+    rules.exhaustive(notes, deciding, has_catch_all=len(deciding) < len(arms))
+
+
+def _takes_all(arm: Node) -> bool:
+    pattern = arm.child_by_field_name("pattern")
+    return pattern is None or (
+        pattern.type == "identifier" and not arm.child_by_field_name("guard")
+    )
 
 
 def _rescue(notes: Notes, node: Node) -> None:
@@ -127,7 +135,8 @@ _GRAMMAR = Grammar(
         "method singleton_method": _method,
         "class": _class,
         "module begin singleton_class": Notes.nest,
-        "case case_match": _case,
+        "case": _case,
+        "case_match": _case_in,
         "block do_block": _block,
         "if unless": _if,
         "elsif if_modifier unless_modifier": rules.branch,
@@ -136,7 +145,6 @@ _GRAMMAR = Grammar(
         "while until for": _loop,
         "while_modifier until_modifier": rules.loop,
         "when": rules.choice,
-        "in_clause": _in,
         "rescue rescue_modifier": _rescue,
         "binary operator_assignment": rules.shortcut,
         "call": _call,

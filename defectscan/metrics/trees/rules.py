@@ -20,7 +20,9 @@ def conditional(notes: Notes, node: Node) -> None:
 
 
 def guard(notes: Notes, node: Node) -> None:
-    branch(notes, node, BlockKind.CONDITION)
+    """The further condition of a case or a `catch`."""
+    end = notes.parent().end_byte
+    notes.flow.branch(node.start_byte, end, *node.byte_range, BlockKind.CONDITION)
 
 
 def catch(notes: Notes, node: Node) -> None:
@@ -34,6 +36,15 @@ def match(notes: Notes, node: Node) -> None:
 
 def choice(notes: Notes, node: Node) -> None:
     notes.flow.choice(node.start_byte, node.end_byte)
+
+
+def exhaustive(notes: Notes, arms: list[Node], has_catch_all: bool) -> None:
+    """The arms, but for a catch-all, of a `match` that no value may pass unmatched.
+
+    If it has no catch-all, its last arm is taken when no other is, and so decides nothing.
+    """
+    for arm in arms if has_catch_all else arms[:-1]:
+        choice(notes, arm)
 
 
 def loop(notes: Notes, node: Node) -> None:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from defectscan.metrics.flow import BlockKind
 from defectscan.metrics.reading import STRAY_CODE, Reading
-from defectscan.metrics.trees import rules
+from defectscan.metrics.trees import rules, rust_tokens
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.parsing import parse
@@ -24,7 +24,11 @@ def read(text: str, dialect: str) -> Reading:
     written = text.encode(errors="replace")
     tree = parse(_GRAMMAR.language, written)
     data = unwrapped(_GRAMMAR.language, tree.root_node, written)
-    reading = read_tree(tree if data == written else parse(_GRAMMAR.language, data), data, _GRAMMAR)
+    if data != written:
+        # Two trees would double the memory.
+        del tree
+        tree = parse(_GRAMMAR.language, data)
+    reading = read_tree(tree, data, _GRAMMAR)
     reading.tests.sort()
     return reading
 
@@ -67,9 +71,8 @@ def _items(notes: Notes, node: Node) -> None:
 
 def _match(notes: Notes, node: Node) -> None:
     rules.match(notes, notes.parent())
-    # A match covers everything, so its last arm is taken when no other is.
-    for arm in [child for child in node.named_children if child.type == "match_arm"][:-1]:
-        rules.choice(notes, arm)
+    arms = [child for child in node.named_children if child.type == "match_arm"]
+    rules.exhaustive(notes, arms, has_catch_all=False)
 
 
 def _guard(notes: Notes, node: Node) -> None:
@@ -104,7 +107,9 @@ _GRAMMAR = Grammar(
         "let_declaration": _let,
         "let_chain": _let_chain,
         "binary_expression": rules.shortcut,
-        "call_expression macro_invocation": rules.call,
+        "call_expression": rules.call,
+        "macro_invocation": rust_tokens.note_invocation,
+        "macro_definition": rust_tokens.note_definition,
         "return_expression": rules.EXIT,
         "break_expression": rules.BREAK,
         "continue_expression": rules.CONTINUE,

@@ -147,12 +147,13 @@ class _Walk:
             if position >= 0:
                 tokens.words[position] = ""
         spans = []
-        for name, start, named_at, body, end in notes.functions:
+        for name, start, named_at, body, end, is_closure in notes.functions:
             first, last = position_of(start), position_of(end) - 1
             if first <= last:
                 end_line = last_lines.get(last, lines[last])
                 start_line = min(self.line_of(named_at), end_line)
-                spans.append(Span(name, first, position_of(body), last, start_line, end_line))
+                places = first, position_of(body), last, start_line, end_line
+                spans.append(Span(name, *places, is_closure=is_closure))
         return Reading(
             tokens,
             spans,

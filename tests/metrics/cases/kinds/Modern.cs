@@ -13,7 +13,7 @@ public class Cart<T>(int limit) : Base(limit) where T : class?
     ~Cart() { } // expect Cart.~Cart 1 1
 
     [Obsolete("no")]
-    public async Task<(int, string?)> Total(int[]? xs) // expect Cart.Total 12 8
+    public async Task<(int, string?)> Total(int[]? xs) // expect Cart.Total 12 9
     {
         int Local(int a) => a; // expect Cart.Total.Local 1 1
         await foreach (var x in xs) { }

@@ -22,7 +22,7 @@ public sealed class Modern<T extends Comparable<? super T>> permits A, B {
 
     @SuppressWarnings({"a", "b"})
     public static <K, V extends List<?>> Map<K, @Nullable ? extends V>
-    index(Class<?>[] types) throws IOException, Other { // expect Modern.index 9 6
+    index(Class<?>[] types) throws IOException, Other { // expect Modern.index 9 7
         var record = String.class;
         return switch (types) {
             case Range(int low, int high) when low > 0 -> 1;

@@ -13,7 +13,7 @@ public sealed class A<T extends Comparable<? super T>> permits B {
             \""" } // not
             a\\""";
     }
-    int sw(Object o) { // expect A.sw 8 4
+    int sw(Object o) { // expect A.sw 8 5
         return switch (o) {
             case Integer i when i > 0 -> 1;
             case String s -> { yield 2; }

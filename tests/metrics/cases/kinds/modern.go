@@ -4,7 +4,7 @@ type Visit func(a int) bool
 type Store interface{ Get(func()) }
 
 var handlers = map[string]func(int) error{
-	"add": func(n int) error { return nil }, // expect add 1 1
+	"add": func(n int) error { return nil }, // expect <literal> 1 1
 }
 var hook func() = func() {} // expect hook 1 1
 

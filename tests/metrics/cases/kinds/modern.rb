@@ -8,7 +8,7 @@ module Shop
       end
     end
 
-    private def total(a, end: 1) # expect Cart.total 16 9
+    private def total(a, end: 1) # expect Cart.total 16 8
       return 0 unless a.class && a&.end
       text = <<~SQL
         if #{a ? 1 : 2} end

@@ -24,7 +24,7 @@ export abstract class Cart<const T> {
 
 export const api = {
   load() { items.map((item) => item && 1); }, // expect api.load 1 1 // expect api.load.<map callback> 1 2
-  "save-all": function () { a ||= 1; }, // expect api.save-all 1 2
+  "save-all": function () { a ||= 1; }, // expect api.<literal> 1 2
 } satisfies Api;
 const save = debounce(() => {}); // expect save 1 1
 Cart.prototype.clear = function () { switch (a) { case 1: case 2: break; default: } }; // expect Cart.clear 1 3

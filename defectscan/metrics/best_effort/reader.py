@@ -9,10 +9,13 @@ from lizard_core.file_info_builder import FileInfoBuilder
 from lizard_languages import get_reader_for
 
 from defectscan.errors import ExhaustedError, UnmeasurableError
-from defectscan.metrics.best_effort_flow import KEYWORDS, note_flow
+from defectscan.metrics.best_effort import lua, scala
+from defectscan.metrics.best_effort.cases import note_cases
+from defectscan.metrics.best_effort.flow import KEYWORDS, note_flow
 from defectscan.metrics.code import Code
 from defectscan.metrics.limits import Allowance
-from defectscan.metrics.reading import CLOSERS, Reading, Span, Tokens, squeezed
+from defectscan.metrics.names import respelled
+from defectscan.metrics.reading import ANONYMOUS, CLOSERS, Reading, Span, Tokens, squeezed
 
 
 def read(text: str, dialect: str) -> Reading:
@@ -29,7 +32,7 @@ def read(text: str, dialect: str) -> Reading:
         raise UnmeasurableError(f"lizard cannot read it ({type(error).__name__})") from None
 
     code = Code(tokens)
-    if context.stacked_functions:
+    if context.stacked_functions and dialect != "scala":
         unended = context.current_function
         tokens.question(
             min(unended.start_line, max(tokens.lines, default=1)), "a function never ends"
@@ -40,7 +43,18 @@ def read(text: str, dialect: str) -> Reading:
         if word.lower() in KEYWORDS or not any(char.isalnum() or char in "_'\"" for char in word)
     )
     code.spans = _spans(context.fileinfo.function_list, tokens.lines)
-    note_flow(code, text, {word.lower() for word in reader.conditions}, operators)
+    deciding = frozenset(word.lower() for word in reader.conditions)
+    if dialect == "scala":
+        code.spans, deciding = scala.find_functions(code, text), scala.DECIDING
+    elif dialect == "lua":
+        code.spans = [lua.with_full_name(span, code.words) for span in code.spans]
+    elif dialect == "pkb":
+        # In PL/SQL, double quotes hold a name and not a string.
+        code.spans = [
+            span._replace(name=respelled(span.name, span.name.replace('"', "") or ANONYMOUS))
+            for span in code.spans
+        ]
+    note_cases(code, note_flow(code, text, deciding, operators), dialect)
     return code.reading(operators)
 
 
@@ -84,7 +98,7 @@ def _spans(functions: list[Any], lines: list[int]) -> list[Span]:
         if around:
             first = max(first, around[-1].first + 1)
         if first <= last:
-            name = squeezed(function.name)[:200] or "<anonymous>"
+            name = squeezed(function.name)[:200] or ANONYMOUS
             complexity = max(1, function.cyclomatic_complexity)
             spans.append(Span(name, first, first, last, lines[first], lines[last], complexity))
             around.append(spans[-1])

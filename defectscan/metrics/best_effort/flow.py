@@ -28,13 +28,13 @@ _IN_DECLARATIONS = _CASES | {"?", "|"}
 _LONGEST_HEADER = 40
 
 
-def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[str]) -> None:
+def note_flow(code: Code, text: str, deciding: frozenset[str], operators: frozenset[str]) -> Ranges:
+    """Note all but the cases, and give those."""
     words, lines, flow = code.words, code.tokens.lines, code.flow
     block_ends = _ends_by_indentation(text)
     functions = joined([(span.first, span.last + 1) for span in code.spans])
     declaring = _note_top_level(code, without([(0, code.size)], functions))
-    # The start of each run of cases, by the end of its last one.
-    switches: dict[int, int] = {}
+    cases = []
     for at in range(code.size):
         word = words[at].lower()
         if at in declaring:
@@ -52,9 +52,7 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
                 continue
             end = bisect_left(lines, block_ends.get(lines[at], lines[at] + 1))
             if word in _CASES:
-                flow.arms.append((at, end))
-                flow.choice(at, end)
-                switches[end] = switches.pop(at, at)
+                cases.append((at, end))
                 continue
             if word == "?":
                 flow.branch(at, end, at + 1, body, BlockKind.CONDITIONAL)
@@ -69,8 +67,7 @@ def note_flow(code: Code, text: str, deciding: set[str], operators: frozenset[st
             else:
                 kind = BlockKind.CATCH if word == "catch" else BlockKind.IF
                 flow.branch(at, end, at + 1, body, kind)
-    for end, start in switches.items():
-        flow.switch(start, end)
+    return cases
 
 
 def _note_top_level(code: Code, outside: Ranges) -> set[int]:

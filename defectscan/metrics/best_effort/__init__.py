@@ -1,0 +1,1 @@
+"""The languages that lizard reads for us, and what we add to its reading."""
