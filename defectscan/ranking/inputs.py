@@ -9,7 +9,7 @@ from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, choose_model
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import survey
+from defectscan.pipeline.survey import package_notes, survey
 from defectscan.ranking.base_rate import hardly_any_fix
 from defectscan.ranking.records import HistorySummary
 from defectscan.records import Progress, SourceFile, Survey
@@ -30,7 +30,7 @@ def read_inputs(
     paths: list[str] | None = None,
 ) -> Inputs:
     """Measure the project, and read its history meanwhile."""
-    notes = list(project.notes)
+    notes = [*project.notes, *(package_notes(project) if project.is_whole else ())]
     if project.repository and not project.revision and project.repository.is_sparse():
         notes.append(
             "This is a sparse checkout, and only its files are ranked. "

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 
 from defectscan.records import Omission
-from defectscan.report.formats.text import printable
+from defectscan.report.formats.text import inert_json, printable
 from defectscan.spreadsheet import guard_cell
 
 SCHEMA = 1
@@ -17,7 +17,8 @@ SCHEMA = 1
 def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
     """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
     keys = msgspec.to_builtins(document) if isinstance(document, msgspec.Struct) else document
-    return json.dumps({"schema": SCHEMA, **keys}, allow_nan=False, check_circular=False) + "\n"
+    text = json.dumps({"schema": SCHEMA, **keys}, allow_nan=False, check_circular=False)
+    return inert_json(text) + "\n"
 
 
 def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:

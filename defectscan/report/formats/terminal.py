@@ -60,4 +60,6 @@ def render(screen: Screen, *parts: "RenderableType") -> str:
     )
     for part in parts:
         console.print(part)
-    return "".join(line.rstrip(" ") + "\n" for line in stream.getvalue().split("\n")[:-1])
+    text = "".join(line.rstrip(" ") + "\n" for line in stream.getvalue().split("\n")[:-1])
+    # Wrapping can bring what a CI runner obeys to the start of a line.
+    return printable(text, keep="\n\x1b")
