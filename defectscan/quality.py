@@ -12,6 +12,8 @@ from defectscan.features import Floats
 
 _RESAMPLES = 1000
 _BINS = 10
+# Standard deviations to each end of a 95% interval.
+_REACH = 1.96
 
 
 class Interval(NamedTuple):
@@ -67,6 +69,54 @@ def auc_intervals(
     )
 
 
+def grouped_auc_intervals(
+    truth: ArrayLike, scores: Mapping[str, Floats], groups: NDArray[np.intp]
+) -> AucIntervals:
+    """As `auc_intervals`, where the rows of one group are not independent of each other.
+
+    Each row pulls the AUC up or down by a known amount. The variance is that of the groups' summed
+    pulls (DeLong's method, for clustered rows). One class, or one group, gives nan.
+    """
+    defective, group = np.asarray(truth, dtype=bool), _levels(groups)
+    count = int(group.max(initial=0)) + 1
+    aucs = {name: auc(defective, values) for name, values in scores.items()}
+    pulls = {name: np.full(count, nan) for name in scores}
+    if count > 1 and defective.any() and not defective.all():
+        pulls = {name: np.bincount(group, _pulls(defective, x)) for name, x in scores.items()}
+
+    def interval(value: float, pull: Floats, lowest: float) -> Interval:
+        reach = _REACH * np.sqrt(pull @ pull * count / max(count - 1, 1))
+        return Interval(*np.clip([value - reach, value + reach], lowest, 1).tolist())
+
+    return AucIntervals(
+        {name: interval(aucs[name], pulls[name], 0) for name in scores},
+        {
+            (a, b): interval(aucs[a] - aucs[b], pulls[a] - pulls[b], -1)
+            for a, b in permutations(scores, 2)
+        },
+    )
+
+
+def mean_interval(values: Floats, seed: int = 0) -> Interval:
+    """The 95% interval of the mean, by resampling. With no value it is nan."""
+    if not len(values):
+        return Interval(nan, nan)
+    levels, sizes = np.unique(values, return_counts=True)
+    draws = np.random.default_rng(seed).multinomial(len(values), sizes / len(values), _RESAMPLES)
+    return middle(draws @ levels / len(values))
+
+
+def read_within(scores: ArrayLike, costs: Floats, effort: float) -> Floats:
+    """Each row's chance to be read, going from the highest score down for `effort` of the costs.
+
+    It is 1 or 0, but for the rows that tie at the point where the effort runs out.
+    """
+    level = _levels(scores)
+    each = np.bincount(level, costs)
+    before = each.sum() - np.cumsum(each)
+    return np.clip((effort * each.sum() - before) / each, 0, 1)[level]
+
+
 def found_curve(scores: ArrayLike, gains: Floats, costs: Floats) -> tuple[Floats, Floats]:
     """Shares of all costs and of all gains, from the highest score down. Ties go together."""
     return _curve(_levels(scores), gains, costs)
@@ -120,6 +170,23 @@ def _auc(positives: NDArray[np.intp], negatives: NDArray[np.intp]) -> float:
     tied = np.bincount(negatives, minlength=int(positives.max()) + 1)
     beaten = np.cumsum(tied) - tied / 2
     return float(beaten[positives].mean() / len(negatives))
+
+
+def _pulls(defective: NDArray[np.bool_], scores: Floats) -> Floats:
+    """How far each row moves the AUC: its share of won pairs less the AUC, over its class size."""
+    level = _levels(scores)
+    positives, negatives = (
+        np.bincount(level[rows], minlength=level.max() + 1) / rows.sum()
+        for rows in (defective, ~defective)
+    )
+    beaten = np.cumsum(negatives) - negatives / 2
+    beaten_by = 1 - np.cumsum(positives) + positives / 2
+    area = positives @ beaten
+    return np.where(
+        defective,
+        (beaten[level] - area) / defective.sum(),
+        (beaten_by[level] - area) / (~defective).sum(),
+    )
 
 
 def middle(draws: Floats) -> Interval:

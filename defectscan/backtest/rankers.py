@@ -1,61 +1,98 @@
-"""Our ranking and the baselines, set against the fixes that followed."""
+"""Our ranking and the rules that a team could write, side by side on the same code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.ranking.budget import fixes_a_line
+from defectscan.ranking.activity import Indices
 from defectscan.ranking.evidence import Evidence, has_a_branch
-from defectscan.ranking.weights import Weights, weigh
+from defectscan.ranking.outcome import LaterFixes
+from defectscan.ranking.risks import Risks, assess, expected_fixes
+from defectscan.ranking.weights import Weights
 
-OURS, CODE_ONLY, SMALLEST_FIRST = "defectscan", "code-only", "smallest-first"
-BASELINES = ("lines", "hotspot")
-FIFTH = 0.2
+OURS, CODE_ONLY, LINES, HOTSPOT = "defectscan", "code-only", "lines", "hotspot"
+SMALLEST_FIRST = "smallest-first"
+BASELINES = (LINES, HOTSPOT)
 
 
-class Comparison(NamedTuple):
-    """Each array has a row for each judged file. Our two scores are log-odds."""
+class Rankings(NamedTuple):
+    """Each array has a value for each judged file, or for each judged function."""
 
+    # The number of fixes that followed.
     fixes: Floats
     lines: Floats
+    # By ranker, the higher the riskier. Our two are log-odds.
     scores: dict[str, Floats]
+    # The same where lines are what costs. A ranker that can then goes by its score a line.
+    budget_orders: dict[str, Floats]
 
     @property
     def fixed(self) -> Floats:
         return np.minimum(self.fixes, 1)
 
-    @property
-    def orders_for_a_budget(self) -> dict[str, Floats]:
-        """Where lines are what costs, a ranker that can does best to go by its score a line."""
-        return {
-            OURS: fixes_a_line(self.scores[OURS], self.lines),
-            CODE_ONLY: fixes_a_line(self.scores[CODE_ONLY], self.lines),
-            "lines": self.lines,
-            "hotspot": self.scores["hotspot"] / self.lines,
-            SMALLEST_FIRST: -self.lines,
-        }
+
+class Comparison(NamedTuple):
+    files: Rankings
+    functions: Rankings
+    # Each judged function's file.
+    file_of: Indices
+    # An entry for each judged function that each fix changed: the fix, from 0, and the function.
+    fix: Indices
+    function: Indices
 
 
-def judged_files(evidence: Evidence) -> list[int]:
-    """A file with no branch is seldom fixed, and would flatter every ranker."""
-    return [index for index, file in enumerate(evidence.files) if has_a_branch(file)]
-
-
-def set_up(
-    evidence: Evidence, weights: Weights, fixes: Mapping[str, int], judged: Sequence[int]
+def compare(
+    evidence: Evidence, outcome: LaterFixes, kept: Sequence[int], weights: Weights | None = None
 ) -> Comparison:
-    """`fixes` holds the number that followed, by path."""
-    rows = list(judged)
-    files = [evidence.files[index] for index in rows]
-    lines = np.array([max(file.lines, 1) for file in files], dtype=float)
-    complexity = [sum(f.counts.cyclomatic_complexity for f in file.functions) for file in files]
-    commits = [evidence.activities[index].commits if evidence.activities else 1 for index in rows]
-    scores = {
-        OURS: weigh(evidence, weights).log_odds[rows],
-        CODE_ONLY: weigh(evidence.without_history(), weights).log_odds[rows],
-        "lines": lines,
-        "hotspot": np.multiply(commits, complexity, dtype=float),
-    }
-    return Comparison(np.array([fixes.get(f.path, 0) for f in files], dtype=float), lines, scores)
+    """Judge the files with the indices `kept`, and their functions.
+
+    A file with no branch is seldom fixed and would flatter every ranker, so as a file it is left
+    out. Its functions are judged.
+    """
+    ours = {OURS: assess(evidence, weights), CODE_ONLY: assess(evidence.without_history(), weights)}
+    files = [index for index in kept if has_a_branch(evidence.files[index])]
+    is_judged = np.isin(evidence.file_of, kept)
+    rows, entries = np.flatnonzero(is_judged), is_judged[outcome.row]
+    return Comparison(
+        _of_files(evidence, outcome, ours, np.array(files, dtype=np.intp)),
+        _of_functions(evidence, outcome, ours, rows),
+        evidence.file_of[rows],
+        np.unique(outcome.fix[entries], return_inverse=True)[1],
+        np.searchsorted(rows, outcome.row[entries]),
+    )
+
+
+def _of_files(
+    evidence: Evidence, outcome: LaterFixes, ours: dict[str, Risks], judged: Indices
+) -> Rankings:
+    facts = evidence.facts
+    lines = np.array([max(evidence.files[index].lines, 1) for index in judged], dtype=np.float64)
+    complexity = np.bincount(facts.file_of, facts.count("cyclomatic_complexity"), len(facts.files))
+    commits = facts.file_activity.commits_in_a_year if evidence.history else 1
+    hotspot = np.multiply(commits, complexity, dtype=np.float64)[judged]
+    scores = {name: risks.files.log_odds[judged] for name, risks in ours.items()}
+    orders = {name: expected_fixes(log_odds) / lines for name, log_odds in scores.items()}
+    return Rankings(
+        outcome.file_fixes[judged],
+        lines,
+        scores | {LINES: lines, HOTSPOT: hotspot},
+        orders | {LINES: lines, HOTSPOT: hotspot / lines, SMALLEST_FIRST: -lines},
+    )
+
+
+def _of_functions(
+    evidence: Evidence, outcome: LaterFixes, ours: dict[str, Risks], judged: Indices
+) -> Rankings:
+    facts, lines = evidence.facts, evidence.function_lines[judged]
+    commits = facts.function_activity.commits_in_a_year if evidence.history else 1
+    hotspot = np.multiply(commits, facts.count("cyclomatic_complexity"))[judged]
+    scores = {name: risks.functions.log_odds[judged] for name, risks in ours.items()}
+    orders = {name: risks.worth[judged] for name, risks in ours.items()}
+    return Rankings(
+        outcome.function_fixes[judged],
+        lines,
+        scores | {LINES: lines, HOTSPOT: hotspot},
+        orders | {LINES: lines, HOTSPOT: hotspot / lines},
+    )

@@ -1,23 +1,23 @@
 """`backtest`: rank a project as it was, and score that on the fixes that followed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from defectscan.backtest.figures import Backtest, judge
-from defectscan.backtest.rankers import judged_files, set_up
+from defectscan.backtest.figures import FileFigures, FunctionFigures, file_figures, function_figures
+from defectscan.backtest.rankers import compare
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import MONTH, day_of
-from defectscan.history.future import read_future
-from defectscan.history.timeline import mainline_at, read_timeline
+from defectscan.history.timeline import mainline_at
 from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Options, Project, at_revision, require_repository
 from defectscan.pipeline.scope import open_scope
-from defectscan.ranking.evidence import gather_evidence
-from defectscan.ranking.inputs import model_of, read_inputs, summarise
-from defectscan.ranking.weights import bundled_weights
-from defectscan.records import Progress, Survey
+from defectscan.ranking.evidence import has_a_branch
+from defectscan.ranking.inputs import model_of, summarise
+from defectscan.ranking.records import HistorySummary
+from defectscan.ranking.snapshots import Snapshot, project_timeline, take_snapshot
+from defectscan.records import Omission, Progress
 from defectscan.wording import counted
 
 
@@ -27,27 +27,44 @@ class BacktestOptions(NamedTuple):
     train: bool = False
 
 
+class Backtest(NamedTuple):
+    project: str
+    # The commit that was ranked, the day on which it was the latest, and the last day judged.
+    commit: str
+    as_of: str
+    until: str
+    months: int
+    model: Mapping[str, Any]
+    history: HistorySummary | None
+    # The commits to source that followed, and the fixes among them.
+    commits: int
+    fixes: int
+    files: FileFigures
+    functions: FunctionFigures
+    skipped: Sequence[Omission]
+    notes: Sequence[str]
+
+
 def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progress) -> Backtest:
     with open_scope([path], options=how) as scope:
-        timeline = _timeline(scope.project)
+        timeline = project_timeline(scope.project)
         cut = timeline[-1].time - options.months * MONTH
         start = mainline_at(timeline, cut)
         if start is None:
             raise _too_short(scope.project, timeline, options.months)
         with at_revision(scope.project, start.id) as past:
-            found = read_inputs(past, progress)
-            model = _model(past, found.survey, options, progress)
-            future = read_future(past, found.survey.files, timeline[-1].id, timeline, progress)
-    files = found.survey.files
-    evidence = gather_evidence(files, model, found.history) if files else None
-    judged = [i for i in judged_files(evidence) if scope.holds(files[i].path)] if evidence else []
-    if evidence is None or not judged:
-        raise UserError(
-            f"On {day_of(cut)}, {'this folder' if path == Path() else path} held no source file "
-            "with a branch, so there is no ranking to judge. Try fewer --months."
-        )
-    fixes = {file.path: len(future.of_file(file.path).fixes) for file in files}
-    to_source = [edit for edit in future.edits if edit.source_files]
+            snapshot = take_snapshot(past, timeline[-1], timeline, progress)
+            found = snapshot.inputs.survey
+            kept = [index for index, file in enumerate(found.files) if scope.holds(file.path)]
+            if not any(has_a_branch(found.files[index]) for index in kept):
+                raise UserError(
+                    f"On {day_of(cut)}, {'this folder' if path == Path() else path} held no source "
+                    "file with a branch, so there is no ranking to judge. Try fewer --months."
+                )
+            model = _model(past, snapshot, options, progress)
+    comparison = compare(snapshot.evidence(model), snapshot.outcome, kept)
+    followed = summarise(snapshot.future)
+    assert followed
     return Backtest(
         project=scope.project.root.name,
         commit=start.id,
@@ -55,29 +72,25 @@ def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progr
         until=day_of(timeline[-1].time),
         months=options.months,
         model=model.summary(),
-        history=summarise(found.history),
-        commits=len(to_source),
-        fixes=len({edit.lead.id for edit in to_source if edit.is_fix}),
-        figures=judge(set_up(evidence, bundled_weights(), fixes, judged), options.months),
-        skipped=[each for each in found.survey.skipped if scope.holds(each.path)],
-        notes=(*found.notes, *model.notes, *future.notes),
+        history=summarise(snapshot.inputs.history),
+        commits=followed.commits,
+        fixes=followed.fixes,
+        files=file_figures(comparison.files, options.months),
+        functions=function_figures(comparison, options.months),
+        skipped=[each for each in found.skipped if scope.holds(each.path)],
+        notes=tuple(dict.fromkeys((*snapshot.inputs.notes, *model.notes, *snapshot.future.notes))),
     )
 
 
-def _model(past: Project, found: Survey, options: BacktestOptions, progress: Progress) -> Model:
-    if not (options.train and found.files):
+def _model(
+    past: Project, snapshot: Snapshot, options: BacktestOptions, progress: Progress
+) -> Model:
+    if not options.train:
         return model_of(past, options.method)
     from defectscan.learn.train import TrainOptions, train_for_scan
 
-    return train_for_scan(past, found, TrainOptions(options.method, mine=True), progress)
-
-
-def _timeline(project: Project) -> list[Commit]:
-    repository = require_repository(project, "A backtest")
-    head = repository.find_commit("HEAD")
-    if head is None:
-        raise UserError(f"{project.root} has no commit yet, so there is no past to test on.")
-    return read_timeline(repository, head)[0]
+    how = TrainOptions(options.method, mine=True)
+    return train_for_scan(past, snapshot.inputs.survey, how, progress)
 
 
 def _too_short(project: Project, timeline: Sequence[Commit], months: int) -> UserError:

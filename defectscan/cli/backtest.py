@@ -9,9 +9,11 @@ from defectscan.backtest.run import BacktestOptions
 from defectscan.backtest.run import backtest as run_backtest
 from defectscan.cli import console, options
 from defectscan.pipeline.project import Options
-from defectscan.report.backtest.figure import plot_backtest
-from defectscan.report.backtest.table import backtest_json, backtest_table
+from defectscan.report.backtest.data import document
+from defectscan.report.backtest.plot import plot_backtest
+from defectscan.report.backtest.table import backtest_table
 from defectscan.report.formats.figure import require_plotting
+from defectscan.report.formats.machine import render_json
 
 app = typer.Typer()
 
@@ -52,7 +54,7 @@ def backtest(
     console.warn_all(result.notes)
     screen = console.screen_for(output)
     console.write(
-        backtest_json(result) if form == "json" else backtest_table(result, screen), output
+        render_json(document(result)) if form == "json" else backtest_table(result, screen), output
     )
     if plot:
         plot_backtest(result, plot)

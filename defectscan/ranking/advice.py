@@ -9,10 +9,8 @@ import numpy as np
 from defectscan.features import Counts, Floats, feature_matrix
 from defectscan.model.formula import probability
 from defectscan.model.scoring import Model
-from defectscan.ranking.code import code_risk
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
-from defectscan.ranking.signals import code_signal, vocabulary_signal
 from defectscan.ranking.standing import BRANCHING, SIZE
 from defectscan.records import TOP_LEVEL
 
@@ -39,7 +37,7 @@ class Step(NamedTuple):
 def advise_function(scored: RankedFunction, model: Model) -> list[Step]:
     return _best(
         [
-            Step(text, scored.risk, float(model.risk(feature_matrix(parts)).max()), False)
+            Step(text, scored.code_risk, float(model.risk(feature_matrix(parts)).max()), False)
             for text, parts in _rewrites(scored)
         ]
     )
@@ -50,15 +48,19 @@ def advise_file(ranking: Ranking, index: int, model: Model) -> list[Step]:
     steps = []
     for scored in file.functions[:_MOST_STEPS]:
         for text, parts in _rewrites(scored):
-            code = file.code_risk - scored.risk**2 + code_risk(model.risk(feature_matrix(parts)))
-            after = _risk_with(ranking, index, code=code_signal(np.array(code)))
+            code = (
+                file.code_risk
+                - scored.code_risk**2
+                + (model.risk(feature_matrix(parts)) ** 2).sum()
+            )
+            after = _risk_with(ranking, index, code=np.log(code + 0.02))
             steps.append(Step(text, before, after, True))
     if file.source.lines >= _LONG_FILE and len(file.functions) > 1:
         after = _risk_with(
             ranking,
             index,
-            code=code_signal(np.array(file.code_risk / 2)),
-            vocabulary=vocabulary_signal(np.array(file.source.vocabulary / 2**_HEAPS)),
+            code=np.log(file.code_risk / 2 + 0.02),
+            vocabulary=np.log1p(file.source.vocabulary / 2**_HEAPS),
         )
         text = f"Move about half of its {file.source.lines:,} lines to a file of their own"
         steps.append(Step(text, before, after, True))
@@ -71,7 +73,7 @@ def _best(steps: list[Step]) -> list[Step]:
 
 
 def _risk_with(ranking: Ranking, index: int, **changed: Floats) -> float:
-    signals, slopes = ranking.evidence.signals, ranking.odds.slopes
+    signals, slopes = ranking.evidence.file_signals, ranking.odds.slopes
     shift = sum(slopes[name] * (value - signals[name][index]) for name, value in changed.items())
     return float(probability(ranking.odds.log_odds[index] + shift))
 

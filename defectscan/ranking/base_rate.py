@@ -1,12 +1,13 @@
 """The share of a repository's files that get a fix in a year, from its own past."""
 
-from collections.abc import Sequence
 from math import ceil, log
 from typing import NamedTuple
 
-from defectscan.history.activity import Activity
+import numpy as np
+
 from defectscan.history.dates import YEAR
 from defectscan.history.records import History
+from defectscan.ranking.activity import Activity, Indices
 
 # The last three years, the latest first.
 _YEAR_WEIGHTS = (1, 0.5, 0.25)
@@ -28,15 +29,17 @@ def hardly_any_fix(history: History) -> bool:
     return sum(edit.is_fix for edit in to_source) <= _FEWEST_FIXES * len(to_source)
 
 
-def base_rate(activities: Sequence[Activity], history: History) -> BaseRate:
+def base_rate(activity: Activity, among: Indices, history: History) -> BaseRate:
     years = (history.now - history.start) / YEAR
     if years == 0 or hardly_any_fix(history):
         return BaseRate(0, 0)
-    fixed_in = [{(history.now - fix.commit.time) // YEAR for fix in a.fixes} for a in activities]
     weights = _YEAR_WEIGHTS[: int(years) or ceil(years)]
-    fixed = sum(w * sum(year in own for own in fixed_in) for year, w in enumerate(weights))
-    share = fixed / sum(weights) / len(activities)
+    shares = [
+        np.mean(activity.total(activity.is_fix & (activity.age // 1 == year))[among] > 0)
+        for year in range(len(weights))
+    ]
+    share = float(np.average(shares, weights=weights))
     # Part of a year stands for the whole.
     share = 1 - (1 - share) ** (1 / min(years, 1))
-    share = (share * len(activities) + _USUAL_SHARE * _DOUBT) / (len(activities) + _DOUBT)
+    share = (share * len(among) + _USUAL_SHARE * _DOUBT) / (len(among) + _DOUBT)
     return BaseRate(log(share / (1 - share)), min(years, 1))

@@ -1,30 +1,40 @@
-"""Stage one: each function's risk, and a file's code risk as a sum over them."""
+"""What the method makes of the code: each function's code risk, and a file's as a sum over them."""
 
-from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from defectscan.features import Floats, feature_matrix
+from defectscan.model.formula import probability
 from defectscan.model.scoring import Model
-from defectscan.records import SourceFile
+from defectscan.model.store import bundled_model
+from defectscan.ranking.reorder import reordered
 
 
 class CodeScores(NamedTuple):
-    # For each file, the risks of its functions, in their order.
-    functions: list[Floats]
+    # The model's own figures, for each function and for each file. Reports show these.
+    risks: Floats
     totals: Floats
+    # The functions' log-odds in the model's order, and at the level that the weights were fitted
+    # to. Signals use these, so that training moves functions past each other and lifts none.
+    levelled: Floats
 
 
-def score_code(files: Sequence[SourceFile], model: Model) -> CodeScores:
-    counts = [function.counts for file in files for function in file.functions]
-    risks = model.risk(feature_matrix(counts)) if counts else np.empty(0)
-    ends = accumulate(len(file.functions) for file in files)
-    each = [risks[end - len(file.functions) : end] for file, end in zip(files, ends, strict=True)]
-    return CodeScores(each, np.array([code_risk(part) for part in each], dtype=np.float64))
+def score_code(
+    counts: Floats, file_of: NDArray[np.intp], files: int, members: int, model: Model
+) -> CodeScores:
+    """`counts` has a row for each function. The first `members` rows are the project's own."""
+    if not len(counts):
+        return CodeScores(np.empty(0), np.zeros(files), np.empty(0))
+    features = feature_matrix(counts)
+    levelled = scores = model.score(features)
+    if model.origin != "bundled":
+        levelled = reordered(bundled_model(model.manifest.method).score(features), scores, members)
+    risks = probability(scores)
+    return CodeScores(risks, file_totals(risks, file_of, files), levelled)
 
 
-def code_risk(risks: Floats) -> float:
+def file_totals(risks: Floats, file_of: NDArray[np.intp], files: int) -> Floats:
     """Squared, so that a tangled function outweighs its parts, and splitting it lowers the sum."""
-    return float(risks @ risks)
+    return np.bincount(file_of, risks**2, files).astype(np.float64)

@@ -1,34 +1,80 @@
-"""All that is known of a project's files before any weight is applied."""
+"""All that is known of a project's files and functions before any weight is applied."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from defectscan.history.activity import Activity, activity_of
+from defectscan.features import Floats
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
+from defectscan.ranking.activity import Indices
 from defectscan.ranking.base_rate import BaseRate, base_rate
-from defectscan.ranking.code import CodeScores, score_code
-from defectscan.ranking.signals import CODE_SIGNALS, Signals, code_signals, history_signals
-from defectscan.records import SourceFile
+from defectscan.ranking.code import CodeScores
+from defectscan.ranking.facts import Facts
+from defectscan.ranking.signals.registry import STAGES, StageName
+from defectscan.records import Function, SourceFile
+
+# By each signal's name, its value for every file, or for every function.
+Signals = dict[str, Floats]
 
 
 class Evidence(NamedTuple):
-    # The project's own files, then guests: named ones that a rule had left out.
-    files: Sequence[SourceFile]
-    members: int
+    facts: Facts
     # The members that have a branch, or all if none has. They say what is usual here.
-    usual: NDArray[np.intp]
-    code: CodeScores
-    signals: Signals
-    activities: Sequence[Activity] | None = None
-    base_rate: BaseRate | None = None
+    usual: Indices
+    file_signals: Signals
+    function_signals: Signals
+    # The project's own weights, by stage and signal, which reorder what the shipped ones give.
+    joining: Mapping[str, Mapping[str, float]]
+    # Both are None where the risks rest on the code alone.
+    history: History | None
+    base_rate: BaseRate | None
+
+    @property
+    def files(self) -> Sequence[SourceFile]:
+        """The project's own files, then guests: named ones that a rule had left out."""
+        return self.facts.files
+
+    @property
+    def members(self) -> int:
+        return self.facts.members
+
+    @property
+    def functions(self) -> Sequence[Function]:
+        """Those of all the files, in a row."""
+        return self.facts.functions
+
+    @property
+    def file_of(self) -> Indices:
+        return self.facts.file_of
+
+    @property
+    def function_lines(self) -> Floats:
+        return self.facts.function_lines
+
+    @property
+    def code(self) -> CodeScores:
+        return self.facts.code
+
+    @property
+    def stages(self) -> tuple[StageName, StageName]:
+        """Those that weigh its files and its functions."""
+        return _stages(self.history)
+
+    def rows(self, index: int) -> range:
+        """Where one file's functions stand in `functions`."""
+        return range(self.facts.first_rows[index], self.facts.first_rows[index + 1])
+
+    def signals_for(self, stage: StageName) -> Signals:
+        known = self.file_signals if stage.startswith("files") else self.function_signals
+        return {signal.name: known[signal.name] for signal in STAGES[stage]}
 
     def without_history(self) -> "Evidence":
-        signals = {name: self.signals[name] for name in CODE_SIGNALS}
-        return self._replace(signals=signals, activities=None, base_rate=None)
+        files, functions = map(self.signals_for, _stages(None))
+        return self._replace(
+            file_signals=files, function_signals=functions, history=None, base_rate=None
+        )
 
 
 def gather_evidence(
@@ -40,18 +86,19 @@ def gather_evidence(
     """There must be a file. A guest gets a risk, and moves no other file's."""
     files = [*own, *guests]
     members = len(own) or len(guests)
-    usual = [index for index in range(members) if has_a_branch(files[index])] or range(members)
-    code = score_code(files, model)
-    evidence = Evidence(files, members, np.array(usual), code, code_signals(files, code))
-    if history is None:
-        return evidence
-    activities = [activity_of(file.path, history) for file in files]
-    return evidence._replace(
-        signals=evidence.signals | history_signals(files, activities, members),
-        activities=activities,
-        base_rate=base_rate([activities[index] for index in usual], history),
+    usual = np.array([i for i in range(members) if has_a_branch(files[i])] or range(members))
+    facts = Facts(files, members, model, history)
+    of_files, of_functions = (
+        {signal.name: facts.remember(signal.values) for signal in STAGES[stage]}
+        for stage in _stages(history)
     )
+    rate = base_rate(facts.file_activity, usual, history) if history else None
+    return Evidence(facts, usual, of_files, of_functions, model.joining, history, rate)
 
 
 def has_a_branch(file: SourceFile) -> bool:
     return any(function.counts.cyclomatic_complexity > 1 for function in file.functions)
+
+
+def _stages(history: History | None) -> tuple[StageName, StageName]:
+    return ("files", "functions") if history else ("files_by_code", "functions_by_code")

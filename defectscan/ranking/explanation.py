@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from math import exp
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.git.log import Commit
 from defectscan.metrics.maintainability import maintainability
@@ -59,22 +57,22 @@ class Explanation(NamedTuple):
 
 
 def file_measures(ranking: Ranking, index: int) -> list[Measure]:
-    files, activities = ranking.evidence.files, ranking.evidence.activities
+    files, facts = ranking.evidence.files, ranking.evidence.facts
     of: dict[str, Callable[[int], float]] = {
         "lines": lambda i: files[i].lines,
         "functions": lambda i: len(files[i].functions),
         "branches": lambda i: sum(BRANCHING.of(f.counts) for f in files[i].functions),
         "distinct names": lambda i: files[i].vocabulary,
     }
-    if activities:
-        of["commits in a year"] = lambda i: activities[i].commits
-        of["fixes in a year"] = lambda i: activities[i].recent_fixes
+    if ranking.evidence.history:
+        of["commits in a year"] = lambda i: facts.file_activity.commits_in_a_year[i]
+        of["fixes in a year"] = lambda i: facts.file_activity.fixes_in_a_year[i]
     members = range(ranking.evidence.members)
     return [_measure(name, get(index), list(map(get, members))) for name, get in of.items()]
 
 
 def file_factors(ranking: Ranking, index: int) -> dict[str, float]:
-    parts = ranking.odds.contributions(ranking.evidence.signals, index)
+    parts = ranking.odds.contributions(index)
     return {name: exp(part) for name, part in sorted(parts.items(), key=lambda item: -item[1])}
 
 
@@ -82,7 +80,7 @@ def profile(ranking: Ranking, index: int, scored: RankedFunction) -> FunctionPro
     evidence, counts = ranking.evidence, scored.function.counts
     peers = sorted({*range(evidence.members), index})
     columns = feature_matrix([f.counts for i in peers for f in evidence.files[i].functions]).T
-    risks = np.concatenate([evidence.code.functions[i] for i in peers])
+    risks = ranking.function_forecast.risks[[r for i in peers for r in evidence.rows(i)]]
     own = feature_matrix([counts])[0].tolist()
     return FunctionProfile(
         scored,

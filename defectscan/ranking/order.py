@@ -6,14 +6,13 @@ from itertools import accumulate
 
 import numpy as np
 
-from defectscan.model.formula import probability
 from defectscan.model.scoring import Model
 from defectscan.ranking.evidence import Evidence, gather_evidence
 from defectscan.ranking.inputs import Inputs
 from defectscan.ranking.reasons import Reasons
 from defectscan.ranking.records import LabelName, RankedFile, RankedFunction, Reason
+from defectscan.ranking.risks import assess
 from defectscan.ranking.standing import Standing
-from defectscan.ranking.weights import bundled_weights, weigh
 from defectscan.records import Function, SourceFile
 
 
@@ -29,8 +28,8 @@ class Ranking:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.odds = weigh(evidence, bundled_weights())
-        self.risks = probability(self.odds.log_odds)
+        self.odds, self.function_forecast, self.worth = assess(evidence)
+        self.risks = self.odds.risks
         scores, files = self.odds.log_odds.tolist(), evidence.files
         self._order = sorted(range(len(files)), key=lambda i: (-scores[i], files[i].path))
         self._ranks = {index: rank for rank, index in enumerate(self._order, 1)}
@@ -39,11 +38,10 @@ class Ranking:
         self._all = [(i, function) for i, file in enumerate(files) for function in file.functions]
         self._starts = [0, *accumulate(len(file.functions) for file in files)]
         self.function_lines = [max(function.counts.lines, 1) for _, function in self._all]
-        self.expected_fixes = np.concatenate(evidence.code.functions)
-        self.worth = self.expected_fixes / self.function_lines
+        self.expected_fixes = self.function_forecast.expected_fixes
         self.untested_shares = np.ones(len(self._all))
         self.labels: dict[int, LabelName] = {}
-        self._function_risks = self.expected_fixes.tolist()
+        self._function_risks = self.function_forecast.risks.tolist()
 
     def select(self, wanted: Callable[[str], bool]) -> list[int]:
         """The files whose paths are wanted, the riskiest first."""
@@ -64,9 +62,10 @@ class Ranking:
     def file(self, index: int, rows: Iterable[int] | None = None) -> RankedFile:
         """With `rows`, it holds those of its functions alone."""
         functions = self.functions(self.riskiest_first(self.rows(index) if rows is None else rows))
-        activity = self.evidence.activities[index] if self.evidence.activities else None
-        fixes = [fix.commit for fix in activity.fixes] if activity else []
-        recent = activity.recent_fixes if activity else 0
+        history = self.evidence.history
+        past = history.of_file(self.evidence.files[index].path) if history else None
+        fixes = [fix.edit.commit for fix in past.fixes] if past else []
+        recent = past.fixes_in_a_year if past else 0
         return RankedFile(
             source=self.evidence.files[index],
             rank=self._ranks[index],
@@ -74,7 +73,7 @@ class Ranking:
             code_risk=float(self.evidence.code.totals[index]),
             functions=functions,
             reasons=self._reasons.of(index, functions),
-            commits=activity.commits if activity else 0,
+            commits=past.commits_in_a_year if past else 0,
             fixes=fixes[:recent],
             older_fixes=fixes[recent:],
         )
@@ -101,4 +100,5 @@ class Ranking:
         (index, function), risk = self._all[row], self._function_risks[row]
         standout = self.standing.standout(function.counts)
         reasons = [Reason(str(standout), standout.brief)]
-        return RankedFunction(self.evidence.files[index].path, function, risk, risk, reasons)
+        code_risk = self.evidence.code.risks.item(row)
+        return RankedFunction(self.evidence.files[index].path, function, risk, code_risk, reasons)

@@ -35,14 +35,16 @@ def test_where_fixes_recur_in_small_files_we_beat_size(repo):
     assert by_ranker(report, "auc") == {"defectscan": 1, "code-only": 0, "lines": 0, "hotspot": 1}
     # A fifth of 24 files is 4.8, of the 12 that were fixed.
     assert by_ranker(report, "top_fifth")["defectscan"] == pytest.approx(0.4)
-    assert report["verdict"].startswith("Here defectscan beat sorting by lines and tied with")
+    assert report["verdict"].startswith(
+        "On files, defectscan clearly beat sorting by lines, and could not be told apart from the "
+    )
 
 
 def test_a_loss_is_called_a_loss(repo):
     history(repo, before=SMALL, after=LARGE)
     assert judged(repo)["outcome"] == "worse"
     table = repo.run("backtest").out
-    assert "Here defectscan lost to sorting by lines" in table
+    assert "On files, defectscan clearly lost to sorting by lines" in table
     assert "Tri_SSDPM, bundled" in table
 
 

@@ -36,11 +36,9 @@ def test_the_weights_were_fitted_to_todays_counts_and_model():
 
 
 def test_no_signal_makes_a_file_safer_and_the_code_always_counts():
-    weights = bundled_weights()
-    for stage in (weights.code_only, weights.history):
+    for stage in bundled_weights().stages.values():
         assert min(stage.weights.values()) >= 0
         assert stage.weights["code"] > 0
-        assert stage.calibration.slope > 0
 
 
 @settings(max_examples=25)

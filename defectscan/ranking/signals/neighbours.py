@@ -8,6 +8,9 @@ from statistics import fmean
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.ranking.facts import Facts
+from defectscan.ranking.signals.commits import file_commits
+from defectscan.ranking.signals.signal import Signal
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*")
 # A word is judged as if this many ordinary files bore it too, so that a rare one says little.
@@ -31,3 +34,11 @@ def neighbourhood(paths: Sequence[str], values: Floats, members: int) -> Floats:
         means = [(totals[word] - value) / (sizes[word] - itself + _DOUBT) for word in telling]
         result[index] = fmean(means) if means else 0
     return result
+
+
+def _values(facts: Facts) -> Floats:
+    return neighbourhood([file.path for file in facts.files], file_commits(facts), facts.members)
+
+
+# It has no words: nobody could check "files with similar paths change often".
+FILE_NEIGHBOURS = Signal("neighbours", _values, needs_history=True)

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from defectscan.backtest.figures import Backtest, Figures
-from defectscan.backtest.rankers import FIFTH, OURS
+from defectscan.backtest.figures import FIFTH, FileFigures
+from defectscan.backtest.rankers import OURS
+from defectscan.backtest.run import Backtest
 from defectscan.report.formats.figure import saved_figure
 from defectscan.report.formats.text import printable
 from defectscan.wording import counted
@@ -23,11 +24,11 @@ def plot_backtest(result: Backtest, path: Path) -> None:
             f"against the fixes of the next {counted(result.months, 'month')}"
         )
         found, calibration = figure.subplots(1, 2)
-        _draw_found(found, result.figures)
-        _draw_calibration(calibration, result.figures)
+        _draw_found(found, result.files)
+        _draw_calibration(calibration, result.files)
 
 
-def _draw_found(axes: "Axes", figures: Figures) -> None:
+def _draw_found(axes: "Axes", figures: FileFigures) -> None:
     for (name, curve), dashes in zip(figures.curves.items(), _DASHES, strict=False):
         label = f"{name}: {figures.top_fifth[name].value:.0%} in the top fifth"
         width, layer = (2.6, 3) if name == OURS else (1.4, 2)
@@ -38,7 +39,7 @@ def _draw_found(axes: "Axes", figures: Figures) -> None:
     _frame(axes, "Fixes found", "Files read, riskiest first", "Share of the fixes", "at random")
 
 
-def _draw_calibration(axes: "Axes", figures: Figures) -> None:
+def _draw_calibration(axes: "Axes", figures: FileFigures) -> None:
     rows, expected, observed = zip(*figures.bins, strict=True)
     axes.plot(expected, observed, linewidth=1)
     areas = [15 + 300 * count / max(rows) for count in rows]

@@ -1,0 +1,74 @@
+"""What signals are made from: a project's files and functions, their code and their past."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from defectscan.features import Counts, Floats
+from defectscan.history.dates import YEAR
+from defectscan.history.records import History
+from defectscan.model.scoring import Model
+from defectscan.ranking.activity import Activity, activities
+from defectscan.ranking.code import score_code
+from defectscan.records import SourceFile
+
+
+class Facts:
+    """A file is known by its index in `files`, and a function by its row in `functions`.
+
+    The first `members` files are the project's own. The others are guests, which move no risk
+    but their own. The history is that of the same files, in the same order.
+    """
+
+    def __init__(
+        self, files: Sequence[SourceFile], members: int, model: Model, history: History | None
+    ) -> None:
+        self.files, self.members, self.history = files, members, history
+        self.functions = [function for file in files for function in file.functions]
+        sizes = [len(file.functions) for file in files]
+        self.first_rows = [0, *accumulate(sizes)]
+        self.member_rows = self.first_rows[members]
+        self.file_of = np.repeat(np.arange(len(files)), sizes)
+        counts = np.array([function.counts for function in self.functions], dtype=np.float64)
+        self._counts = counts.reshape(-1, len(Counts._fields))
+        self.code = score_code(self._counts, self.file_of, len(files), self.member_rows, model)
+        self._remembered: dict[Callable[[Facts], Floats], Floats] = {}
+
+    def remember(self, values: Callable[["Facts"], Floats]) -> Floats:
+        """`values(self)`, worked out once however many signals ask for it."""
+        if values not in self._remembered:
+            self._remembered[values] = values(self)
+        return self._remembered[values]
+
+    def count(self, name: str) -> Floats:
+        """One field of `Counts`, for each function."""
+        return self._counts[:, Counts._fields.index(name)]
+
+    @cached_property
+    def function_lines(self) -> Floats:
+        return np.maximum(self.count("code_lines") + self.count("mixed_lines"), 1)
+
+    @property
+    def past(self) -> History:
+        """The history, for a signal that says that it needs one."""
+        assert self.history is not None
+        return self.history
+
+    @property
+    def file_activity(self) -> Activity:
+        return self._activities[0]
+
+    @property
+    def function_activity(self) -> Activity:
+        return self._activities[1]
+
+    @cached_property
+    def file_ages(self) -> Floats:
+        """In years. Infinite for a file that is older than the history that is known."""
+        return np.maximum(self.past.now - self.past.file_births, 0) / YEAR
+
+    @cached_property
+    def _activities(self) -> tuple[Activity, Activity]:
+        return activities(self.past)

@@ -1,0 +1,112 @@
+"""From evidence to risks: the chance that a fix changes each file and function within a year."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from defectscan.features import Floats
+from defectscan.model.formula import probability
+from defectscan.ranking.activity import Indices
+from defectscan.ranking.calibration import calibration_for, file_terms, function_terms
+from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.reorder import reordered
+from defectscan.ranking.signals.registry import STAGES, StageName
+from defectscan.ranking.signals.signal import Words
+from defectscan.ranking.weights import Stage, Weights, bundled_weights, weighted_sum
+
+
+class Forecast:
+    """The risks of all files by their index, or of all functions by their row, and their causes."""
+
+    def __init__(
+        self,
+        evidence: Evidence,
+        stage: StageName,
+        log_odds: Floats,
+        slopes: dict[str, float],
+        usual: Indices,
+    ) -> None:
+        self.log_odds = log_odds
+        self.risks = probability(log_odds)
+        self.expected_fixes = expected_fixes(log_odds)
+        self._facts, self._values = evidence.facts, evidence.signals_for(stage)
+        self._signals = {signal.name: signal for signal in STAGES[stage]}
+        # Each signal's effect on the log-odds, for each unit.
+        self.slopes = slopes
+        self._usual = usual
+
+    @cached_property
+    def parts(self) -> dict[str, Floats]:
+        """How far each signal puts each one above the project's usual one, in log-odds."""
+        usual = self._usual
+        return {
+            name: slope * (values - values[usual].sum() / max(len(usual), 1))
+            for name, slope in self.slopes.items()
+            for values in [self._values[name]]
+        }
+
+    def contributions(self, index: int) -> dict[str, float]:
+        return {name: part.item(index) for name, part in self.parts.items()}
+
+    def words(self, index: int, name: str) -> Words | None:
+        """What one signal says of one of them, if there is something true and plain to say."""
+        signal = self._signals.get(name)
+        return signal.words(self._facts, index) if signal else None
+
+
+class Risks(NamedTuple):
+    files: Forecast
+    functions: Forecast
+    # For each function, the fixes that one may expect to find for each line read.
+    worth: Floats
+
+
+def assess(evidence: Evidence, weights: Weights | None = None) -> Risks:
+    stages = (weights or bundled_weights()).stages
+    of_files, of_functions = evidence.stages
+    files = assess_files(evidence, stages[of_files])
+    functions = _assess_functions(evidence, stages[of_functions], files)
+    return Risks(files, functions, functions.expected_fixes / evidence.function_lines)
+
+
+def expected_fixes(log_odds: Floats) -> Floats:
+    """If fixes came at a steady rate, the rate at which one comes within a year with these odds."""
+    rate: Floats = np.logaddexp(0, log_odds)
+    return rate
+
+
+def assess_files(evidence: Evidence, stage: Stage) -> Forecast:
+    name = evidence.stages[0]
+    scores, weights = _scores(evidence, name, stage, evidence.members)
+    calibration = calibration_for(evidence, stage)
+    log_odds = weighted_sum(calibration, file_terms(evidence, scores, stage.usual_score))
+    slopes = {signal: calibration["score"] * weight for signal, weight in weights.items()}
+    return Forecast(evidence, name, log_odds, slopes, evidence.usual)
+
+
+def _assess_functions(evidence: Evidence, stage: Stage, files: Forecast) -> Forecast:
+    """A function's risk is its file's, times the chance that a fix to the file changes it."""
+    name, members = evidence.stages[1], evidence.facts.member_rows
+    scores, weights = _scores(evidence, name, stage, members)
+    terms = function_terms(evidence, scores, stage.usual_score, files.log_odds)
+    given_file, of_file = weighted_sum(stage.calibration, terms), files.log_odds[evidence.file_of]
+    # The log-odds of the product of two chances, exact also where one rounds to 1.
+    log_odds = -np.logaddexp.reduce([-of_file, -given_file, -of_file - given_file])
+    return Forecast(evidence, name, log_odds, weights, np.arange(members or len(scores)))
+
+
+def _scores(
+    evidence: Evidence, name: StageName, stage: Stage, members: int
+) -> tuple[Floats, dict[str, float]]:
+    """The scores at the shipped weights' level, and the weights that put them in order."""
+    signals = evidence.signals_for(name)
+    shipped = weighted_sum(stage.weights, signals)
+    if not (members and (own := evidence.joining.get(name))):
+        return shipped, stage.weights
+    # A model from another version of defectscan may know other signals.
+    weights = {signal: own.get(signal, weight) for signal, weight in stage.weights.items()}
+    scores = weighted_sum(weights, signals)
+    spread = scores[:members].std()
+    scale = float(shipped[:members].std() / spread) if spread else 1.0
+    return reordered(shipped, scores, members), {key: scale * w for key, w in weights.items()}

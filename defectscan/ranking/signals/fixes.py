@@ -1,0 +1,56 @@
+"""The fixes that the code has had. Bugs come back to the same places for years."""
+
+import time
+
+import numpy as np
+
+from defectscan.features import Floats
+from defectscan.history.dates import YEAR
+from defectscan.ranking.activity import Activity
+from defectscan.ranking.facts import Facts
+from defectscan.ranking.signals.signal import Signal, Words
+from defectscan.wording import counted
+
+# In years.
+_HALF_LIFE = 4
+
+
+def _of_files(facts: Facts) -> Floats:
+    activity = facts.file_activity
+    return np.log1p(activity.decayed(activity.is_fix, _HALF_LIFE))
+
+
+def _of_functions(facts: Facts) -> Floats:
+    """A fix that changed many functions says less of each."""
+    activity = facts.function_activity
+    return np.log1p(activity.decayed(activity.is_fix / np.sqrt(activity.breadth), _HALF_LIFE))
+
+
+def _words(facts: Facts, activity: Activity, index: int) -> Words | None:
+    recent, total = activity.fixes_in_a_year[index], activity.all_fixes[index]
+    if not total:
+        return None
+    year = time.gmtime(facts.past.now - round(activity.first_fix_age[index] * YEAR)).tm_year
+    if not recent:
+        when = f"{'in' if total == 1 else 'since'} {year}"
+        return Words(f"fixed {_times(total)} {when}", f"{counted(total, 'fix', 'fixes')} {when}")
+    earlier = f", and {_times(total)} since {year}" if total > recent else ""
+    return Words(
+        f"fixed {_times(recent)} in the last year{earlier}",
+        f"{counted(recent, 'fix', 'fixes')} in a year",
+    )
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count) or f"{count:,} times"
+
+
+FILE_FIXES = Signal(
+    "fixes", _of_files, lambda facts, i: _words(facts, facts.file_activity, i), needs_history=True
+)
+FIXES = Signal(
+    "fixes",
+    _of_functions,
+    lambda facts, row: _words(facts, facts.function_activity, row),
+    needs_history=True,
+)

@@ -1,0 +1,52 @@
+"""Which signals each stage weighs. More of a signal never means less risk."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from defectscan.ranking.signals.churn import CHURN
+from defectscan.ranking.signals.code import CODE, FILE_CODE
+from defectscan.ranking.signals.commits import COMMITS, FILE_COMMITS
+from defectscan.ranking.signals.core import FILE_CORE
+from defectscan.ranking.signals.fixes import FILE_FIXES, FIXES
+from defectscan.ranking.signals.its_file import FEW_IN_FILE, of_its_file
+from defectscan.ranking.signals.last_edit import LAST_EDIT
+from defectscan.ranking.signals.neighbours import FILE_NEIGHBOURS
+from defectscan.ranking.signals.signal import Signal
+from defectscan.ranking.signals.size import FILE_VOCABULARY, SIZE, VOCABULARY
+from defectscan.ranking.signals.top_level import IS_TOP_LEVEL
+from defectscan.ranking.signals.youth import FILE_YOUTH
+
+FILE_SIGNALS = (
+    FILE_CODE,
+    FILE_VOCABULARY,
+    FILE_CORE,
+    FILE_COMMITS,
+    FILE_FIXES,
+    FILE_YOUTH,
+    FILE_NEIGHBOURS,
+)
+FUNCTION_SIGNALS = (
+    CODE,
+    SIZE,
+    VOCABULARY,
+    IS_TOP_LEVEL,
+    FEW_IN_FILE,
+    of_its_file(FILE_CORE),
+    FIXES,
+    COMMITS,
+    LAST_EDIT,
+    CHURN,
+    of_its_file(FILE_COMMITS, "its file had"),
+    of_its_file(FILE_FIXES, "its file was"),
+    of_its_file(FILE_YOUTH, "in"),
+    of_its_file(FILE_NEIGHBOURS),
+)
+
+# A stage is one set of weights. Those "by code" serve where there is no history.
+StageName = Literal["files", "files_by_code", "functions", "functions_by_code"]
+STAGES: Mapping[StageName, Sequence[Signal]] = {
+    "files": FILE_SIGNALS,
+    "files_by_code": [signal for signal in FILE_SIGNALS if not signal.needs_history],
+    "functions": FUNCTION_SIGNALS,
+    "functions_by_code": [signal for signal in FUNCTION_SIGNALS if not signal.needs_history],
+}
