@@ -69,15 +69,14 @@ class Evaluation(NamedTuple):
 
 def score(truth: ArrayLike, called: ArrayLike, risk: ArrayLike) -> Scores:
     """Score the classes that a model `called`, and its ranking. A quotient by zero is 0."""
+    from sklearn.metrics import accuracy_score, precision_recall_fscore_support
+
     defective, flagged = np.asarray(truth, dtype=bool), np.asarray(called, dtype=bool)
-    found, alarms, defects = (int(rows.sum()) for rows in (defective & flagged, flagged, defective))
-    return Scores(
-        accuracy=float((defective == flagged).mean()),
-        precision=found / max(alarms, 1),
-        recall=found / max(defects, 1),
-        f1=2 * found / max(alarms + defects, 1),
-        auc=auc(defective, risk),
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        defective, flagged, average="binary", zero_division=0
     )
+    found = accuracy_score(defective, flagged), precision, recall, f1, auc(defective, risk)
+    return Scores(*map(float, found))
 
 
 def mean_of(scores: Sequence[Scores | None]) -> Scores | None:

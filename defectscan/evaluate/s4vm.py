@@ -1,20 +1,23 @@
 """S4VM, and S4VM+, which also chooses the rows to label."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linprog
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from defectscan.datasets import Labels
 from defectscan.evaluate.outcomes import CannotFitError
 from defectscan.features import Floats
+from defectscan.learn.binary import UNLABELLED, BinaryClassifier
+from defectscan.learn.constraints import SHARE, Constraints, whole_from
 
+__all__ = ["S4VM", "S4VMPlus"]
 # The cost of a margin violation by a labelled row, and by an unlabelled one.
 _LABELLED_COST = 1.0
 _UNLABELLED_COST = 0.1
@@ -25,7 +28,7 @@ _SEARCH_STEPS = 4
 _LOSS_WEIGHT = 3.0
 
 
-class S4VM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class S4VM(BinaryClassifier):
     """A safe semi-supervised SVM, with a linear kernel. Labels are 1, 0, and -1 for none.
 
     Li and Zhou, "Towards Making Unlabeled Data Never Hurt". Local searches from `samples` random
@@ -34,17 +37,26 @@ class S4VM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     case among those. New rows are judged by an SVM fitted to it.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        "samples": whole_from(1),
+        "separators": whole_from(1),
+        "random_state": whole_from(0),
+    }
+
     def __init__(self, samples: int = 30, separators: int = 10, random_state: int = 0) -> None:
         self.samples = samples
         self.separators = separators
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = validate_data(self, X, y)
-        known = labels != -1
+    def fit(self, X: ArrayLike, y: Any) -> Self:
+        self._validate_params()
+        features, y = validate_data(self, X, y)
+        return self._fit_partly_labelled(features, self._encode_partial(y))
+
+    def _fit_partly_labelled(self, features: Floats, labels: Labels) -> Self:
+        known = labels != UNLABELLED
         if set(labels[known]) != {0, 1}:
             raise CannotFitError("the labelled rows are of one class")
-        self.classes_ = np.array([0, 1])
         self.scaler_ = StandardScaler().fit(features)
         rows = self.scaler_.transform(features)
         signs = np.where(labels == 1, 1.0, -1.0)
@@ -75,9 +87,6 @@ class S4VM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         margins: Floats = self.svm_.decision_function(rows)
         return margins
 
-    def predict(self, X: ArrayLike) -> NDArray[np.int64]:
-        return (self.decision_function(X) > 0).astype(np.int64)
-
 
 class S4VMPlus(S4VM):
     """S4VM on rows that were chosen for labelling without a look at any label.
@@ -85,6 +94,11 @@ class S4VMPlus(S4VM):
     Liao, Xu and Yan, 2017. This is a reconstruction of their sampling step: it takes the rows
     nearest to the centres of k-means. `fit` gets every label, and reads a share `label_rate`.
     """
+
+    _parameter_constraints: ClassVar[Constraints] = {
+        **S4VM._parameter_constraints,
+        "label_rate": SHARE,
+    }
 
     def __init__(
         self,
@@ -96,13 +110,15 @@ class S4VMPlus(S4VM):
         super().__init__(samples, separators, random_state)
         self.label_rate = label_rate
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        features, labels = validate_data(self, X, y)
+    def fit(self, X: ArrayLike, y: Any) -> Self:
+        self._validate_params()
+        features, y = validate_data(self, X, y)
+        labels = self._encode(y)
         budget = max(2, round(self.label_rate * len(labels)))
         self.chosen_ = _representatives(features, budget, self.random_state)
-        partial = np.full(len(labels), -1)
+        partial = np.full(len(labels), UNLABELLED)
         partial[self.chosen_] = labels[self.chosen_]
-        return super().fit(X, partial)
+        return self._fit_partly_labelled(features, partial)
 
 
 def safest_labelling(candidates: Floats, plain: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """What our estimators share: two classes, unlabelled rows, and the scaling of features."""
 
+from abc import ABCMeta, abstractmethod
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from defectscan.model.formula import probability
 UNLABELLED = -1
 
 
-class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class BinaryClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
     """The greater of the two classes is the defective one."""
 
     def __sklearn_tags__(self) -> Any:
@@ -24,8 +25,9 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.classifier_tags.multi_class = False
         return tags
 
+    @abstractmethod
     def decision_function(self, X: ArrayLike) -> Floats:
-        raise NotImplementedError
+        """A score for each row, above 0 for one that is taken as defective."""
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         defective = self.decision_function(X) > 0
@@ -43,6 +45,14 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(self.classes_) < 2:
             raise ValueError("The labelled rows must hold two classes, and not just one class.")
         return truth.astype(np.int64)
+
+    def _encode_partial(self, y: NDArray[Any]) -> Labels:
+        """0, 1 or UNLABELLED for each row."""
+        # As for any classifier, -1 and 1 alone are two classes.
+        labelled = (y != UNLABELLED) | (set(y.tolist()) == {-1, 1})
+        labels = np.full(len(y), UNLABELLED)
+        labels[labelled] = self._encode(y[labelled])
+        return labels
 
 
 class DefectModel(BinaryClassifier):
@@ -63,10 +73,7 @@ class DefectModel(BinaryClassifier):
     def _prepare(self, X: ArrayLike, y: Any) -> tuple[Floats, Labels]:
         """Fit the scaling. Gives the scaled rows, and 0, 1 or UNLABELLED for each."""
         rows, y = validate_data(self, X, y, dtype=np.float64)
-        # As for any classifier, -1 and 1 alone are two classes.
-        labelled = (y != UNLABELLED) | (set(y.tolist()) == {-1, 1})
-        labels = np.full(len(y), UNLABELLED)
-        labels[labelled] = self._encode(y[labelled])
+        labels = self._encode_partial(y)
         logarithms = self._logarithms(rows)
         self.scaler_ = StandardScaler().fit(logarithms)
         return self.scaler_.transform(logarithms), labels

@@ -1,6 +1,6 @@
 """Neighbourhood preserving embedding, plain and as Wei and others improved it."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.learn.binary import UNLABELLED
+from defectscan.learn.constraints import BOOLEAN, Constraints, whole_from
 
+__all__ = ["NEIGHBOURS", "NPE", "SingularError", "intrinsic_dimension"]
 NEIGHBOURS = 16
 # A share of each local system's trace. Neighbours outnumber the dimensions that they span.
 _REGULARISATION = 1e-3
@@ -42,6 +44,12 @@ class NPE(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     components_ : G, features by dimensions, with columns of unit length.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        "dimension": [*whole_from(1), None],
+        "neighbours": whole_from(2),
+        "improved": BOOLEAN,
+    }
+
     def __init__(
         self, dimension: int | None = None, *, neighbours: int = NEIGHBOURS, improved: bool = True
     ) -> None:
@@ -50,6 +58,7 @@ class NPE(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.improved = improved
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        self._validate_params()
         rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
         if self.dimension is not None and not 0 < self.dimension < self.neighbours:
             raise ValueError(f"dimension must be from 1 to {self.neighbours - 1}.")

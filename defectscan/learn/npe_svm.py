@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.learn.binary import UNLABELLED, DefectModel, balance, base_log_odds, row_weights
+from defectscan.learn.constraints import BOOLEAN, LIST_OR_NONE, Constraints
 from defectscan.learn.npe import NEIGHBOURS, NPE
 from defectscan.learn.signed import (
     SignedLogistic,
@@ -23,6 +24,7 @@ from defectscan.learn.signed import (
 from defectscan.learn.svm import Scoring, TunedSVM
 from defectscan.model.formula import LINE_COUNTS, Formula, Kernel
 
+__all__ = ["NPESVM"]
 # The search for neighbours grows faster than the rows do. Past this many, a tenth are taken.
 _ENOUGH_UNLABELLED = 10_000
 _SVM_SHARE = 0.5
@@ -65,6 +67,14 @@ class NPESVM(DefectModel):
     taken_up_ : for each row of X, whether it joined the embedding without a label.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        **NPE._parameter_constraints,
+        **TunedSVM._parameter_constraints,
+        "log": BOOLEAN,
+        "trend": BOOLEAN,
+        "feature_names": LIST_OR_NONE,
+    }
+
     def __init__(
         self,
         dimension: int | None = None,
@@ -94,6 +104,7 @@ class NPESVM(DefectModel):
 
     def fit(self, X: ArrayLike, y: Any, importance: ArrayLike | None = None) -> Self:
         """`importance` weighs each labelled row in the loss. The embedding ignores it."""
+        self._validate_params()
         rows, labels = self._prepare(X, y)
         random = check_random_state(self.random_state)
         names = recognise(self.feature_names, rows.shape[1])

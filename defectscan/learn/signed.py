@@ -1,7 +1,7 @@
 """Logistic regression whose weights keep the signs that the features' meanings give them."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from defectscan.datasets import nasa_name
 from defectscan.features import FEATURE_NAMES, Floats
 from defectscan.learn.binary import BinaryClassifier, row_weights
+from defectscan.learn.constraints import LIST_OR_NONE, NOT_NEGATIVE, Constraints
 from defectscan.learn.logistic import fit_logistic
 
+__all__ = ["SignedLogistic", "calibrate", "recognise", "signs_of"]
 # `l` is the inverse of difficulty. Every other feature grows with the code.
 _NEVER_RISKIER = frozenset(["l", "lOComment", "lOBlank", "locCodeAndComment"])
 
@@ -39,11 +41,17 @@ class SignedLogistic(BinaryClassifier):
         shares the weight among collinear features.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        "signs": LIST_OR_NONE,
+        "ridge": NOT_NEGATIVE,
+    }
+
     def __init__(self, signs: Sequence[int] | None = None, ridge: float = 1.0) -> None:
         self.signs = signs
         self.ridge = ridge
 
     def fit(self, X: ArrayLike, y: Any, sample_weight: ArrayLike | None = None) -> Self:
+        self._validate_params()
         rows, y = validate_data(self, X, y, dtype=np.float64)
         truth = self._encode(y)
         signs = np.zeros(rows.shape[1]) if self.signs is None else np.asarray(self.signs)

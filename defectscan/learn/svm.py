@@ -1,7 +1,7 @@
 """An RBF SVM whose C and gamma come from a grid search that closes in on its best point."""
 
 from itertools import product
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,10 +15,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.learn.binary import BinaryClassifier, balance, row_weights
+from defectscan.learn.constraints import BOOLEAN, POSITIVE_OR_NONE, SEED, Constraints, one_of
 from defectscan.model.arrays import MOST_CENTRES
 from defectscan.model.formula import Kernel
 from defectscan.quality import auc
 
+__all__ = ["Scoring", "TunedSVM"]
 Scoring = Literal["auc", "accuracy"]
 
 _FOLDS = 10
@@ -47,6 +49,14 @@ class TunedSVM(BinaryClassifier):
     C_, gamma_ : the values used.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        "scoring": one_of(*get_args(Scoring)),
+        "balanced": BOOLEAN,
+        "C": POSITIVE_OR_NONE,
+        "gamma": POSITIVE_OR_NONE,
+        "random_state": SEED,
+    }
+
     def __init__(
         self,
         *,
@@ -63,9 +73,8 @@ class TunedSVM(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: Any, importance: ArrayLike | None = None) -> Self:
+        self._validate_params()
         rows, y = validate_data(self, X, y, dtype=np.float64)
-        if self.scoring not in ("auc", "accuracy"):
-            raise ValueError("scoring must be 'auc' or 'accuracy'.")
         if (self.C is None) != (self.gamma is None):
             raise ValueError("Give both C and gamma, or neither.")
         truth = self._encode(y)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from imblearn.over_sampling import SMOTE
@@ -15,9 +15,18 @@ from sklearn.utils.validation import check_is_fitted
 from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.learn.binary import UNLABELLED, DefectModel, base_log_odds, row_weights
+from defectscan.learn.constraints import (
+    BOOLEAN,
+    LIST_OR_NONE,
+    SEED,
+    SHARE,
+    Constraints,
+    with_methods,
+)
 from defectscan.learn.signed import SignedLogistic, calibrate, recognise, signs_of
 from defectscan.model.formula import Formula, pool_log_odds
 
+__all__ = ["TriSSDPM"]
 _SMOTE_NEIGHBOURS = 5
 _PAIRS = ((1, 2), (0, 2), (0, 1))
 # A tree's probability of exactly 0 or 1 has no log-odds.
@@ -80,6 +89,15 @@ class TriSSDPM(DefectModel):
     taken_up_ : for each row of X, whether a classifier learned from it without its label.
     """
 
+    _parameter_constraints: ClassVar[Constraints] = {
+        "estimator": [*with_methods("fit", "predict_proba"), None],
+        "log": BOOLEAN,
+        "smote": BOOLEAN,
+        "start_share": [*SHARE, None],
+        "feature_names": LIST_OR_NONE,
+        "random_state": SEED,
+    }
+
     def __init__(
         self,
         estimator: Any = None,
@@ -99,6 +117,7 @@ class TriSSDPM(DefectModel):
 
     def fit(self, X: ArrayLike, y: Any, importance: ArrayLike | None = None) -> Self:
         """`importance` weighs each row in the loss. SMOTE and the bootstrap ignore it."""
+        self._validate_params()
         rows, labels = self._prepare(X, y)
         weights = row_weights(importance, len(rows))
         random = check_random_state(self.random_state)

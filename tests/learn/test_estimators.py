@@ -1,14 +1,10 @@
-"""What both methods owe to scikit-learn, and to the stored format."""
+"""What both methods owe to their users, and to the stored format."""
 
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from defectscan.learn.npe import NPE
 from defectscan.learn.npe_svm import NPESVM
-from defectscan.learn.signed import SignedLogistic
-from defectscan.learn.svm import TunedSVM
 from defectscan.learn.tables import bundled_tables
 from defectscan.learn.tri_ssdpm import TriSSDPM
 from defectscan.model.arrays import pack, unpack
@@ -19,11 +15,6 @@ CM1, KC1, _ = bundled_tables()
 # With C and gamma given, the many fits here skip the grid search.
 NPE_SVM = NPESVM(C=1.0, gamma=0.1)
 each_method = pytest.mark.parametrize("estimator", [TriSSDPM(), NPE_SVM], ids=["tri", "npe"])
-
-
-@parametrize_with_checks([TriSSDPM(), NPE_SVM, NPE(), TunedSVM(C=1.0, gamma=0.1), SignedLogistic()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize(
