@@ -46,7 +46,7 @@ class LabelledRows(NamedTuple):
     labels: NDArray[np.int64]
     subjects: NDArray[np.int64]
 
-    def take(self, rows: NDArray[np.bool_]) -> "LabelledRows":
+    def take(self, rows: NDArray[np.bool_] | NDArray[np.int64]) -> "LabelledRows":
         return LabelledRows._make(column[rows] for column in self)
 
 

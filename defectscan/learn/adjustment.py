@@ -3,7 +3,7 @@
 Signed weights cannot learn that flat functions fail here and branchy ones do not. Freeing them
 would make the largest function the safest. A Gaussian process on what the model misses can learn
 it, and fades where there are no labels. Noise must not bend the model, so it is only used when
-it explains the labels far better than the model alone.
+it explains the labels far better than the model alone, and surely orders unseen ones better.
 """
 
 from itertools import product
@@ -16,8 +16,9 @@ from defectscan.datasets import Labels
 from defectscan.features import Floats
 from defectscan.labels.evidence import LabelledRows
 from defectscan.learn.logistic import fit_logistic
-from defectscan.learn.validation import FEWEST_OF_A_CLASS
+from defectscan.learn.validation import FEWEST_OF_A_CLASS, held_out, is_enough
 from defectscan.model.formula import Formula, Kernel, closeness, likeness_projection, probability
+from defectscan.quality import auc_intervals
 
 _REACHES = (0.7, 1.5)
 # The prior spread of the correction, in log-odds.
@@ -32,6 +33,7 @@ _FLATTEST = 0.5
 # Unlabelled functions taken as clean, for each defective label.
 _STAND_INS = 3
 _JITTER = 1e-6
+_RESAMPLES = 200
 
 
 class _Fit(NamedTuple):
@@ -40,31 +42,42 @@ class _Fit(NamedTuple):
 
 
 def adjust(formula: Formula, evidence: LabelledRows, unlabelled: Floats, seed: int) -> Formula:
+    """`formula` with the correction, or itself where the labels do not call for one."""
     random = np.random.default_rng(seed)
-    features, truth, weights = _with_contrast(evidence, random.permutation(unlabelled))
-    if len(set(truth)) < 2:
+    rows = _with_contrast(evidence, random.permutation(unlabelled))
+    only_raises = len(rows.truth) > len(evidence.truth)
+    rows = rows.take(random.permutation(len(rows.truth))[:_MOST_ROWS])
+    if not is_enough(rows):
         return formula
-    rows = random.permutation(len(truth))[:_MOST_ROWS]
-    kernel = _correction(formula, features[rows], truth[rows], weights[rows])
-    if kernel is None:
+    kernel, log_bayes_factor = _correction(formula, rows, only_raises)
+    if log_bayes_factor < _STRONG or not _gains_on_unseen_labels(formula, rows, only_raises, seed):
         return formula
-    if len(truth) > len(evidence.truth):
-        # Nobody said that the stand-ins are clean, so the correction may only raise a risk.
-        near = closeness(kernel.centres, kernel.centres)
-        raised = optimize.lsq_linear(near, np.maximum(near @ kernel.heights, 0), (0, np.inf))
-        kernel = kernel._replace(heights=raised.x)
     return formula._replace(kernels=(*formula.kernels, kernel))
 
 
-def _correction(
-    formula: Formula, features: Floats, truth: Labels, weights: Floats
-) -> Kernel | None:
-    scores = formula.log_odds(features)
+def _gains_on_unseen_labels(
+    formula: Formula, rows: LabelledRows, only_raises: bool, seed: int
+) -> bool:
+    plain = formula.log_odds(rows.features)
+    corrected = plain.copy()
+    for fold in held_out(rows, seed):
+        kernel, _ = _correction(formula, rows.take(~fold), only_raises)
+        corrected[fold] += kernel.value(formula.scale(rows.features[fold]))
+    intervals = auc_intervals(
+        rows.truth, {"plain": plain, "corrected": corrected}, seed, _RESAMPLES
+    )
+    return intervals.differences["corrected", "plain"].low > 0
+
+
+def _correction(formula: Formula, rows: LabelledRows, only_raises: bool) -> tuple[Kernel, float]:
+    """The likeliest correction, and the logarithm of how much likelier it makes the labels."""
+    features, truth, weights = rows.features, rows.truth, rows.weights
+    scores = formula.log_odds(features)[:, None]
     # Labels that only make the trend steeper or flatter agree with its order.
-    trend = fit_logistic(scores[:, None], truth, weights, ridge=1 / weights.sum(), lowest=_FLATTEST)
-    slope, expected = trend.slopes[0], trend.log_odds(scores[:, None])
+    trend = fit_logistic(scores, truth, weights, ridge=1 / weights.sum(), lowest=_FLATTEST)
+    expected = trend.log_odds(scores)
     constant = np.full((len(truth), 1), _INTERCEPT_SPREAD)
-    best, kernel = _laplace(constant, expected, truth, weights).log_evidence + _STRONG, None
+    tried = []
     for reach, amplitude in product(_REACHES, _AMPLITUDES):
         projection = likeness_projection(reach)
         points = formula.scale(features) @ projection
@@ -74,22 +87,26 @@ def _correction(
         basis = amplitude * linalg.solve_triangular(root, np.eye(len(centres)))
         design = np.hstack([closeness(points, centres) @ basis, constant])
         fit = _laplace(design, expected, truth, weights)
-        if fit.log_evidence > best:
-            heights = basis @ fit.coefficients[:-1] / max(slope, 1)
-            best, kernel = fit.log_evidence, Kernel(projection, centres, heights)
-    return kernel
+        heights = basis @ fit.coefficients[:-1] / max(trend.slopes[0], 1)
+        tried.append((Kernel(projection, centres, heights), fit.log_evidence))
+    kernel, log_evidence = max(tried, key=lambda pair: pair[1])
+    if only_raises:
+        # Nobody said that the stand-ins are clean, so the correction may not lower a score.
+        near = closeness(kernel.centres, kernel.centres)
+        raised = optimize.lsq_linear(near, np.maximum(near @ kernel.heights, 0), (0, np.inf))
+        kernel = kernel._replace(heights=raised.x)
+    return kernel, log_evidence - _laplace(constant, expected, truth, weights).log_evidence
 
 
-def _with_contrast(evidence: LabelledRows, unlabelled: Floats) -> tuple[Floats, Labels, Floats]:
+def _with_contrast(evidence: LabelledRows, unlabelled: Floats) -> LabelledRows:
     """Many teams record bugs alone. Most code is clean, so the rest stands in for that class."""
     clean, defective = np.bincount(evidence.truth, evidence.weights, minlength=2)
     wanted = round(_STAND_INS * defective) if clean < FEWEST_OF_A_CLASS <= defective else 0
     others = unlabelled[:wanted]
-    return (
-        np.vstack([evidence.features, others]),
-        np.append(evidence.truth, np.zeros(len(others), dtype=np.int64)),
-        np.append(evidence.weights, np.ones(len(others))),
-    )
+    numbers = len(evidence.truth) + np.arange(len(others)) + evidence.labels.max(initial=0)
+    no = np.zeros(len(others), dtype=np.int64)
+    stand_ins = LabelledRows(others, no, np.ones(len(others)), no > 0, numbers, numbers)
+    return LabelledRows._make(map(np.concatenate, zip(evidence, stand_ins, strict=True)))
 
 
 def _laplace(design: Floats, offset: Floats, truth: Labels, weights: Floats) -> _Fit:

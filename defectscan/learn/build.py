@@ -4,7 +4,7 @@ import numpy as np
 
 from defectscan.datasets import Dataset
 from defectscan.labels.evidence import LabelledRows
-from defectscan.learn.fitting import TrainingData, fit
+from defectscan.learn.fitting import TrainingData, fit_with_labels, fit_without_labels
 from defectscan.learn.tables import bundled_tables, reference_functions
 from defectscan.learn.validation import FOLDS, is_enough, validate
 from defectscan.metrics.version import EXTRACTOR_VERSION
@@ -22,15 +22,14 @@ def train_model(
     evidence = data.evidence
     steps, done = 1 + FOLDS * is_enough(evidence), 0
     progress("Training", done, steps)
-    fitted = fit(method, data, seed)
+    start = fit_without_labels(method, data, seed)
+    fitted = fit_with_labels(method, data, seed, start)
 
     def refit(seen: LabelledRows) -> Formula:
         nonlocal done
         done += 1
         progress("Cross-validating", done, steps)
-        # The SVM's search is most of its time, and a fifth of the labels does not move it.
-        tuned = {name: value for name, value in fitted.settings.items() if name in ("C", "gamma")}
-        return fit(method, data._replace(evidence=seen), seed, **tuned).formula
+        return fit_with_labels(method, data._replace(evidence=seen), seed, start).formula
 
     validation = None
     if is_enough(evidence):

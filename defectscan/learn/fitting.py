@@ -1,4 +1,4 @@
-"""One fit of either method to tables, a project's labels and its other functions."""
+"""Fitting either method to tables, a project's labels and its other functions."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,13 +13,14 @@ from defectscan.learn.adjustment import adjust
 from defectscan.learn.binary import UNLABELLED, balance, mirrored_log
 from defectscan.learn.logistic import fit_logistic
 from defectscan.learn.npe_svm import NPESVM
-from defectscan.learn.signed import SignedLogistic, signs_of
+from defectscan.learn.signed import SignedLogistic, calibrate, signs_of
 from defectscan.learn.tri_ssdpm import TriSSDPM
 from defectscan.learn.validation import held_out, is_enough
-from defectscan.model.formula import Formula
+from defectscan.model.formula import Formula, probability
 from defectscan.model.manifest import Method
 from defectscan.quality import auc
 
+_ESTIMATORS: dict[Method, type[TriSSDPM | NPESVM]] = {"tri-ssdpm": TriSSDPM, "npe-svm": NPESVM}
 # A label's weight, as a share of all the tables' rows. The first stands unless cross-validation
 # finds another better by the margin.
 _LABEL_SHARES = (1 / 200, 1 / 2000, 1 / 50)
@@ -44,35 +45,57 @@ class Fit(NamedTuple):
     is_adjusted: bool
 
 
-def fit(method: Method, data: TrainingData, seed: int, **parameters: Any) -> Fit:
-    """`parameters` go to the estimator."""
+def fit_without_labels(method: Method, data: TrainingData, seed: int, **parameters: Any) -> Fit:
+    """The start of every training: it searches the SVM's settings, and sets the level of risk.
+
+    No label takes part, so nothing is tuned on labels that later validate the model.
+    """
+    rows, truth = _aligned(data.tables), np.concatenate([each.labels for each in data.tables])
+    estimator = _ESTIMATORS[method](random_state=seed, **parameters)
+    return _fit_estimator(estimator, rows, truth, np.empty(0), data.unlabelled)
+
+
+def fit_with_labels(method: Method, data: TrainingData, seed: int, start: Fit) -> Fit:
+    """Labels change the order of functions. Their mean risk stays that of `start`."""
     evidence, pool = data.evidence, data.unlabelled
-    rows = np.vstack([_aligned(data.tables), evidence.features])
-    truth = np.concatenate([*(table.labels for table in data.tables), evidence.truth])
-    from_tables = len(truth) - len(evidence.truth)
+    if not len(evidence.truth):
+        return start
+    table_rows = _aligned(data.tables)
+    table_truth = np.concatenate([each.labels for each in data.tables])
+    rows, truth = np.vstack([table_rows, evidence.features]), np.append(table_truth, evidence.truth)
     weight = _label_weight(rows, truth, evidence, seed)
-    weights = np.append(np.ones(from_tables), weight * evidence.weights)
-    estimator = (TriSSDPM if method == "tri-ssdpm" else NPESVM)(random_state=seed, **parameters)
+    searched = {name: start.settings[name] for name in ("C", "gamma") if name in start.settings}
+    estimator = _ESTIMATORS[method](random_state=seed, **searched)
+    fitted = _fit_estimator(estimator, rows, truth, weight * evidence.weights, pool)
+    formula = adjust(fitted.formula, evidence, pool, seed)
+    functions = np.vstack([evidence.features, pool])
+    level = probability(start.formula.log_odds(functions))
+    shift = fit_logistic(functions[:, :0], level, offset=formula.log_odds(functions)).intercept
+    settings = {"label_weight": weight} | fitted.settings
+    return Fit(formula.shifted(shift), fitted.taken_up, settings, formula is not fitted.formula)
+
+
+def _fit_estimator(
+    estimator: TriSSDPM | NPESVM, rows: Floats, truth: Labels, label_weights: Floats, pool: Floats
+) -> Fit:
+    """`rows` are those of the tables, and then one for each of `label_weights`."""
+    from_tables = len(truth) - len(label_weights)
+    # However large the project, its unlabelled functions weigh no more than the tables.
+    pool_weights = np.full(len(pool), from_tables / max(len(pool), from_tables))
     estimator.fit(
         np.vstack([rows, pool]),
         np.append(truth, np.full(len(pool), UNLABELLED)),
-        # However large the project, its unlabelled functions weigh no more than the tables.
-        np.append(weights, np.full(len(pool), from_tables / max(len(pool), from_tables))),
+        np.concatenate([np.ones(from_tables), label_weights, pool_weights]),
     )
-    plain = estimator.export()
-    if evidence.mined.any():
-        # Mining makes half of its labels defective, which says nothing of the real rate.
-        slope = plain.calibration[0]
-        unmined = weights * np.append(np.ones(from_tables), ~evidence.mined)
-        scores = estimator.decision_function(rows)[:, None]
-        offset = fit_logistic(scores, truth, unmined, lowest=slope, highest=slope).intercept
-        plain = plain._replace(calibration=np.array([slope, offset]))
-    formula = adjust(plain, evidence, pool, seed)
-    settings = {"label_weight": weight} if len(evidence.truth) else {}
+    if len(label_weights):
+        # People choose what to label, so only the tables say how a score turns into a chance.
+        scores = estimator.decision_function(rows[:from_tables])
+        estimator.calibration_ = calibrate(scores, truth[:from_tables], np.ones(from_tables))
+    settings: dict[str, float] = {}
     if isinstance(estimator, NPESVM):
         dimension = estimator.embedding_.components_.shape[1]
-        settings |= {"dimension": dimension, "C": estimator.svm_.C_, "gamma": estimator.svm_.gamma_}
-    return Fit(formula, int(estimator.taken_up_.sum()), settings, formula is not plain)
+        settings = {"dimension": dimension, "C": estimator.svm_.C_, "gamma": estimator.svm_.gamma_}
+    return Fit(estimator.export(), int(estimator.taken_up_.sum()), settings, is_adjusted=False)
 
 
 def _aligned(tables: Sequence[Dataset]) -> Floats:

@@ -48,6 +48,9 @@ def fit_logistic(
         for each in (ridge, prior, lowest, highest)
     )
     fixed_part = np.asarray(offset, dtype=np.float64)
+    # The optimiser would stop at once, and give its start as the answer.
+    if not all(np.isfinite(each).all() for each in (rows, truth, fixed_part)):
+        raise ValueError("A logistic regression needs finite numbers.")
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         slopes = parameters[:-1]

@@ -43,6 +43,7 @@ def validate(
         "trained": probability(scores),
         "bundled": probability(bundled.log_odds(evidence.features)),
         "lines": evidence.features[:, FEATURE_NAMES.index("loc")],
+        "tokens": evidence.features[:, FEATURE_NAMES.index("n")],
     }
     by_label: dict[str, Floats] = {
         name: np.bincount(evidence.labels, values).astype(np.float64)

@@ -55,6 +55,10 @@ class Formula(NamedTuple):
         scaled: Floats = (np.log1p(features) - self.mean) / self.spread
         return scaled
 
+    def shifted(self, log_odds: float) -> "Formula":
+        """The same order of functions, at another level of risk."""
+        return self._replace(calibration=self.calibration + np.array([0, log_odds]))
+
     def log_odds(self, features: Floats) -> Floats:
         # Rounding in a matrix product depends on a row's place. Equal functions must tie exactly.
         distinct, places = np.unique(features, axis=0, return_inverse=True)

@@ -7,7 +7,7 @@ from defectscan.quality import AucIntervals
 
 
 class Validation(NamedTuple):
-    """AUC on the project's labels, for the rankers "trained", "bundled" and "lines"."""
+    """AUC on the project's labels, for the rankers "trained", "bundled", "lines" and "tokens"."""
 
     labels: int
     aucs: dict[str, float]

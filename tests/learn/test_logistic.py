@@ -49,6 +49,11 @@ def test_rows_that_weigh_nothing_are_refused():
         fit_logistic(np.ones((2, 1)), [0, 1], [0, 0])
 
 
+def test_a_missing_number_is_refused():
+    with pytest.raises(ValueError, match="finite"):
+        fit_logistic(np.array([[1], [np.nan]]), [0, 1])
+
+
 def test_it_needs_no_scikit_learn():
     code = "import sys, defectscan.learn.logistic; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

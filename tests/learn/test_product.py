@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 from defectscan.features import feature_matrix
 from defectscan.labels.evidence import NO_ROWS, LabelledRows
 from defectscan.learn.build import train_model
-from defectscan.learn.fitting import TrainingData, fit
+from defectscan.learn.fitting import TrainingData, fit_with_labels, fit_without_labels
 from defectscan.learn.tables import bundled_tables
 from defectscan.learn.validation import held_out
 from defectscan.metrics.languages import language_of
@@ -51,7 +51,8 @@ def evidence(features, truth, mined=False):
 
 def fitted(method, labels=NO_ROWS, unlabelled=NO_ROWS.features, tables=(CM1, KC1)):
     tuned = {"C": 0.25, "gamma": 0.005} if method == "npe-svm" else {}
-    return fit(method, TrainingData(tables, labels, unlabelled), 0, **tuned)
+    data = TrainingData(tables, labels, unlabelled)
+    return fit_with_labels(method, data, 0, fit_without_labels(method, data, 0, **tuned))
 
 
 @cache
@@ -117,11 +118,59 @@ def test_defective_labels_alone_lift_their_like_and_lower_nothing(method):
     assert (result.formula.log_odds(PC1.features) >= trend.log_odds(PC1.features)).all()
 
 
-def test_the_even_classes_of_mined_labels_do_not_inflate_the_risks(method):
-    rows = np.r_[np.flatnonzero(PC1.labels)[:70], np.flatnonzero(1 - PC1.labels)[:70]]
-    labels = evidence(PC1.features[rows], PC1.labels[rows], mined=True)
-    formula = fitted(method, labels, tables=[CM1]).formula
-    assert probability(formula.log_odds(CM1.features)).mean() == pytest.approx(48 / 496, abs=0.01)
+@pytest.mark.parametrize(("clean", "mined"), [(0, False), (70, False), (70, True)])
+def test_labels_leave_the_level_of_the_projects_risks(method, clean, mined):
+    rows = np.r_[np.flatnonzero(PC1.labels)[:70], np.flatnonzero(1 - PC1.labels)[:clean]]
+    labels = evidence(PC1.features[rows], PC1.labels[rows], mined)
+    others = np.delete(PC1.features, rows, axis=0)
+    before, after = (
+        probability(fitted(method, given, others, [CM1]).formula.log_odds(PC1.features))
+        for given in (NO_ROWS, labels)
+    )
+    assert after.mean() == pytest.approx(before.mean(), rel=0.01)
+    assert np.quantile(after, 0.95) == pytest.approx(np.quantile(before, 0.95), rel=0.25)
+
+
+def test_the_labels_weight_alone_moves_the_method_towards_them(method, monkeypatch):
+    monkeypatch.setattr("defectscan.learn.fitting.adjust", lambda formula, *_: formula)
+    branchy = features_of(grown(GROWTH["jumps"], 4 + n % 5) for n in range(20))
+    flat = features_of(grown(GROWTH["no branch"], 30 + 3 * (n % 5)) for n in range(20))
+
+    labels = evidence(np.vstack([branchy, flat]), np.repeat([1, 0], 20))
+
+    def lead_of_branchy(share):
+        weighted = labels._replace(weights=share * labels.weights)
+        formula = fitted(method, weighted, tables=[CM1]).formula
+        return formula.log_odds(branchy).mean() - formula.log_odds(flat).mean()
+
+    # The same rows reach SMOTE and the embedding both times, so only their weight differs.
+    assert lead_of_branchy(1) > lead_of_branchy(1e-6) + 0.1
+
+
+def test_a_correction_that_fits_only_the_labels_that_it_saw_is_not_used(method):
+    """Each file's functions are alike and share its label, and the files have no pattern."""
+    sizes = np.repeat([1, 3, 8, 20, 50, 120], 30)
+    features = np.vstack(
+        [
+            features_of(grown(GROWTH[kind], size) for size in sizes)
+            for kind in ("jumps", "no branch")
+        ]
+    )
+    files = np.arange(12).repeat(30)
+    labels = evidence(features, (files + files // 6) % 2)._replace(subjects=files)
+    assert not fitted(method, labels, tables=[CM1]).is_adjusted
+
+
+def test_the_search_for_the_svms_settings_sees_no_label(method):
+    if method != "npe-svm":
+        pytest.skip("it has no search")
+    small = CM1._replace(features=CM1.features[::8], labels=CM1.labels[::8])
+    found = []
+    for truth in (PC1.labels[::40], 1 - PC1.labels[::40]):
+        data = TrainingData([small], evidence(PC1.features[::40], truth), feature_matrix([]))
+        settings = train_model(method, data).model.manifest.settings
+        found.append((settings.get("C"), settings.get("gamma")))
+    assert found[0] == found[1]
 
 
 def test_cross_validation_finds_nothing_in_labels_that_hold_nothing(method):

@@ -70,7 +70,8 @@ def test_twenty_contradicting_labels_lift_the_functions_like_them(project, metho
     is_flat = np.repeat([file.path == "flat.py" for file in files], 15)
     before, after = bundled_model(method).risk(features), stored_model(project).risk(features)
     assert auc(is_flat, before) < 0.2 < 0.95 < auc(is_flat, after)
-    assert (after - before)[is_flat].min() > 0.2
+    assert (after - before)[is_flat].min() > 0.1
+    assert after.mean() == pytest.approx(before.mean(), rel=0.1)
     measured = {each["ranker"]: each["auc"] for each in result["validation"]}
     assert measured["trained"] > 0.95 > 0.2 > max(measured["bundled"], measured["lines"])
 

@@ -13,7 +13,12 @@ from defectscan.wording import counted
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-_RANKERS = {"trained": "This model", "bundled": "The bundled model", "lines": "Lines of code"}
+_RANKERS = {
+    "trained": "This model",
+    "bundled": "The bundled model",
+    "lines": "Lines of code",
+    "tokens": "A count of tokens",
+}
 
 
 def render_training_json(training: Training) -> str:
@@ -72,8 +77,8 @@ def _validation(validation: Validation) -> list["RenderableType"]:
         low, high = validation.intervals.rankers[name]
         table.add_row(title, f"{validation.aucs[name]:.3f}", f"{low:.3f} to {high:.3f}")
     verdicts = []
-    for name in ("bundled", "lines"):
+    for name in ("bundled", "lines", "tokens"):
         low, high = validation.intervals.differences["trained", name]
         verdict = "better than" if low > 0 else "worse than" if high < 0 else "level with"
         verdicts.append(f"{verdict} {_RANKERS[name].lower()}")
-    return [table, "", f"On these labels it is {', and '.join(verdicts)}."]
+    return [table, "", f"On these labels it is {', '.join(verdicts[:-1])}, and {verdicts[-1]}."]
