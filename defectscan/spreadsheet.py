@@ -1,10 +1,9 @@
 """CSV as people save it from spreadsheets, and the words they use for labels."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -91,7 +90,7 @@ def parse_sheet(
     The header is the widest of the first rows that `is_header` accepts, so a title above it does
     no harm. If there is none, the message ends with "Start it with a row that names `wanted`."
     """
-    lines = io.StringIO(text, newline="").readlines()
+    lines = split_lines(text)
     stated = _SEPARATOR_LINE.fullmatch(lines[0].rstrip("\r\n")) if lines else None
     candidates = [
         (row, delimiter)
@@ -110,6 +109,11 @@ def parse_sheet(
     return Sheet(header, tuple(rows), delimiter, preamble, newline)
 
 
+def split_lines(text: str) -> list[str]:
+    """The lines with their ends. `str.splitlines` would also split at a form feed."""
+    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+
+
 def _first_rows(lines: Sequence[str], delimiter: str, name: str) -> Iterator[Row]:
     try:
         yield from islice(_rows(lines, delimiter, name), _ROWS_SEARCHED_FOR_HEADER)
@@ -120,7 +124,9 @@ def _first_rows(lines: Sequence[str], delimiter: str, name: str) -> Iterator[Row
 
 def _rows(lines: Sequence[str], delimiter: str, name: str, start: int = 0) -> Iterator[Row]:
     # csv takes an unclosed quote to run to the end. It then swallows the extra line too.
-    reader = csv.reader([*lines[start:], "\n"], delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        chain(islice(lines, start, None), ["\n"]), delimiter=delimiter, skipinitialspace=True
+    )
     line = start + 1
     try:
         for cells in reader:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from defectscan.datasets import Dataset, read_dataset
+from defectscan.datasets import Dataset, in_usual_order, read_dataset
 from defectscan.errors import UserError
 from defectscan.evaluate.outcomes import Evaluation, means_of
 from defectscan.evaluate.plan import Plan
@@ -19,7 +19,7 @@ def read_tables(paths: Sequence[Path]) -> tuple[Dataset, ...]:
     seen = set()
     datasets = []
     for path in paths:
-        datasets.append(_for_experiment(read_dataset(path)))
+        datasets.append(_for_experiment(in_usual_order(read_dataset(path))))
         if path.resolve() in seen:
             raise UserError(f"{path} is given twice, and would count twice. Give it once.")
         seen.add(path.resolve())

@@ -1,19 +1,18 @@
 """Lines of an edited label file that hold a label, and that reading it as CSV would pass over."""
 
-import io
 import re
 
 from defectscan.errors import UserError
 from defectscan.labels.columns import is_header
 from defectscan.metrics.languages import language_of
-from defectscan.spreadsheet import Row, Sheet, read_label
+from defectscan.spreadsheet import Row, Sheet, read_label, split_lines
 
 
 def refuse_strays(text: str, sheet: Sheet, name: str) -> None:
     """Every line that holds a label must be a row of its own, under the one header."""
     rows = {row.line: row for row in (sheet.header, *sheet.rows)}
     header, start = sheet.header, 0
-    for number, line in enumerate(io.StringIO(text, newline=""), 1):
+    for number, line in enumerate(split_lines(text), 1):
         row = rows.get(number)
         start = number if row else start
         if row and row.width > 1:
