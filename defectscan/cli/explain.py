@@ -21,6 +21,7 @@ def explain(
     ],
     form: Annotated[Literal["table", "json"], options.format_option()] = "table",
     output: options.Output = None,
+    coverage: options.CoverageReports = None,
     method: options.Method = None,
     include_tests: options.IncludeTests = False,
     exclude: options.Exclude = None,
@@ -28,10 +29,12 @@ def explain(
     no_cache: options.NoCache = False,
     jobs: options.Jobs = None,
 ) -> None:
-    """Say why a file or a function ranks where it does."""
+    """Say why a file or a function ranks where it does, and what to do about it."""
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
-        found = run_explain(target, ExplainOptions(method, not no_history), how, progress)
+        found = run_explain(
+            target, ExplainOptions(method, not no_history, coverage or ()), how, progress
+        )
     if form == "json":
         console.write(render_json(document(found)), output)
     else:

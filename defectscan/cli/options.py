@@ -29,6 +29,14 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option(metavar="GLOB", help="Leave out these files, as in .gitignore. Repeatable."),
 ]
+CoverageReports = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--coverage",
+        metavar="FILE",
+        help="A test coverage report: LCOV, Cobertura, JaCoCo or Go's profile. Repeatable.",
+    ),
+]
 Seed = Annotated[
     int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of all that is random.")
 ]

@@ -32,7 +32,10 @@ app = typer.Typer()
 
 @app.command(
     epilog=options.examples(
-        "scan", "scan src --functions --top 10", "scan --format html --output risk.html"
+        "scan",
+        "scan src --functions --top 10",
+        "scan --since v4.3 --coverage coverage.xml --budget 2000",
+        "scan --format html --output risk.html",
     )
 )
 def scan(
@@ -56,6 +59,11 @@ def scan(
             help="Pick the functions that are most worth reading, up to LINES lines.",
         ),
     ] = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Keep the functions whose code changed since REF."),
+    ] = None,
+    coverage: options.CoverageReports = None,
     folders: Annotated[
         bool, typer.Option("--folders", help="Total the risk by folder, in place of files.")
     ] = False,
@@ -77,7 +85,16 @@ def scan(
     if top is None and budget is None and form not in _HOLD_EVERYTHING:
         top = _TOP
     what = ScanOptions(
-        revision, method, train, not no_history, top, functions, budget, None, (), folders
+        revision=revision,
+        method=method,
+        train=train,
+        with_history=not no_history,
+        top=top,
+        functions=functions,
+        budget=budget,
+        since=since,
+        coverage=coverage or (),
+        folders=folders,
     )
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:

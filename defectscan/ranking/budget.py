@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from defectscan.features import Floats
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget
 from defectscan.wording import counted, listed
@@ -13,16 +10,6 @@ from defectscan.wording import counted, listed
 # A getter has many fixes for each of its lines, and nothing in it to review.
 _TRIVIAL_LINES = 3
 _MOST_NAMES = 3
-
-
-def expected_fixes(log_odds: Floats) -> Floats:
-    """If fixes came at a steady rate, the rate at which one comes within a year with these odds."""
-    rate: Floats = np.logaddexp(0, log_odds)
-    return rate
-
-
-def fixes_a_line(log_odds: Floats, lines: Floats) -> Floats:
-    return expected_fixes(log_odds) / np.maximum(lines, 1)
 
 
 class Spending(NamedTuple):
@@ -34,8 +21,9 @@ class Spending(NamedTuple):
 
 def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
     """Functions labelled defective come first, and trivial ones only once all others are taken."""
-    lines, gains = ranking.function_lines, ranking.expected_fixes * ranking.untested_shares
-    worth = (ranking.worth * ranking.untested_shares).tolist()
+    lines = ranking.evidence.function_lines.astype(int).tolist()
+    gains = ranking.risks.functions.expected_fixes * ranking.untested.shares
+    worth = (ranking.risks.worth * ranking.untested.shares).tolist()
     by_worth = sorted(rows, key=lambda row: -worth[row])
     defective = [row for row in by_worth if ranking.labels.get(row) == "defective"]
     others = [row for row in by_worth if row not in ranking.labels and worth[row] > 0]
@@ -68,6 +56,8 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
             f"No function worth reading fits in {counted(limit, 'line')}. "
             f"The shortest has {min(lines[row] for row in wanted):,}."
         )
+    elif rows and not chosen:
+        notes.append("Nothing is left to read: each function is fully tested or labelled clean.")
     return Spending(chosen, budget, notes)
 
 
@@ -81,9 +71,9 @@ def _fill(rows: Sequence[int], lines: Sequence[int], room: int) -> list[int]:
 
 
 def _is_trivial(ranking: Ranking, row: int) -> bool:
-    counts = ranking.function_at(row).counts
+    counts = ranking.evidence.functions[row].counts
     is_plain = counts.lines <= _TRIVIAL_LINES and counts.cyclomatic_complexity == 1
-    return is_plain and not ranking.was_fixed(row)
+    return is_plain and not any(ranking.pasts.of_function(row)[1:])
 
 
 def _too_long(ranking: Ranking, rows: Sequence[int]) -> list[str]:

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.history.records import History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
 from defectscan.pipeline.project import DEFAULTS, Options
 from defectscan.pipeline.scope import narrow, open_scope
-from defectscan.ranking.advice import advise_file, advise_function
+from defectscan.ranking.advice.adviser import Adviser
 from defectscan.ranking.explanation import (
     Explanation,
     PastFix,
@@ -20,7 +19,8 @@ from defectscan.ranking.explanation import (
 )
 from defectscan.ranking.inputs import model_of, read_inputs, summarise, with_shown
 from defectscan.ranking.order import rank
-from defectscan.records import Progress, SourceFile, no_progress
+from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
+from defectscan.records import Progress, no_progress
 
 _MOST_FIXES = 10
 
@@ -45,44 +45,39 @@ def explain(
         raise UserError(f"{path} is a folder. Give a file, or rank it with 'defectscan scan'.")
     with open_scope([path], options=how) as scope:
         project = scope.project
-        # A wrong name or a damaged model is refused before the long work.
+        # A wrong name, a missing report or a damaged model is refused before the long work.
         named = measure_named(project, path)
         if name:
             find_function(named, name)
+        refuse_bad_reports(options.coverage)
         model = model_of(project, options.method)
         found = read_inputs(project, progress, options.with_history, scope.to_measure)
         shown = narrow(found.survey, scope).files
         found = with_shown(project, found, shown)
-        ranking = rank(found, model, shown)
+        overlay = read_overlay(project, shown, options.coverage)
+        ranking = rank(found, model, shown, overlay.coverage, overlay.labels)
         [index] = ranking.select(scope.holds)
         file = ranking.file(index)
-        fixes = _latest_fixes(found.history, file.source) if found.history else []
-    wanted = find_function(file.source, name) if name else None
-    scored = next((each for each in file.functions if wanted in (None, each.function)), None)
-    advice = advise_function(scored, model) if scored else []
+        wanted = ranking.find(file.source.path, find_function(file.source, name)) if name else None
+        adviser = Adviser(project, ranking.evidence, file)
+        advice = adviser.on_function(wanted) if wanted else adviser.on_file()
+    fixes = adviser.fixes_of(wanted) if wanted else adviser.fixes
+    function = wanted or file.riskiest
     doubts = [f"{path} is only partly understood: {named.doubt}."] if named.doubt else []
     return Explanation(
         file=file,
         total=len(ranking.evidence.files),
         measures=file_measures(ranking, index),
         factors=file_factors(ranking, index),
-        function=scored and profile(ranking, index, scored),
+        function=function and profile(ranking, index, function),
         is_of_function=wanted is not None,
-        fixes=fixes,
-        advice=advice if wanted else [*advise_file(ranking, index, model), *advice[:1]],
+        fixes=[
+            PastFix(edit.lead, edit.lead.id in adviser.with_tests, adviser.changed[edit.lead.id])
+            for edit, *_ in fixes[:_MOST_FIXES]
+        ],
+        advice=advice,
         model=model.summary(),
         history=summarise(found.history),
-        notes=(*found.notes, *model.notes, *doubts),
+        coverage=overlay.summary,
+        notes=(*found.notes, *model.notes, *overlay.notes, *doubts),
     )
-
-
-def _latest_fixes(history: History, file: SourceFile) -> list[PastFix]:
-    fixed = {f.name: history.of_function(file.path, f).fixes for f in file.functions}
-    return [
-        PastFix(
-            fix.edit.commit,
-            fix.edit.changes_a_test,
-            [name for name, own in fixed.items() if any(t.edit.lead == fix.edit.lead for t in own)],
-        )
-        for fix in history.of_file(file.path).fixes[:_MOST_FIXES]
-    ]

@@ -69,7 +69,8 @@ def summarise(history: History | None) -> HistorySummary | None:
     to_source = [edit for edit in history.edits if edit.source_files]
     fixes = len({edit.lead.id for edit in to_source if edit.is_fix})
     days = day_of(history.start), day_of(history.now)
-    return HistorySummary(history.commit, *days, len(to_source), fixes)
+    functions_since = day_of(max(history.functions_start, history.start))
+    return HistorySummary(history.commit, *days, len(to_source), fixes, functions_since)
 
 
 def _if_telling(history: History | None, notes: list[str]) -> History | None:

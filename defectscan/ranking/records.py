@@ -15,7 +15,8 @@ class Reason(NamedTuple):
     text: str
     # The same in a few words of our own, for a table.
     brief: str
-    # Among a file's reasons, this is the one that names its riskiest function.
+    # True for the reason of a file that names its riskiest function, and for those of a function
+    # that do not come from its file.
     is_of_function: bool = False
 
 
@@ -26,7 +27,7 @@ class RankedFunction(NamedTuple):
     risk: float
     # What the method makes of its 21 features alone.
     code_risk: float
-    # The weightiest first. There is always one.
+    # There is always one.
     reasons: Sequence[Reason]
     # Its commits in the last year, the fixes among them, and the fixes before. Newest first.
     commits: int = 0
@@ -44,6 +45,11 @@ class RankedFunction(NamedTuple):
     def lines(self) -> int:
         """Its own lines of code. Those of a function nested in it are that function's."""
         return self.function.counts.lines
+
+    @property
+    def brief(self) -> str:
+        """Its own reasons in a few words, to go beside its file's."""
+        return ", ".join([reason.brief for reason in self.reasons if reason.is_of_function])
 
 
 class RankedFile(NamedTuple):
@@ -92,6 +98,8 @@ class HistorySummary(NamedTuple):
     # Those that changed source, and how many of them are fixes.
     commits: int
     fixes: int
+    # A busy project's older commits count for their files alone. Functions have a past from here.
+    functions_since: str
 
 
 class Budget(NamedTuple):

@@ -1,7 +1,7 @@
 """`scan`: rank a project's files and functions, and keep those that the user asked for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,9 @@ from defectscan.ranking.budget import spend
 from defectscan.ranking.folders import total_folders
 from defectscan.ranking.inputs import Inputs, model_of, read_inputs, summarise, with_shown
 from defectscan.ranking.order import Ranking, rank
-from defectscan.ranking.records import Budget, Scan
+from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
+from defectscan.ranking.records import Budget, Scan, Since
+from defectscan.ranking.since import changed_since, find_start
 from defectscan.records import Progress, Survey, no_progress
 
 
@@ -45,22 +47,33 @@ def scan(
             raise UserError(f"--{name} is {count}. Give 1 or more.")
     with open_scope(paths, options.revision, how) as scope:
         project = scope.project
-        # A damaged model is refused before the long work.
+        # A wrong name, a missing report or a damaged model is refused before the long work.
+        start = None if options.since is None else find_start(project, options.since)
+        refuse_bad_reports(options.coverage)
         model = None if options.train else model_of(project, options.method)
         found = read_inputs(project, progress, options.with_history, scope.to_measure)
         shown = narrow(found.survey, scope)
         found = with_shown(project, found, shown.files)
+        overlay = read_overlay(project, shown.files, options.coverage)
+        changed = changed_since(project, start, found.survey.files, shown.files) if start else None
         if model is None:
             from defectscan.learn.train import TrainOptions, train_for_scan
 
             whole = found.survey if found.survey.files else shown
             model = train_for_scan(project, whole, TrainOptions(options.method), progress)
-    empty = _without_rows(scope, found, shown, model, options)
+    result = _without_rows(scope, found, shown, model, options)
+    result = result._replace(coverage=overlay.summary, notes=(*result.notes, *overlay.notes))
+    if options.since and start and changed:
+        files = {path for path, _ in changed.functions}
+        since = Since(options.since, start, len(changed.functions), len(files))
+        result = result._replace(since=since, notes=(*result.notes, *changed.notes))
     if not shown.files:
-        return empty
-    ranking = rank(found, model, shown.files)
-    kept = {index: list(ranking.rows(index)) for index in ranking.select(scope.holds)}
-    return _with_rows(empty, ranking, kept, options)
+        return result
+    ranking = rank(found, model, shown.files, overlay.coverage, overlay.labels)
+    kept = {index: list(ranking.evidence.rows(index)) for index in ranking.select(scope.holds)}
+    if changed:
+        kept = _only(kept, {ranking.row_of(*each) for each in changed.functions})
+    return _with_rows(result, ranking, kept, options)
 
 
 def _without_rows(
@@ -89,7 +102,7 @@ def _without_rows(
 def _with_rows(
     result: Scan, ranking: Ranking, kept: dict[int, list[int]], options: ScanOptions
 ) -> Scan:
-    """`kept` has the rows of each file's functions, with the files in the order to show."""
+    """`kept` has the rows of each file's functions, the riskiest file first."""
     rows = [row for own in kept.values() for row in own]
     if options.budget is not None:
         rows, budget, notes = spend(ranking, rows, options.budget)
@@ -97,16 +110,19 @@ def _with_rows(
         result = result._replace(budget=budget, notes=(*result.notes, *notes))
     if options.folders:
         files = ranking.evidence.files
-        risks = ((files[index], float(ranking.risks[index])) for index in kept)
+        risks = ((files[index], ranking.risks.files.risks.item(index)) for index in kept)
         result = result._replace(folders=total_folders(risks))
     # Records and their reasons are built only for the rows that are shown.
     if options.functions:
-        ordered = rows if options.budget else ranking.riskiest_first(rows)
+        ordered = rows if options.budget else ranking.in_order(rows)
         return result._replace(functions=ranking.functions(ordered[: options.top]), total=len(rows))
-    shown = [ranking.file(index, kept[index]) for index in list(kept)[: options.top]]
+    order = list(kept)
+    if options.coverage:
+        order.sort(key=lambda index: -ranking.untested.risk(index, kept[index]))
+    shown = [ranking.file(index, kept[index]) for index in order[: options.top]]
     return result._replace(files=shown, total=len(kept))
 
 
-def _only(kept: dict[int, list[int]], wanted: set[int]) -> dict[int, list[int]]:
+def _only(kept: dict[int, list[int]], wanted: Container[int]) -> dict[int, list[int]]:
     narrowed = {index: [row for row in rows if row in wanted] for index, rows in kept.items()}
     return {index: rows for index, rows in narrowed.items() if rows}

@@ -1,9 +1,11 @@
+"""`explain`: what it lists of a file or a function."""
+
 import os
 from pathlib import Path
 
 import pytest
 
-from tests.samples import edit, function, risks
+from tests.samples import by_path, function, risks
 
 
 @pytest.fixture
@@ -15,11 +17,11 @@ def shop(repo):
 
     others = {f"p{n}.py": function(branches=n % 3) for n in range(8)}
     repo.commit("Start", {"old.py": cart(0, 0), **others})
-    repo.commit("Fix the total", {"old.py": cart(1, 0), "test_cart.py": ""})
+    repo.commit("Fix the total", {"old.py": cart(1, 0), "test_cart.py": "x = 1\n"})
     repo.git("mv", "old.py", "cart.py")
     repo.commit("Rename")
     repo.commit("Fix [bold]the\x1b[31m tax", {"cart.py": cart(1, 1)})
-    edit(repo, "Add a comment", "cart.py")
+    repo.commit("Start the total higher", {"cart.py": cart(2, 1)})
     return repo
 
 
@@ -38,6 +40,38 @@ def test_a_files_fixes_are_listed_with_what_they_changed_across_a_rename(shop):
     assert fixes[1]["subject"] == "Fix the total"
 
 
+def test_a_function_has_its_own_commits_and_fixes_and_explain_agrees_with_scan(shop):
+    scanned = {each["name"]: each for each in by_path(shop)["cart.py"]["functions"]}
+    counts = {name: (each["commits"], each["fixes"]) for name, each in scanned.items()}
+    assert counts == {"total": (3, 1), "tax": (2, 1)}
+    found = explained(shop, "cart.py:total")
+    assert [fix["subject"] for fix in found["recent_fixes"]] == ["Fix the total"]
+    assert found["function"].items() >= scanned["total"].items()
+    assert found["function"]["reasons"] == [
+        "fixed once in the last year",
+        "3 commits in the last year",
+        "51 lines, 24 branches",
+    ]
+
+
+def test_a_fix_of_years_ago_is_listed_and_is_not_counted_in_the_last_year(shop):
+    shop.commit("Add a part", {"new.py": function("fresh", salt=77)}, day=900)
+    found = explained(shop, "cart.py:total")
+    assert (found["function"]["fixes"], len(found["recent_fixes"])) == (0, 1)
+    assert found["function"]["reasons"][0] == "fixed once in 2020"
+
+
+def test_a_function_that_moved_says_where_it_came_from(shop):
+    files = {"cart.py": function("tax", 1, 1), "sums.py": function("total", 24, 2)}
+    move = shop.commit("Give the total a module", files)
+    found = explained(shop, "sums.py:total")
+    assert [fix["subject"] for fix in found["recent_fixes"]] == ["Fix the total"]
+    latest = found["function"]["moved_from"][0]
+    assert (latest["path"], latest["commit"]) == ("cart.py", move)
+    assert f"cart.py, on {latest['date']}: {move[:8]}" in shop.run("explain", "sums.py:total").out
+    assert explained(shop, "p2.py:settle")["function"]["moved_from"] == []
+
+
 def test_a_functions_features_stand_against_the_projects(shop):
     found = explained(shop, "cart.py:total")["function"]
     assert (found["rank"], found["of"], len(found["features"])) == (1, 10, 21)
@@ -45,33 +79,34 @@ def test_a_functions_features_stand_against_the_projects(shop):
     assert explained(shop, "cart.py:tax")["function"]["name"] == "tax"
 
 
-@pytest.mark.parametrize("method", ["tri-ssdpm", "npe-svm"])
-def test_following_the_first_advice_gives_about_the_risk_that_it_names(shop, method):
-    step = explained(shop, "cart.py:total", "--model", method)["advice"][0]
-    assert step["text"].startswith("Split `total` into 3 functions")
-    shop.write({"cart.py": "".join(function(f"part{n}", 8) for n in range(3))})
-    real = explained(shop, "cart.py:part0", "--model", method)["function"]["risk"]
-    assert abs(real - step["after"]) < (step["before"] - step["after"]) / 3
-
-
-def test_a_small_function_gets_no_advice_to_rewrite(shop):
-    assert explained(shop, "cart.py:tax")["advice"] == []
-
-
 def test_the_table_fits_eighty_columns_and_keeps_a_subject_as_text(shop, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    for target in ("cart.py", "cart.py:total"):
+    for target in ("cart.py", "cart.py:tax"):
         text = shop.run("explain", target).out
-        assert "Fix [bold]the\\x1b[31m tax" in text
+        assert "Fix [bold]the\\x1b[31m tax" in text and "\x1b" not in text
         assert f"{risks(shop)['cart.py']:.0%}" in text
         assert max(map(len, text.splitlines())) <= 80
 
 
-def test_a_file_with_no_function_no_history_or_left_out_is_explained(folder):
-    folder.write({"empty.py": "", "test_a.py": function()})
+@pytest.mark.parametrize(
+    "command", ["scan", "scan --functions", "scan -f csv", "explain cart.py", "explain cart.py:tax"]
+)
+def test_reasons_are_in_plain_words_and_say_when_they_rest_on_the_code(shop, command):
+    text = " ".join(shop.run(*command.split()).out.split())
+    assert not [word for word in ("distinct", "operand", "busy area", "odds") if word in text]
+    assert "code alone" not in text
+    if "csv" not in command:
+        without = " ".join(shop.run(*command.split(), "--no-history").out.split())
+        assert "With no history, it rests on the code alone." in without
+
+
+def test_a_file_with_no_function_or_left_out_is_explained(shop, folder):
+    folder.write({"empty.py": ""})
     assert explained(folder, "empty.py")["function"] is None
-    assert explained(folder, "test_a.py")["function"]["name"] == "settle"
-    assert "rest on the code alone" in folder.run("explain", "empty.py").out
+    assert folder.run("explain", "empty.py").code == 0
+    shop.commit("Add a test", {"test_a.py": function("check", salt=50)})
+    shop.commit("Fix the check", {"test_a.py": function("check", salt=51)})
+    assert explained(shop, "test_a.py")["function"]["name"] == "check"
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def function(name, start, lines, cell=None):
 
 def ranked_function(path, function, risk):
     size = f"{function.counts.lines} lines, {function.counts.cyclomatic_complexity - 1} branches"
-    return RankedFunction(path, function, risk, risk / 2, [Reason(size, size)])
+    return RankedFunction(path, function, risk, risk / 2, [Reason(size, size, True)])
 
 
 def ranked(rank, path, risk, lines, functions=(), fixes=(), commits=0, **source):
@@ -88,7 +88,7 @@ SCAN = Scan(
         "rows": {"nasa": 3710},
         "seed": 0,
     },
-    history=HistorySummary("c" * 40, "2021-06-01", "2024-03-01", 1200, 150),
+    history=HistorySummary("c" * 40, "2021-06-01", "2024-03-01", 1200, 150, "2021-06-01"),
     files=FILES,
     functions=None,
     total=4,

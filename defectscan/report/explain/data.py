@@ -1,13 +1,15 @@
 """An explanation as typed records, with the keys of its JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from defectscan.history.dates import day_of
+from defectscan.ranking.advice.records import Advice, AdviceKind, FunctionPlace
 from defectscan.ranking.explanation import Explanation, FunctionProfile, Measure, PastFix
+from defectscan.ranking.records import LineRange, RankedFile
 from defectscan.report.formats.machine import SCHEMA
 from defectscan.report.scan.data import (
     FileData,
@@ -27,12 +29,26 @@ class MeasureData(Struct, frozen=True):
     percentile: int
 
 
+class MoveData(Struct, frozen=True):
+    path: str
+    # Both are None while the move is not committed.
+    commit: str | None
+    date: str | None
+
+
 class ProfileData(FunctionData, frozen=True, kw_only=True):
     rank: int
     of: int
+    moved_from: list[MoveData]
     features: dict[str, MeasureData]
     maintainability_index: float
     grade: str
+
+
+class FunctionPlaceData(Struct, frozen=True):
+    path: str
+    name: str
+    start_line: int
 
 
 class PastFixData(Struct, frozen=True):
@@ -40,14 +56,22 @@ class PastFixData(Struct, frozen=True):
     date: str
     subject: str
     changes_a_test: bool
-    functions: list[str] | None
+    # The names of those that it changed in this file, and those that it changed in others.
+    functions: list[str]
+    elsewhere: list[FunctionPlaceData]
 
 
 class AdviceData(Struct, frozen=True):
+    kind: AdviceKind
     text: str
     of: Literal["file", "function"]
+    function: str | None
+    # The risk of what it is about. What the risk will be once the advice is taken is not known.
     before: float
-    after: float | None
+    after: None
+    lines: list[LineRange]
+    commits: list[str]
+    functions: list[FunctionPlaceData]
 
 
 class ExplainDocument(FileData, frozen=True, kw_only=True):
@@ -75,30 +99,56 @@ def document(found: Explanation) -> ExplainDocument:
         measures=_measures(found.measures),
         factors=dict(found.factors),
         function=_profile(found.function) if found.function else None,
-        recent_fixes=[_fix(fix) for fix in found.fixes],
-        advice=[
-            AdviceData(text, "file" if of_file else "function", before, after)
-            for text, before, after, of_file in found.advice
-        ],
+        recent_fixes=[_fix(fix, found.file.source.path) for fix in found.fixes],
+        advice=[_advice(advice, found.file) for advice in found.advice],
         notes=list(found.notes),
     )
 
 
 def _measures(measures: Sequence[Measure]) -> dict[str, MeasureData]:
-    return {name: MeasureData(*figures) for name, *figures in measures}  # type: ignore[arg-type]
+    return {name: MeasureData(value, median, place) for name, value, median, place in measures}
 
 
 def _profile(profile: FunctionProfile) -> ProfileData:
     return ProfileData(
-        **asdict(function_data(profile.scored)),
+        **asdict(function_data(profile.ranked)),
         rank=profile.rank,
         of=profile.total,
+        moved_from=[
+            MoveData(path, commit.id, day_of(commit.time)) if commit else MoveData(path, None, None)
+            for commit, path in profile.moves
+        ],
         features=_measures(profile.features),
         maintainability_index=profile.maintainability_index,
         grade=profile.grade,
     )
 
 
-def _fix(fix: PastFix) -> PastFixData:
-    commit, names = fix.commit, None if fix.functions is None else list(fix.functions)
-    return PastFixData(commit.id, day_of(commit.time), commit.subject, fix.changes_a_test, names)
+def _fix(fix: PastFix, here: str) -> PastFixData:
+    return PastFixData(
+        commit=fix.commit.id,
+        date=day_of(fix.commit.time),
+        subject=fix.commit.subject,
+        changes_a_test=fix.changes_a_test,
+        functions=[function.name for path, function in fix.functions if path == here],
+        elsewhere=_places(each for each in fix.functions if each.path != here),
+    )
+
+
+def _advice(advice: Advice, file: RankedFile) -> AdviceData:
+    subject = advice.subject
+    return AdviceData(
+        kind=advice.kind,
+        text=advice.text,
+        of="function" if subject else "file",
+        function=subject.function.name if subject else None,
+        before=(subject or file).risk,
+        after=None,
+        lines=list(advice.lines),
+        commits=list(advice.commits),
+        functions=_places(advice.functions),
+    )
+
+
+def _places(places: Iterable[FunctionPlace]) -> list[FunctionPlaceData]:
+    return [FunctionPlaceData(path, each.name, each.start_line) for path, each in places]

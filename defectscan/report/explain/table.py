@@ -2,120 +2,115 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from defectscan.history.dates import day_of
+from defectscan.history.records import Move
 from defectscan.ranking.explanation import Explanation, FunctionProfile, Measure, PastFix
+from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, render
 from defectscan.report.metrics.table import short_number
 from defectscan.report.scan.table import fact_table, risk_bar
-from defectscan.report.scan.words import history_words, model_words
-from defectscan.wording import counted, percent
+from defectscan.report.scan.words import history_words, labelled, model_words, tested, why_in_brief
+from defectscan.wording import counted, listed, percent
 
-_SIGNALS = {
-    "code": "its functions",
-    "vocabulary": "its distinct names",
-    "core": "its folder",
-    "commits": "its recent commits",
-    "fixes": "its past fixes",
-    "youth": "its age",
-    "neighbours": "work on files with similar paths",
-}
+Section = tuple[str, RenderableType]
+
+# The features that a person can act on. JSON has all 21.
 _FEATURES = {
     "loc": "lines",
-    "v(g)": "cyclomatic complexity",
-    "ev(g)": "essential complexity",
-    "iv(g)": "design complexity",
-    "n": "length",
-    "v": "volume",
-    "l": "level",
-    "d": "difficulty",
-    "i": "content",
-    "e": "effort",
-    "b": "Halstead's bug estimate",
-    "t": "Halstead's time estimate",
-    "lOCode": "lines of code alone",
-    "lOComment": "lines of comment alone",
-    "lOBlank": "blank lines",
-    "locCodeAndComment": "lines with both",
-    "uniq_Op": "distinct operators",
-    "uniq_Opnd": "distinct operands",
-    "total_Op": "operators",
-    "total_Opnd": "operands",
-    "branchCount": "ways out of decisions",
+    "v(g)": "cyclomatic complexity, v(g)",
+    "ev(g)": "essential complexity, ev(g)",
+    "iv(g)": "design complexity, iv(g)",
 }
-# For a file, its riskiest function is shown by these alone.
-_MAIN_FEATURES = ("loc", "v(g)", "ev(g)", "iv(g)", "uniq_Opnd", "d")
+_FILE_MEASURES = ("lines", "functions", "branches", "commits in a year", "fixes in a year")
 _MOST_FUNCTIONS = 5
 _MOST_NAMES = 3
 
 
 def explanation_table(found: Explanation, screen: Screen) -> str:
     parts: list[RenderableType] = []
-    for heading, body in _of_function(found) if found.is_of_function else _of_file(found):
+    profile = found.function if found.is_of_function else None
+    for heading, body in _of_function(found, profile) if profile else _of_file(found):
         parts += [plain(heading, "bold"), Padding(body, (0, 0, 0, 2), expand=False), ""]
     facts = [("Model", model_words(found.model)), ("History", history_words(found.history))]
     return render(screen, *parts, fact_table(facts))
 
 
-def _of_file(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
+def _of_file(found: Explanation) -> Iterator[Section]:
     file = found.file
-    place = f"Rank {file.rank:,} of {counted(found.total, 'file')}."
-    yield file.source.path, _risk(file.risk, f"{place} The chance of a fix in the next 12 months.")
-    yield "Why", _bullets([reason.text for reason in file.reasons])
-    factors = [f"x{factor:.1f} for {_SIGNALS[name]}" for name, factor in found.factors.items()]
-    if notable := [text for text in factors if not text.startswith("x1.0 ")]:
-        yield "Its odds, against this project's usual file", plain(", ".join(notable))
-    yield "The file among the project's", _measures(found.measures)
-    if function := found.function:
-        table = grid()
-        for _, each, risk, *_ in file.functions[:_MOST_FUNCTIONS]:
-            table.add_row(
-                risk_bar(risk), Text.assemble(plain(each.name, "cyan"), f", {each.place}")
-            )
-        yield "Its riskiest functions", table
-        main = [measure for measure in function.features if measure.name in _MAIN_FEATURES]
-        yield f"{function.scored.function.name} among the project's", _measures(main, function)
-    yield from _past_and_advice(found, "Its latest fixes")
-
-
-def _of_function(found: Explanation) -> Iterator[tuple[str, RenderableType]]:
-    file, profile = found.file, found.function
-    assert profile
-    _, function, risk, *_ = profile.scored
-    words = (
-        f"Rank {profile.rank:,} of {counted(profile.total, 'function')}, by the code alone: "
-        f"{profile.standout}. Its file has a risk of {percent(file.risk)}, and rank {file.rank:,} "
-        f"of {found.total:,}."
+    yield (
+        file.source.path,
+        _risk(found, file, f"Rank {file.rank:,} of {counted(found.total, 'file')}."),
     )
-    yield f"{function.name}, in {file.source.path}, {function.place}", _risk(risk, words)
-    yield "Its features among the project's", _measures(profile.features, profile)
-    yield from _past_and_advice(found, "The latest fixes of its file")
+    yield "Why", _bullets([reason.text for reason in file.reasons])
+    if file.functions:
+        yield "Its riskiest functions", _functions(file.functions)
+    yield from _advice_and_fixes(found, file)
+    measures = [measure for measure in found.measures if measure.name in _FILE_MEASURES]
+    yield "Among the project's files", _measures(measures)
 
 
-def _past_and_advice(found: Explanation, heading: str) -> Iterator[tuple[str, RenderableType]]:
-    if found.history:
-        subject = found.function.scored.function.name if found.function else None
-        yield heading, _fixes(found.fixes, subject) if found.fixes else plain("None is known.")
-    steps = [
-        f"{text}: the {'file' if of_file else 'function'}'s risk goes from {percent(before)} to "
-        f"about {percent(after)}."
-        for text, before, after, of_file in found.advice
-    ] or ["No ordinary rewrite would lower it by much."]
-    if untested := sum(not fix.changes_a_test for fix in found.fixes):
-        steps.append(
-            f"Fixes above that changed no test file: {untested} of {len(found.fixes)}. A test for "
-            "each moves no risk, but keeps its bug from coming back."
-        )
-    yield "What would lower it most, by the model's estimate", _bullets(steps)
+def _of_function(found: Explanation, profile: FunctionProfile) -> Iterator[Section]:
+    file, ranked = found.file, profile.ranked
+    title = f"{ranked.function.name}, in {ranked.path}, {ranked.function.place}"
+    place = (
+        f"Rank {profile.rank:,} of {counted(profile.total, 'function')}. Its file has a risk of "
+        f"{percent(file.risk)}, and rank {file.rank:,} of {found.total:,}."
+    )
+    yield (
+        " ".join([title, *(f"({each})" for each in labelled(ranked))]),
+        _risk(found, ranked, place),
+    )
+    yield "Why", _bullets([reason.text for reason in ranked.reasons])
+    yield from _advice_and_fixes(found, ranked)
+    if profile.moves:
+        yield "Where it came from", _bullets([_move(move, ranked.path) for move in profile.moves])
+    main = [m._replace(name=_FEATURES[m.name]) for m in profile.features if m.name in _FEATURES]
+    table = _measures(main)
+    index = f"{profile.maintainability_index:.0f}"
+    table.add_row(f"maintainability index, grade {profile.grade}", index)
+    yield "Among the project's functions", table
 
 
-def _risk(risk: float, words: str) -> Table:
+def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: str) -> Table:
+    meaning = "The chance of a fix in the next 12 months"
+    meaning += "." if found.history else ". With no history, it rests on the code alone."
     table = grid()
-    table.add_row(risk_bar(risk), plain(words))
+    table.add_row(risk_bar(subject.risk), plain(meaning))
+    for line in (place, *(f"Coverage: {words}." for words in tested(subject))):
+        table.add_row("", plain(line))
+    return table
+
+
+def _advice_and_fixes(
+    found: Explanation, subject: RankedFile | RankedFunction
+) -> Iterator[Section]:
+    total = len(subject.fixes) + len(subject.older_fixes)
+    nothing = "Its past and its code point" if found.history else "Its code alone points"
+    advice = [each.text for each in found.advice]
+    yield (
+        "What to do",
+        _bullets(advice) if advice else plain(f"{nothing} to nothing in particular."),
+    )
+    if found.history:
+        is_cut = len(found.fixes) < total
+        heading = f"The latest {len(found.fixes)} of its {total:,} fixes" if is_cut else "Its fixes"
+        since = found.history.functions_since if found.is_of_function else found.history.since
+        yield heading, _fixes(found, subject) if found.fixes else plain(f"None since {since}.")
+
+
+def _functions(functions: Sequence[RankedFunction]) -> RenderableType:
+    """The first few, and any other that has a label."""
+    table = grid()
+    for number, each in enumerate(functions):
+        if number < _MOST_FUNCTIONS or each.label == "defective":
+            name = plain(each.function.name, "cyan")
+            words = Text.assemble(name, f", {each.function.place}: {why_in_brief(each)}")
+            table.add_row(risk_bar(each.risk), Group(words, *map(plain, tested(each))))
     return table
 
 
@@ -126,25 +121,46 @@ def _bullets(lines: Sequence[str]) -> Table:
     return table
 
 
-def _measures(measures: Sequence[Measure], profile: FunctionProfile | None = None) -> Table:
+def _measures(measures: Sequence[Measure]) -> Table:
     table = bare_table("", ">Here", ">Median", ">More than")
     for name, value, median, place in measures:
-        label = f"{name}: {_FEATURES[name]}" if profile else name
         cells = short_number(value), short_number(median), f"{place}%"
-        table.add_row(label, *cells, style="yellow" if place >= 90 else "")
-    if profile:
-        index = f"{profile.maintainability_index:.0f}"
-        table.add_row(f"maintainability index, grade {profile.grade}", index)
+        table.add_row(name, *cells, style="yellow" if place >= 90 else "")
     return table
 
 
-def _fixes(fixes: Sequence[PastFix], subject: str | None) -> Table:
+def _fixes(found: Explanation, subject: RankedFile | RankedFunction) -> Table:
     table = grid()
-    for commit, _, functions in fixes:
-        text = plain(commit.subject)
-        if names := sorted(functions or (), key=lambda name: name != subject):
-            more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-            changed = f"changed {', '.join(names[:_MOST_NAMES])}{more}"
-            text = Text("\n").join([text, plain(changed, "cyan" if subject in names else "dim")])
-        table.add_row(f"{day_of(commit.time)} {commit.id[:8]}", text)
+    for fix in found.fixes:
+        notes = [*_changed(fix, subject), *([] if fix.changes_a_test else ["no test"])]
+        lines = [plain(fix.commit.subject), *([plain("; ".join(notes), "dim")] if notes else [])]
+        table.add_row(f"{day_of(fix.commit.time)} {fix.commit.id[:8]}", Text("\n").join(lines))
     return table
+
+
+def _changed(fix: PastFix, subject: RankedFile | RankedFunction) -> list[str]:
+    """For a file, which of its functions. For a function, which others, in any file."""
+    if isinstance(subject, RankedFile):
+        changed = {function for path, function in fix.functions if path == subject.source.path}
+        verb, names = (
+            "changed",
+            [e.function.name for e in subject.functions if e.function in changed],
+        )
+    else:
+        others = [each for each in fix.functions if each != (subject.path, subject.function)]
+        others.sort(key=lambda each: each.path != subject.path)
+        verb = "also changed"
+        names = [
+            function.name
+            if path == subject.path
+            else f"{function.name} ({path.rpartition('/')[2]})"
+            for path, function in others
+        ]
+    return [f"{verb} {listed(names, _MOST_NAMES)}"] if names else []
+
+
+def _move(move: Move, path: str) -> str:
+    origin = "another place in this file" if move.old_path == path else move.old_path
+    if move.commit is None:
+        return f"{origin}, in a move that is not yet committed"
+    return f"{origin}, on {day_of(move.commit.time)}: {move.commit.id[:8]} {move.commit.subject}"

@@ -34,6 +34,7 @@ class HistoryData(Struct, frozen=True):
     as_of: str
     commits: int
     fixes: int
+    functions_since: str
 
 
 class OmissionData(Struct, frozen=True):

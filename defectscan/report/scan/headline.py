@@ -49,8 +49,6 @@ def _plan(scan: Scan, budget: Budget) -> Iterator[str]:
         yield f"The budget of {limit} picks no function."
         if scan.since and not scan.since.functions:
             yield _no_change(scan)
-        elif scan.coverage and not scan.notes:
-            yield f"Tests run every line of the functions{_where(scan)}."
         return
     verb, chosen = "read and test" if scan.coverage else "read", len(budget.functions)
     yield (
@@ -81,5 +79,5 @@ def _meaning(scan: Scan) -> str:
     if not scan.history:
         meaning += " With no history, it rests on the code alone."
     if scan.coverage and scan.folders is None:
-        meaning += " Untested is the risk times the share of lines that no test runs."
+        meaning += " Untested is the part of it that lies in lines which no test runs."
     return meaning

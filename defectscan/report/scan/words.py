@@ -17,7 +17,6 @@ from defectscan.report.scan.headline import opening
 from defectscan.wording import counted, line_ranges, percent
 
 _MOST_LISTED = 5
-_MOST_BRIEFS = 2
 _MOST_RANGES = 6
 
 
@@ -30,8 +29,7 @@ def why(ranked: RankedFunction) -> str:
 
 
 def why_in_brief(ranked: RankedFunction) -> str:
-    briefs = [reason.brief for reason in ranked.reasons[:_MOST_BRIEFS]]
-    return ", ".join([*labelled(ranked), *briefs])
+    return ", ".join([*labelled(ranked), ranked.brief])
 
 
 def labelled(ranked: RankedFunction) -> list[str]:
@@ -104,10 +102,13 @@ def model_words(model: Mapping[str, Any]) -> str:
 def history_words(history: HistorySummary | None) -> str:
     if history is None:
         return "none used, so risks rest on the code alone"
-    return (
+    words = (
         f"{counted(history.commits, 'commit')} to source from {history.since} to "
         f"{history.as_of}, with {counted(history.fixes, 'fix', 'fixes')}"
     )
+    if history.functions_since > history.since:
+        words += f". Those before {history.functions_since} count for files, and for no function"
+    return words
 
 
 def coverage_words(coverage: CoverageSummary) -> str:

@@ -1,0 +1,1 @@
+"""What `explain` advises. Each piece rests on something that the reader can check."""

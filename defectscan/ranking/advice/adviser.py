@@ -1,0 +1,99 @@
+"""Putting together the advice on a function, or on a file."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from defectscan.history.records import Touch
+from defectscan.metrics.languages import language_of_file
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.metrics.tangle import is_tangled
+from defectscan.pipeline.project import Project
+from defectscan.ranking.advice.fixed_lines import fixed_lines
+from defectscan.ranking.advice.records import Advice, called
+from defectscan.ranking.advice.split import split
+from defectscan.ranking.advice.tests import fixes_with_tests, fixes_without_tests, untested_lines
+from defectscan.ranking.advice.together import changed_by, fixed_together
+from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.records import RankedFile, RankedFunction
+from defectscan.records import Block, Function
+
+# A file's advice comes from this many of its riskiest functions, and has so much of each kind.
+_FUNCTIONS_OF_A_FILE = 5
+_MOST_OF_A_KIND = 2
+
+
+class Adviser:
+    """For one file and its functions."""
+
+    def __init__(self, project: Project, evidence: Evidence, file: RankedFile) -> None:
+        self._project, self._file, self._history = project, file, evidence.history
+        history = evidence.history
+        self.fixes = history.of_file(file.source.path).fixes if history else ()
+        self.changed = changed_by(evidence, history, self.fixes) if history else {}
+        self.with_tests = fixes_with_tests(history) if history else set()
+
+    def on_function(self, subject: RankedFunction) -> list[Advice]:
+        fixes = self.fixes_of(subject)
+        return [
+            *_labelled(subject),
+            *self._where_to_look(subject, fixes),
+            *fixes_without_tests(subject, fixes, self.with_tests),
+            *self._split(subject),
+        ]
+
+    def on_file(self) -> list[Advice]:
+        functions = self._file.functions
+        riskiest = [each for each in functions if each.label != "clean"][:_FUNCTIONS_OF_A_FILE]
+        found = [
+            *(advice for each in functions for advice in _labelled(each)),
+            *(a for each in riskiest for a in self._where_to_look(each, self.fixes_of(each))),
+            *fixes_without_tests(None, self.fixes, self.with_tests),
+            *(advice for each in riskiest for advice in self._split(each)),
+        ]
+        kept: list[Advice] = []
+        for advice in found:
+            is_enough = sum(each.kind == advice.kind for each in kept) >= _MOST_OF_A_KIND
+            if not is_enough and not any(_mirrors(advice, each) for each in kept):
+                kept.append(advice)
+        return kept
+
+    def fixes_of(self, subject: RankedFunction) -> Sequence[Touch]:
+        history = self._history
+        return history.of_function(subject.path, subject.function).fixes if history else ()
+
+    def _where_to_look(self, subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
+        return [
+            *fixed_lines(subject, fixes),
+            *fixed_together(subject, fixes, self.changed),
+            *untested_lines(subject, fixes),
+        ]
+
+    def _split(self, subject: RankedFunction) -> list[Advice]:
+        if not is_tangled(subject.function, self._project.config.gate):
+            return []
+        return [split(subject, self._blocks.get(subject.function, ()))]
+
+    @cached_property
+    def _blocks(self) -> dict[Function, Sequence[Block]]:
+        """The cache holds no blocks, so the file is parsed again, and only if one is needed."""
+        from defectscan.metrics.measure import measure_in_detail
+
+        path = self._file.source.path
+        data = self._project.tree.read(path, MAX_BYTES)
+        language = language_of_file(path, lambda: data)
+        assert language
+        detail = measure_in_detail(data, language)
+        blocks = (shape.blocks for shape in detail.shapes)
+        return dict(zip(detail.measurement.functions, blocks, strict=True))
+
+
+def _labelled(subject: RankedFunction) -> list[Advice]:
+    text = f"Mend {called(subject.function)}: its present code is labelled defective."
+    return [Advice("label", text, subject)] if subject.label == "defective" else []
+
+
+def _mirrors(advice: Advice, earlier: Advice) -> bool:
+    """Whether the earlier one already says that the advice's subject is fixed with another."""
+    subject = advice.subject
+    named = {(path, function) for path, function in earlier.functions}
+    return bool(advice.functions and subject and (subject.path, subject.function) in named)

@@ -1,0 +1,55 @@
+"""The lines that fixes keep hitting."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from defectscan.history.records import Touch
+from defectscan.ranking.advice.records import Advice, called, of_the_fixes
+from defectscan.ranking.records import LineRange, RankedFunction
+from defectscan.wording import line_ranges
+
+# As many lines as a reader takes in at a glance.
+_WIDEST = 8
+# Among many fixes, two meet in one place by chance.
+_LEAST_SHARE = 0.2
+
+
+def fixed_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
+    function = subject.function
+    length = function.end_line - function.start_line + 1
+    # A fix that rewrote most of a long function points at no place in it.
+    pointed = [fix.hit for fix in fixes if len(fix.hit) <= max(length / 2, _WIDEST)]
+    place = busiest_lines(pointed, min(_WIDEST, max(length // 3, 1)))
+    if place is None:
+        return []
+    first, last = place
+    there = [fix for fix in fixes if any(first <= line <= last for line in fix.hit)]
+    if len(there) < _LEAST_SHARE * len(fixes):
+        return []
+    text = (
+        f"Read {line_ranges([place])} of {called(function)} first. "
+        f"{of_the_fixes(len(there), len(fixes))} changed the code there."
+    )
+    return [Advice("fixed-lines", text, subject, [place], [fix.edit.lead.id for fix in there])]
+
+
+def busiest_lines(hits: Sequence[Sequence[int]], widest: int) -> LineRange | None:
+    """The shortest stretch of at most `widest` lines that the most fixes hit, if two or more do."""
+    fixes_at: dict[int, set[int]] = defaultdict(set)
+    for number, lines in enumerate(hits):
+        for line in lines:
+            fixes_at[line].add(number)
+    best, best_score = None, (1, 0)
+    for first in sorted(fixes_at):
+        met: set[int] = set()
+        for last in range(first, first + widest):
+            met.update(fixes_at.get(last, ()))
+            if (score := (len(met), first - last)) > best_score:
+                best, best_score = (first, last), score
+    if best is None:
+        return None
+    # The lines next to it that several fixes hit are a part of the same place.
+    first, last = best
+    while last - first + 1 < widest and len(fixes_at.get(last + 1, ())) == best_score[0]:
+        last += 1
+    return first, last

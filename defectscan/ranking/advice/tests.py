@@ -1,0 +1,50 @@
+"""Where a test is missing: the fixes that added none, and the lines that none runs."""
+
+from collections.abc import Sequence
+
+from defectscan.history.records import History, Touch
+from defectscan.ranking.advice.records import Advice, called, of_the_fixes
+from defectscan.ranking.records import RankedFunction
+from defectscan.wording import line_ranges, listed
+
+_MOST_RANGES = 6
+_MOST_FIXES = 3
+_SHORT_ID = 8
+
+
+def fixes_with_tests(history: History) -> set[str]:
+    """Their lead commits' ids. A pull request may bring its test in a commit of its own."""
+    return {edit.lead.id for edit in history.edits if edit.changes_a_test}
+
+
+def fixes_without_tests(
+    subject: RankedFunction | None, fixes: Sequence[Touch], with_tests: set[str]
+) -> list[Advice]:
+    """Of a function, or with no subject of the file."""
+    bare = [fix for fix in fixes if fix.edit.lead.id not in with_tests]
+    if not bare:
+        return []
+    # A fix whose lines are gone may have no bug left to guard against.
+    first = next((fix for fix in bare if fix.wrote), bare[0]).edit.lead
+    which = f'{first.id[:_SHORT_ID]}, "{first.subject}"'
+    start = f"Write one for {which}." if len(bare) == 1 else f"Start with one for {which}."
+    whose = "its" if subject else "the file's"
+    text = f"{of_the_fixes(len(bare), len(fixes), whose)} added no test. {start}"
+    commits = [fix.edit.lead.id for fix in bare]
+    return [Advice("fixes-without-tests", text, subject, commits=commits)]
+
+
+def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
+    if not (ranges := subject.untested):
+        return []
+    name = called(subject.function)
+    text = f"Test {line_ranges(ranges, _MOST_RANGES)} of {name}, which no test runs."
+    commits = [
+        fix.edit.lead.id
+        for fix in fixes
+        if any(first <= line <= last for first, last in ranges for line in fix.wrote)
+    ]
+    if commits:
+        ids = listed([commit[:_SHORT_ID] for commit in commits], _MOST_FIXES)
+        text += f" The {'fix' if len(commits) == 1 else 'fixes'} {ids} wrote code there."
+    return [Advice("untested-lines", text, subject, ranges, commits)]

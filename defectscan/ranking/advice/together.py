@@ -1,0 +1,81 @@
+"""The other functions that the same fixes changed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from defectscan.history.records import History, Touch
+from defectscan.ranking.advice.records import Advice, FunctionPlace, called, of_the_fixes
+from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.records import RankedFunction
+from defectscan.records import TOP_LEVEL
+from defectscan.wording import listed
+
+# A fix that changed more functions than this ties no two of them together.
+_BROADEST = 20
+_LEAST_SHARE = 0.2
+_MOST_NAMED = 3
+
+
+def changed_by(
+    evidence: Evidence, history: History, fixes: Sequence[Touch]
+) -> dict[str, list[FunctionPlace]]:
+    """All the functions that each of the fixes changed, by the id of the fix's lead commit."""
+    leads = {fix.edit.lead.id for fix in fixes}
+    wanted = np.array([edit.is_fix and edit.lead.id in leads for edit in history.edits], dtype=bool)
+    touches = history.touches
+    kept = wanted[touches.edit] & (touches.function >= 0)
+    rows: dict[str, set[int]] = defaultdict(set)
+    for edit, row in zip(touches.edit[kept].tolist(), touches.function[kept].tolist(), strict=True):
+        rows[history.edits[edit].lead.id].add(row)
+    return {
+        lead: [
+            FunctionPlace(evidence.files[evidence.file_of[row]].path, evidence.functions[row])
+            for row in sorted(rows[lead])
+        ]
+        for lead in leads
+    }
+
+
+def fixed_together(
+    subject: RankedFunction, fixes: Sequence[Touch], changed: dict[str, list[FunctionPlace]]
+) -> list[Advice]:
+    shared: dict[FunctionPlace, list[str]] = defaultdict(list)
+    telling: set[FunctionPlace] = set()
+    narrow: set[FunctionPlace] = set()
+    for fix in fixes:
+        others = [other for other in changed[fix.edit.lead.id] if _is_apart(other, subject)]
+        for other in others:
+            shared[other].append(fix.edit.lead.id)
+        if len(others) <= _BROADEST:
+            telling |= narrow.intersection(others)
+            narrow.update(others)
+    often = [o for o in shared if o in telling and len(shared[o]) >= _LEAST_SHARE * len(fixes)]
+    partners = sorted(often, key=lambda other: -len(shared[other]))[:_MOST_NAMED]
+    if not partners:
+        return []
+    first, *rest = partners
+    text = (
+        f"Read {called(subject.function)} together with {_named(first, subject.path)}. "
+        f"{of_the_fixes(len(shared[first]), len(fixes))} changed that too"
+    )
+    more = [f"{len(shared[other]):,} changed {_named(other, subject.path)}" for other in rest]
+    text += f", {'and ' * (len(more) == 1)}{listed(more)}." if more else "."
+    commits = list(dict.fromkeys(commit for other in partners for commit in shared[other]))
+    return [Advice("fixed-together", text, subject, commits=commits, functions=partners)]
+
+
+def _is_apart(other: FunctionPlace, subject: RankedFunction) -> bool:
+    """Imports change with any fix, and a closure is read with the function around it anyway."""
+    one, two = other.function, subject.function
+    if one.name == TOP_LEVEL:
+        return False
+    overlaps = one.start_line <= two.end_line and two.start_line <= one.end_line
+    return other.path != subject.path or two.name == TOP_LEVEL or not overlaps
+
+
+def _named(other: FunctionPlace, here: str) -> str:
+    path, function = other
+    place = function.place if path == here else f"{path}:{function.start_line}"
+    return f"`{function.name}` ({place})"

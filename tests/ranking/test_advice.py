@@ -1,0 +1,129 @@
+"""`explain` advises from evidence."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from defectscan.ranking.advice.fixed_lines import busiest_lines
+from tests.samples import function
+
+
+def steps(name, count=30):
+    """A function without branches, whose step N stands on line N + 1."""
+    body = "".join(f"    {name}_{n} = load({name!r}, {n})\n" for n in range(1, count + 1))
+    return f"def {name}():\n{body}"
+
+
+def mend(repo, *places, test=False, subject="Fix a wrong value"):
+    """One commit that changes each (file, function, step)."""
+    for path, name, step in places:
+        text, old = (repo.path / path).read_text(), f" {name}_{step} = "
+        assert old in text
+        repo.write({path: text.replace(old, f"{old}{repo.day} + ")})
+    return repo.commit(subject, {f"tests/test_{repo.day}.py": "x = 1\n"} if test else {})
+
+
+def advice(project, target, *options):
+    found = project.run("explain", target, "--format", "json", *options).json["advice"]
+    return {each["kind"]: each for each in found}
+
+
+@pytest.fixture
+def shop(repo):
+    files = {"cart.py": steps("total"), "tax.py": steps("tax"), "mail.py": steps("mail")}
+    repo.commit("Start", files)
+    return repo
+
+
+def test_the_lines_that_fixes_keep_hitting_are_named_where_they_stand_today(shop):
+    fixes = [mend(shop, ("cart.py", "total", step)) for step in (20, 3, 22, 20)]
+    shop.write({"cart.py": "import os\n" * 100 + (shop.path / "cart.py").read_text()})
+    for target in ("cart.py:total", "cart.py"):
+        found = advice(shop, target)["fixed-lines"]
+        assert found["lines"] == [[121, 123]]
+        assert found["commits"] == [fixes[3], fixes[2], fixes[0]]
+        assert found["text"] == (
+            "Read lines 121-123 of `total` first. 3 of its 4 fixes changed the code there."
+        )
+
+
+def test_scattered_fixes_and_commits_that_are_no_fixes_point_at_no_line(shop):
+    for step in (2, 15, 29):
+        mend(shop, ("cart.py", "total", step))
+        mend(shop, ("cart.py", "total", 15), subject="Raise the rate")
+    assert "fixed-lines" not in advice(shop, "cart.py:total")
+
+
+@given(st.lists(st.lists(st.integers(1, 40), max_size=4), max_size=6), st.integers(1, 8))
+def test_no_stretch_of_lines_was_hit_by_more_fixes_than_the_one_named(hits, widest):
+    def count(first, last):
+        return sum(any(first <= line <= last for line in lines) for lines in hits)
+
+    most = max(count(first, first + widest - 1) for first in range(1, 41))
+    found = busiest_lines(hits, widest)
+    assert (found is None) == (most < 2)
+    assert found is None or (count(*found) == most and found[1] - found[0] < widest)
+
+
+def test_a_function_that_the_same_fixes_changed_is_named_and_a_chance_one_is_not(shop):
+    mend(shop, ("cart.py", "total", 1), ("tax.py", "tax", 1))
+    mend(shop, ("cart.py", "total", 15), ("tax.py", "tax", 9), ("mail.py", "mail", 1))
+    mend(shop, ("cart.py", "total", 29))
+    for step in (1, 2):
+        mend(shop, ("cart.py", "total", step), ("mail.py", "mail", step), subject="Add a field")
+    found = advice(shop, "cart.py:total")["fixed-together"]
+    assert found["functions"] == [{"path": "tax.py", "name": "tax", "start_line": 1}]
+    assert "`tax` (tax.py:1). 2 of its 3 fixes changed that too." in found["text"]
+
+
+def test_the_fixes_that_added_no_test_are_counted_and_named(shop):
+    mend(shop, ("cart.py", "total", 1), test=True)
+    assert advice(shop, "cart.py:total") == {}
+    bare = mend(shop, ("cart.py", "total", 15), subject="Fix the rounding")
+    mend(shop, ("cart.py", "total", 29), test=True)
+    found = advice(shop, "cart.py:total")["fixes-without-tests"]
+    assert found["commits"] == [bare]
+    assert found["text"] == (
+        f'1 of its 3 fixes added no test. Write one for {bare[:8]}, "Fix the rounding".'
+    )
+
+
+def test_a_test_in_another_commit_of_the_pull_request_counts(shop):
+    shop.git("checkout", "-qb", "topic")
+    mend(shop, ("cart.py", "total", 1))
+    shop.commit("Cover the total", {"tests/test_total.py": "x = 1\n"})
+    shop.git("checkout", "-q", "main")
+    shop.git("merge", "-q", "--no-ff", "--no-commit", "topic")
+    shop.commit("Merge pull request #7 from shop/topic\n\nFix a wrong total")
+    [fix] = shop.run("explain", "cart.py:total", "-f", "json").json["recent_fixes"]
+    assert fix["changes_a_test"] and advice(shop, "cart.py:total") == {}
+
+
+def test_a_split_is_advised_for_tangled_logic_and_names_the_block(folder):
+    nested = "".join(f"        if item.kind == {n}:\n            pack({n})\n" for n in range(14))
+    text = function("ship", 16) + f"    for item in order:\n{nested}"
+    folder.write({"ship.py": text})
+    for target in ("ship.py", "ship.py:ship"):
+        found = advice(folder, target)["split"]
+        assert found["lines"] == [[36, 64]]
+        assert "the loop on lines 36-64" in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("long.py", steps("load", 400)),
+        ("small.py", function(branches=6)),
+        ("urls.py", "".join(f"router.add('/page{n}', views.page{n})\n" for n in range(300))),
+        (
+            "routes.js",
+            "function route(path) {\n  switch (path) {\n"
+            + "".join(f"    case '/page{n}': return page{n}();\n" for n in range(80))
+            + "  }\n}\n",
+        ),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_no_split_is_advised_for_length_or_for_a_table_of_routes(folder, name, text):
+    folder.write({name: text})
+    assert advice(folder, name) == {}
