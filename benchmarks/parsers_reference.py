@@ -49,7 +49,7 @@ _KINDS = {
         "java",
         "language",
         "method_declaration constructor_declaration compact_constructor_declaration",
-        _LOOPS + "enhanced_for_statement ternary_expression",
+        _LOOPS + "enhanced_for_statement ternary_expression guard",
     ),
     "go": _Kinds(
         "go",
@@ -72,7 +72,7 @@ _KINDS = {
         "method_declaration constructor_declaration destructor_declaration operator_declaration "
         "conversion_operator_declaration local_function_statement accessor_declaration "
         "property_declaration indexer_declaration",
-        _LOOPS + "foreach_statement conditional_expression",
+        _LOOPS + "foreach_statement conditional_expression when_clause catch_filter_clause",
     ),
     "kotlin": _Kinds(
         "kotlin",
@@ -92,12 +92,15 @@ _KINDS = {
         "php",
         "language_php",
         "function_definition method_declaration anonymous_function property_hook",
-        _LOOPS + "else_if_clause foreach_statement conditional_expression "
-        "match_conditional_expression",
+        _LOOPS + "else_if_clause foreach_statement conditional_expression",
     ),
 }
 _SHORT_CIRCUITS = {"&&", "||", "??", "?:", "and", "or", "&&=", "||=", "??="}
 _BODIES = {"block", "function_body", "arrow_expression_clause", "try_statement"}
+_JAVA_STATEMENT_HOLDERS = set(
+    "block constructor_body switch_block_statement_group labeled_statement if_statement "
+    "for_statement enhanced_for_statement while_statement".split()
+)
 _BEFORE_START = {"modifiers", "decorator", "attribute_list", "comment"}
 
 
@@ -129,6 +132,10 @@ def _with_tree_sitter(data: bytes, dialect: str) -> Parsed:
             children = ([otherwise] if otherwise else []) if is_dead else children[1:]
         elif kind == "preproc_if":
             children = children[1:]
+        elif kind == "static_assert_declaration":
+            children = []
+        elif kind == "macro_invocation":
+            children = _macro_as_code(node)
         elif kind in decisions:
             count[0] += 1
         elif kind in _SPECIAL:
@@ -140,6 +147,18 @@ def _with_tree_sitter(data: bytes, dialect: str) -> Parsed:
         for node, is_parsed, count in rows
     ]
     return Parsed(found, not root.has_error)
+
+
+def _macro_as_code(node: Node) -> list[Node]:
+    """The arguments of a Rust macro, if they parse as those of a call or as a block."""
+    name, *_, tokens = (child.text or b"" for child in node.named_children)
+    if b"quote" in name or name == b"stringify":
+        return []
+    for form in (b"const A: B = f(%s\n);", b"const A: B = {%s\n};"):
+        root = _parser("rust").parse(form % tokens[1:-1]).root_node
+        if not root.has_error and b"fn " not in tokens:
+            return [root]
+    return []
 
 
 def _has_body(node: Node, dialect: str) -> bool:
@@ -212,10 +231,20 @@ def _when(node: Node) -> int:
     return len(arms) - bool(covers_all and arms)
 
 
-def _switch_arm(node: Node) -> int:
-    pattern = node.children[0]
-    takes_all = pattern.type == "discard" or (pattern.text or b"").startswith(b"var ")
-    return not takes_all or any(child.type == "when_clause" for child in node.children)
+def _arms_but_one(*kinds: str) -> Callable[[Node], int]:
+    """For a construct that covers every value."""
+    return lambda node: max(0, sum(child.type in kinds for child in node.children) - 1)
+
+
+def _switch(node: Node) -> int:
+    """Takes back one label of a Java switch that gives a value and has no `default`."""
+    body = node.child_by_field_name("body")
+    if body is None or body.type != "switch_block":
+        return _arms_but_one("switch_expression_arm")(node)
+    labels = [part for arm in body.children for part in arm.children if part.type == "switch_label"]
+    is_value = node.parent is not None and node.parent.type not in _JAVA_STATEMENT_HOLDERS
+    has_default = any((label.text or b"").endswith(b"default") for label in labels)
+    return -int(is_value and bool(labels) and not has_default)
 
 
 _SPECIAL: dict[str, Callable[[Node], int]] = {
@@ -226,11 +255,13 @@ _SPECIAL: dict[str, Callable[[Node], int]] = {
         _operator,
     ),
     "when_expression": _when,
-    "switch_expression_arm": _switch_arm,
-    "match_block": lambda node: max(0, sum(c.type == "match_arm" for c in node.children) - 1),
+    "switch_expression": _switch,
+    "match_block": _arms_but_one(
+        "match_arm", "match_conditional_expression", "match_default_expression"
+    ),
     "match_pattern": lambda node: node.child_by_field_name("condition") is not None,
     "let_declaration": lambda node: node.child_by_field_name("alternative") is not None,
-    "in_clause": lambda node: node.named_children[0].type != "identifier",
+    "case_match": _arms_but_one("in_clause", "else"),
 }
 
 

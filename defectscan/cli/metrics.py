@@ -27,7 +27,7 @@ def metrics(
 ) -> None:
     """Print the 21 features of each function.
 
-    The table and JSON add radon's maintainability index (MI) and its grade.
+    The table and JSON add radon's maintainability index (MI), its grade, and the tangle.
     """
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:

@@ -52,7 +52,8 @@ def test_every_format_gives_the_same_figures(project):
         assert [row[column] for column in columns] == pytest.approx(features)
     lines = project.run("metrics", "src/cart.py").out.splitlines()
     shown = [cell for line in lines if "Cart.total" in line for cell in line.split()[3:]]
-    assert list(map(float, shown[2:])) == pytest.approx(expected[0], rel=0.01, abs=0.001)
+    assert int(shown[2]) == functions[0]["tangle"] == 3
+    assert list(map(float, shown[3:])) == pytest.approx(expected[0], rel=0.01, abs=0.001)
 
 
 def test_options_choose_the_files(project):

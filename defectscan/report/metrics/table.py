@@ -55,6 +55,7 @@ def _described(function: Function, features: list[float]) -> dict[str, object]:
         "features": dict(zip(FEATURE_NAMES, features, strict=True)),
         "maintainability_index": index,
         "grade": grade,
+        "tangle": function.tangle,
     }
 
 
@@ -72,7 +73,7 @@ def _file_lines(file: SourceFile, screen: Screen) -> Iterator[str]:
         yield f"{_GAP}no function\n"
         return
     names = ["function", *(printable(f"{f.name}, {f.place}") for f in file.functions)]
-    rows = [["MI", "grade", *FEATURE_NAMES], *(_cells(*pair) for pair in _features(file))]
+    rows = [["MI", "grade", "tangle", *FEATURE_NAMES], *(_cells(*pair) for pair in _features(file))]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     indent = min(
         max(map(len, names)), screen.width // 2, screen.width - max(widths) - 2 * len(_GAP)
@@ -87,7 +88,7 @@ def _file_lines(file: SourceFile, screen: Screen) -> Iterator[str]:
 
 def _cells(function: Function, features: list[float]) -> list[str]:
     index, grade = maintainability(function.counts)
-    return [f"{index:.0f}", grade, *map(short_number, features)]
+    return [f"{index:.0f}", grade, str(function.tangle), *map(short_number, features)]
 
 
 def short_number(value: float) -> str:
