@@ -22,7 +22,9 @@ from defectscan.records import Block
 # A case of more tokens than this, about eight lines, is no longer a row of a table.
 _SHORT_CASE = 60
 _ELSE_IF = frozenset(("elif", "elsif", "elseif"))
-_EXPRESSIONS = frozenset((BlockKind.CONDITIONAL, BlockKind.COMPREHENSION, BlockKind.CONDITION))
+# These are asked of every block, and an enumeration is slow to look in and to hash.
+_IF, _CASE = BlockKind.IF, BlockKind.CASE
+_EXPRESSIONS = (BlockKind.CONDITIONAL, BlockKind.COMPREHENSION, BlockKind.CONDITION)
 
 
 @dataclass(slots=True)
@@ -72,7 +74,8 @@ def _nests(reading: Reading, own: Ranges) -> list[_Nest]:
     found = within(reading.flow.blocks, own)
     if shortcuts := within(reading.flow.shortcuts, own):
         found += _runs(reading, own, shortcuts)
-    found.sort(key=lambda block: (block[0], -block[1], block[2] is BlockKind.CASE))
+    if len(found) > 1:
+        found.sort(key=lambda block: (block[0], -block[1], block[2] is _CASE))
 
     nests: list[_Nest] = []
     outer: _Nest | None = None
@@ -80,13 +83,13 @@ def _nests(reading: Reading, own: Ranges) -> list[_Nest]:
     for start, end, kind in found:
         while outer and outer.end <= start:
             outer = outer.outer
-        if kind is BlockKind.CASE:
+        if kind is _CASE:
             # Stacked labels lead to the same statements, and so end at the same place.
             if outer and end not in long_cases and _is_long(reading, own, start, end):
                 long_cases.add(end)
                 outer.tangle += 1
             continue
-        is_else_if = kind is BlockKind.IF and _is_else_if(reading, start, end, outer)
+        is_else_if = kind is _IF and _is_else_if(reading, start, end, outer)
         if outer and _continues(outer, end, kind, is_else_if):
             outer.tangle += 1
             continue
@@ -101,7 +104,7 @@ def _continues(outer: _Nest, end: int, kind: BlockKind, is_else_if: bool) -> boo
     """Whether this is one more part of the block around it, and no block of its own."""
     if kind in _EXPRESSIONS:
         return kind is BlockKind.CONDITION or (kind is outer.kind and end == outer.end)
-    return is_else_if and outer.kind is BlockKind.IF
+    return is_else_if and outer.kind is _IF
 
 
 def _surcharge(nest: _Nest) -> int:

@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 _HEAD = 20_000
-_MARKUP = r"\s*(?:<\?xml\s|<!DOCTYPE\s|<(?:TS|html|tileset)(?:\s+\w+=\"[^\"]*\")+\s*>)"
+_MARKUP = re.compile(
+    r"\s*(?:<\?xml\s|<!DOCTYPE\s|<(?:TS|html|tileset)(?:\s+\w+=\"[^\"]*\")+\s*>)", re.IGNORECASE
+)
 # Their own files may start as markup does.
 _HOLD_MARKUP = ("php", "vue", "svelte")
 
@@ -52,7 +54,7 @@ _IMPOSTORS = {
 def other_language(text: str, dialect: str) -> str | None:
     """The name of what the text is, if it plainly is not in the dialect of its suffix."""
     head = text[:_HEAD]
-    if dialect not in _HOLD_MARKUP and re.match(_MARKUP, head, re.IGNORECASE):
+    if dialect not in _HOLD_MARKUP and _MARKUP.match(head):
         return "XML or HTML"
     if head.startswith("<?hh"):
         return "Hack"

@@ -9,8 +9,7 @@ MAX_NESTING = 500
 # These keep a file's measuring under 1 GiB. A syntax tree takes up to 650 bytes a token.
 MAX_TOKENS = 2_000_000
 MAX_TREE_TOKENS = 800_000
-# A file is a table of data if it has more tokens than this, and every sixth one is a comma. In
-# code, about every fifteenth is.
+# A file is a table of data if it has more tokens than this, and every sixth one is a comma.
 _LARGEST_TABLE = 300_000
 _TOKENS_A_COMMA = 6
 

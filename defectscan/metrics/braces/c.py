@@ -4,7 +4,13 @@ from bisect import bisect_left
 
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.c_outline import Outline
-from defectscan.metrics.braces.cpp_references import TYPES, label_addresses, references, unevaluated
+from defectscan.metrics.braces.cpp_references import (
+    TYPES,
+    UNEVALUATED,
+    label_addresses,
+    references,
+    unevaluated,
+)
 from defectscan.metrics.braces.directives import DIRECTIVE, LINE_COMMENT, Directives
 from defectscan.metrics.braces.statements import DECIDING, Statements, note_calls
 from defectscan.metrics.code import Code
@@ -58,18 +64,24 @@ def read(text: str, dialect: str) -> Reading:
 
     outline = Outline(code, is_cpp)
     outline.read()
-    deciding = list(code.find(DECIDING | _ONLY_CPP if is_cpp else DECIDING - _ONLY_CPP))
+    words = code.words
+    found = list(
+        code.find((DECIDING | _ONLY_CPP if is_cpp else DECIDING - _ONLY_CPP) | UNEVALUATED)
+    )
+    deciding = [at for at in found if words[at] not in UNEVALUATED]
     # Outside bodies, `&&` is a reference and `?` a constant.
     wanted: set[int] = set()
     for start, end in outline.bodies:
         wanted.update(deciding[bisect_left(deciding, start) : bisect_left(deciding, end)])
-    for start, end in outline.signatures + unevaluated(code):
+    never_run = unevaluated(code, [at for at in found if words[at] in UNEVALUATED])
+    for start, end in outline.signatures + never_run:
         wanted.difference_update(
             deciding[bisect_left(deciding, start) : bisect_left(deciding, end)]
         )
-    wanted -= label_addresses(code, wanted)
+    ands = [at for at in wanted if words[at] == "&&"]
+    wanted -= label_addresses(code, ands)
     if is_cpp:
-        wanted -= references(code, wanted)
+        wanted -= references(code, ands)
     Statements(code).read(sorted(wanted, reverse=True))
     note_calls(code, operators, generic=is_cpp)
     return code.reading(operators)

@@ -10,7 +10,7 @@ from defectscan.metrics.code import Code, is_name
 TYPES = frozenset("auto bool char const double float int long short signed unsigned void".split())
 
 # The compiler works out what their parentheses hold.
-_UNEVALUATED = frozenset(
+UNEVALUATED = frozenset(
     "static_assert _Static_assert noexcept decltype sizeof typeof __typeof__ requires".split()
 )
 _AFTER_REFERENCE = frozenset("> , ) ; ... { = const noexcept requires".split())
@@ -21,10 +21,10 @@ _TYPE_NAME = re.compile(r"[A-Z]\d?|[A-Z]\w*[a-z]\w*|\w+_(?:t|type)|>")
 _LONGEST_TYPE = 60
 
 
-def unevaluated(code: Code) -> list[tuple[int, int]]:
-    """The ranges of code that never runs."""
+def unevaluated(code: Code, keywords: list[int]) -> list[tuple[int, int]]:
+    """The ranges of code that never runs, from the positions of the words in UNEVALUATED."""
     ranges = []
-    for at in code.find(_UNEVALUATED):
+    for at in keywords:
         before, word, following = (code.words[near] for near in (at - 1, at, at + 1))
         if following == "(":
             ranges.append((at, code.after(at + 1)))
@@ -34,16 +34,19 @@ def unevaluated(code: Code) -> list[tuple[int, int]]:
     return ranges
 
 
-def label_addresses(code: Code, positions: set[int]) -> set[int]:
-    words = code.words
-    return {at for at in positions if words[at] == "&&" and words[at - 1] in _BEFORE_VALUE}
+def label_addresses(code: Code, ands: list[int]) -> set[int]:
+    return {at for at in ands if code.words[at - 1] in _BEFORE_VALUE}
 
 
-def references(code: Code, positions: set[int]) -> set[int]:
-    """Each `&&` that declares a reference."""
+def references(code: Code, ands: list[int]) -> set[int]:
+    """Of the positions of `&&`, those that declare a reference."""
     words = code.words
-    found = {at for at in positions if words[at] == "&&" and _declares(code, at)}
-    for at in code.parentheses:
+    found = {at for at in ands if _declares(code, at)}
+    # The first `&&` in each pair of brackets leads back to the opening one.
+    openers = {code.backward(at, ("&&", ";", "}")) - 1 for at in ands}
+    for at in openers:
+        if words[at] != "(":
+            continue
         if words[at - 1] in ("]", ">", ")", "catch") or words[code.after(at)] == ">":
             is_list = _holds_parameters(code, at)
         else:
