@@ -36,6 +36,10 @@ class Examples(NamedTuple):
     def has_both(self) -> bool:
         return bool(self.fixed.any() and not self.fixed.all())
 
+    @property
+    def is_telling(self) -> bool:
+        return bool(FEWEST_FIXED <= self.fixed.sum() < len(self.fixed))
+
 
 class Year(NamedTuple):
     """A repository's snapshot, and the fixes of the twelve months after it."""
@@ -120,7 +124,7 @@ def _thinned(fixed: Flags) -> tuple[Indices, Floats]:
 def _fit_weights(stage: StageName, years: Sequence[Year]) -> tuple[dict[str, float], list[Floats]]:
     """The stage's weights, and each year's scores under them."""
     examples = [examples_of(stage, year.evidence, year.outcome) for year in years]
-    telling = [each for each in examples if each.has_both and each.fixed.sum() >= FEWEST_FIXED]
+    telling = [each for each in examples if each.is_telling]
     weights = fit_order([signal.name for signal in STAGES[stage]], telling)
     return weights, [weighted_sum(weights, year.evidence.signals_for(stage)) for year in years]
 
