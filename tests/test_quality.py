@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from defectscan.quality import auc, auc_intervals, calibration_error, share_found
+from defectscan.quality import (
+    auc,
+    auc_intervals,
+    calibration_error,
+    grouped_auc_intervals,
+    mean_interval,
+    read_within,
+    share_found,
+)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,7 +1,7 @@
 """Fitting the weights to what followed snapshots. This needs SciPy, so a scan never imports it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.outcome import LaterFixes
 from defectscan.ranking.risks import assess_files
 from defectscan.ranking.signals.registry import STAGES, StageName
-from defectscan.ranking.weights import Stage, bundled_weights, weighted_sum
+from defectscan.ranking.weights import Stage, weighted_sum
 
 # With fewer fixed files or functions, the order of one snapshot is mostly noise.
 FEWEST_FIXED = 5
@@ -76,12 +76,11 @@ def fit_order(names: Sequence[str], examples: Sequence[Examples]) -> dict[str, f
 
 
 def fit_from_shipped(
-    stage: StageName, examples: Sequence[Examples], worth: float = 300
+    shipped: Mapping[str, float], examples: Sequence[Examples], worth: float = 300
 ) -> dict[str, float]:
     """A project's own weights. The shipped ones count as much as `worth` fixed rows of its own."""
-    shipped = bundled_weights().stages[stage].weights
     if not (usable := [each for each in examples if each.has_both]):
-        return shipped
+        return dict(shipped)
     names = list(shipped)
     sizes = [float(min(each.fixed.sum(), (~each.fixed).sum())) for each in usable]
     rows, fixed, shares = _stacked(names, usable, sizes)
