@@ -56,3 +56,35 @@ def test_calibration_error_weighs_each_bin_by_its_rows():
     risks = np.array([0.25, 0.25, 0.25, 0.25, 1.0])
     assert calibration_error([1, 0, 0, 0, 1], risks) == 0
     assert calibration_error([1, 1, 1, 0, 0], risks) == pytest.approx((4 * 0.5 + 1) / 5)
+
+
+def test_with_a_group_for_each_row_the_grouped_interval_is_the_bootstraps():
+    random = np.random.default_rng(2)
+    truth = random.random(900) < 0.2
+    scores = {name: (truth + random.normal(size=900)).round(1) for name in "ab"}
+    grouped, plain = (
+        grouped_auc_intervals(truth, scores, np.arange(900)),
+        auc_intervals(truth, scores),
+    )
+    assert grouped.rankers["a"] == pytest.approx(plain.rankers["a"], abs=0.005)
+    assert grouped.differences["a", "b"] == pytest.approx(plain.differences["a", "b"], abs=0.007)
+
+
+def test_copies_of_a_row_in_its_own_group_add_no_certainty():
+    random = np.random.default_rng(3)
+    truth, scores, groups = random.random(60) < 0.4, random.random(60), np.arange(60)
+    once = grouped_auc_intervals(truth, {"a": scores}, groups)
+    often = grouped_auc_intervals(np.tile(truth, 9), {"a": np.tile(scores, 9)}, np.tile(groups, 9))
+    assert often.rankers["a"] == pytest.approx(once.rankers["a"])
+    assert math.isnan(grouped_auc_intervals(truth, {"a": scores}, groups * 0).rankers["a"].low)
+
+
+def test_the_interval_of_a_share_is_the_binomial_one():
+    reach = 1.96 * math.sqrt(0.25 * 0.75 / 400)
+    found = mean_interval((np.arange(400) < 100).astype(float))
+    assert found == pytest.approx((0.25 - reach, 0.25 + reach), abs=0.006)
+
+
+def test_rows_that_tie_where_the_effort_ends_share_what_is_left():
+    read = read_within([9, 5, 5, 1], np.array([10.0, 20, 20, 50]), 0.2)
+    assert read.tolist() == [1, 0.25, 0.25, 0]

@@ -146,3 +146,35 @@ def test_too_little_history_is_refused_with_the_way_out(repo, folder, clone):
     assert "it covers 29 months. Try --months 14" in refusal(repo, "--months", 36)
     assert "held no source file" in refusal(repo, "--months", 28)
     assert "git fetch --unshallow" in refusal(clone(repo, "--depth=2"))
+
+
+def with_functions(repo):
+    """Twenty files of a short function and a long one. The short one of twelve is fixed yearly."""
+    names = [f"m{n}.py" for n in range(20)]
+    files = {name: function(f"a{n}", 1) + function(f"b{n}", 20) for n, name in enumerate(names)}
+    repo.commit("Start", files, day=0)
+    for day in (300, 400, 600):
+        for offset, name in enumerate(names[:12]):
+            edit(repo, "Fix a crash", name, day=day + offset)
+    repo.commit("Release", day=800)
+    return repo
+
+
+def test_functions_are_judged_beside_lines_and_the_hotspot(repo):
+    report = judged(with_functions(repo))
+    functions = report["functions"]
+    assert [functions[key] for key in ("functions", "fixed_functions", "fixes")] == [40, 12, 12]
+    aucs, found = by_ranker(functions, "auc"), by_ranker(functions, "tenth_of_lines")
+    # A fixed function ties in lines with the eight other short ones, and loses to twenty.
+    assert (aucs["lines"], aucs["hotspot"]) == (pytest.approx(4 / 28), 1)
+    # The twelve have 60 of the 960 lines.
+    assert [found[name] for name in ("defectscan", "hotspot", "lines")] == [1, 1, 0]
+    assert "On functions, defectscan clearly beat sorting by lines" in report["verdict"]
+    assert "Of 40 functions, a fix changed 12. The risks expected " in repo.run("backtest").out
+
+
+def test_one_fix_of_many_functions_is_found_once_and_gives_no_verdict_on_them(repo):
+    functions = judged(history(repo, before=SMALL, after=SMALL))["functions"]
+    assert (functions["fixed_functions"], functions["fixes"]) == (12, 1)
+    assert functions["outcome"] == "too-small"
+    assert by_ranker(functions, "tenth_of_lines")["defectscan"] > 0.9

@@ -9,15 +9,15 @@ from defectscan.metrics.measure import measure
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.model.store import bundled_model
 from defectscan.ranking.evidence import gather_evidence
-from defectscan.ranking.order import Ranking
+from defectscan.ranking.risks import assess
 from defectscan.ranking.weights import bundled_weights
 from defectscan.records import SourceFile
 from tests.samples import by_path, edit, function, risks, twins
 
-_SHAPES = st.lists(st.lists(st.integers(0, 30), min_size=1, max_size=4), min_size=1, max_size=8)
+SHAPES = st.lists(st.lists(st.integers(0, 30), min_size=1, max_size=4), min_size=1, max_size=8)
 
 
-def ranking_of(shapes):
+def files_of(shapes):
     """Each shape lists the branches of a file's functions."""
     files = []
     for index, shape in enumerate(shapes):
@@ -26,7 +26,11 @@ def ranking_of(shapes):
         files.append(
             SourceFile(f"{index}.py", "Python", found.lines, found.vocabulary, found.functions)
         )
-    return Ranking(gather_evidence(files, bundled_model(), None))
+    return files
+
+
+def file_risks(shapes):
+    return assess(gather_evidence(files_of(shapes), bundled_model(), None)).files.risks
 
 
 def test_the_weights_were_fitted_to_todays_counts_and_model():
@@ -42,14 +46,14 @@ def test_no_signal_makes_a_file_safer_and_the_code_always_counts():
 
 
 @settings(max_examples=25)
-@given(_SHAPES, st.integers(0, 30))
+@given(SHAPES, st.integers(0, 30))
 def test_one_more_function_raises_a_files_risk(shapes, branches):
     grown = [[*shapes[0], branches], *shapes[1:]]
-    assert ranking_of(grown).risks[0] > ranking_of(shapes).risks[0]
+    assert file_risks(grown)[0] > file_risks(shapes)[0]
 
 
 def test_two_huge_files_still_have_an_order():
-    huge, larger = ranking_of([[60] * 100, [60] * 110, [1]]).risks[:2]
+    huge, larger = file_risks([[60] * 100, [60] * 110, [1]])[:2]
     assert huge < larger < 1
 
 
