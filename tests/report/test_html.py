@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from defectscan.report.scan.html import scan_html
 from tests.gate.samples import PYTHON
+from tests.report.browsing import crumbs, label, listed, opened, sort_by
 from tests.report.samples import FILES, LAYOUTS, SCAN, fix, function, large_scan, ranked
 
 TOTALS, PAY, SALES, NAMES = (file.source.path for file in FILES)
@@ -18,26 +19,6 @@ def page(visit):
     return visit(scan_html(SCAN))
 
 
-def listed(page):
-    return page.locator("#rows button").all_text_contents()
-
-
-def crumbs(page):
-    return page.locator("#crumbs button").all_text_contents()
-
-
-def opened(page):
-    return page.locator("#file h2").text_content()
-
-
-def label(page, text):
-    return page.locator("#map text").get_by_text(text, exact=True)
-
-
-def sort_by(page, heading):
-    page.locator("thead").get_by_role("button", name=heading).click()
-
-
 def test_the_page_opens_on_the_riskiest_file(page):
     assert page.title() == "Defect risk in market"
     assert listed(page) == [TOTALS, PAY, SALES, NAMES]
@@ -45,8 +26,8 @@ def test_the_page_opens_on_the_riskiest_file(page):
     assert opened(page) == TOTALS
     assert page.locator("#file .reasons li").all_inner_texts() == [
         "2 fixes in the last year",
-        "Cart.total, line 30: 11 branches, more than 98% of this project's functions",
-        "400 lines with 40 distinct names",
+        "Cart.total, line 30: 40 lines, 10 branches",
+        "400 lines",
     ]
     expect(page.locator("#file .functions li")).to_have_text(
         ["Cart.totalline 30 · 40 lines62%", "round_upline 4 · 8 lines12%"]
@@ -190,14 +171,14 @@ def test_long_lists_come_in_parts_and_long_names_fit_a_phone(visit):
     page.get_by_role("button", name="Show more").click()
     page.get_by_role("button", name="Show all 40").click()
     assert (len(listed(page)), page.locator("#file .functions li").count()) == (30, 40)
-    expect(page.locator("#file")).to_contain_text("the latest 10 of 14")
+    expect(page.locator("#file")).to_contain_text("14 in the last year")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
 
 
 def test_a_scan_without_history_or_without_files_has_a_page(visit):
     page = visit(scan_html(SCAN._replace(history=None)))
     assert page.locator("th").all_text_contents() == ["#", "Risk", "File", "Lines"]
-    expect(page.locator("#file")).not_to_contain_text("Recent fixes")
+    expect(page.locator("#file")).not_to_contain_text("Fixes")
     page = visit(scan_html(SCAN._replace(files=(), total=0)))
     expect(page.locator("#about")).to_contain_text("shop/huge.py")
 

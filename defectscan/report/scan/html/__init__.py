@@ -9,14 +9,16 @@ import jinja2
 from defectscan.ranking.records import Scan
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.html.data import page_data
+from defectscan.report.scan.html.selection import figures, limits
 from defectscan.report.scan.words import facts, headline
 from defectscan.wording import counted, percent
 
 # They become one script, so each comes after those that it builds on.
-_SCRIPTS = ("data", "elements", "labels", "tiles", "map", "table", "file", "main")
+_SCRIPTS = "data elements address search table labels tiles shapes map panel main".split()
 
 
-def scan_html(scan: Scan) -> str:
+def scan_html(scan: Scan, lists_functions: bool = False) -> str:
+    """With `lists_functions`, the table starts on functions. The page holds the same."""
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -27,7 +29,9 @@ def scan_html(scan: Scan) -> str:
         scan=scan,
         headline=headline(scan),
         facts=facts(scan),
-        data=page_data(scan),
+        limits=list(limits(scan)),
+        figures=figures(scan),
+        data=page_data(scan, lists_functions),
         style=style,
         script=script,
         policy=_policy(style, script),

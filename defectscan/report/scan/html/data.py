@@ -1,5 +1,6 @@
 """What the page's script reads. Rows are lists, as keys would double the size of the page."""
 
+import re
 from collections.abc import Hashable
 from typing import TypeVar
 
@@ -7,59 +8,88 @@ from defectscan.history.dates import day_of
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.html.treemap import SIDE, lay_out_folders
+from defectscan.report.scan.words import tested
 
-_MOST_FIXES = 10
+# What a function belongs to, such as `Cart.` or `shop::`.
+_OWNER = re.compile(r"^.*(?:\.|::|#)(?=.)")
 
 _Item = TypeVar("_Item", bound=Hashable)
 
 
 class _Shelf(dict[_Item, int]):
-    """Numbers what many files share, so that the page holds it once."""
+    """Numbers what many rows share, so that the page holds it once."""
 
     def __missing__(self, item: _Item) -> int:
         self[item] = len(self)
         return self[item]
 
 
-def page_data(scan: Scan) -> dict[str, object]:
-    """The order within each row is that of `page/data.js`."""
-    texts: _Shelf[str] = _Shelf()
-    commits: _Shelf[tuple[str, int, str]] = _Shelf()
-    files = [_file(file, texts, commits) for file in scan.files]
+def page_data(scan: Scan, lists_functions: bool) -> dict[str, object]:
+    rows = _Rows(scan)
+    files = [rows.file(file) for file in scan.files]
     folders = lay_out_folders([(file.source.path, file.source.lines) for file in scan.files])
     return {
         "hasHistory": scan.history is not None,
+        "hasCoverage": scan.coverage is not None,
+        "hasBudget": scan.budget is not None,
+        "list": "functions" if lists_functions or scan.budget else "files",
         "files": files,
         "side": SIDE,
         "folders": [(printable(path), tiles) for path, tiles in folders],
-        "texts": [printable(text) for text in texts],
-        "commits": [(id_[:10], day_of(time), printable(subject)) for id_, time, subject in commits],
+        "texts": [printable(text) for text in rows.texts],
+        "commits": [(id_[:10], day_of(time), printable(text)) for id_, time, text in rows.commits],
     }
 
 
-def _file(
-    file: RankedFile, texts: _Shelf[str], commits: _Shelf[tuple[str, int, str]]
-) -> list[object]:
-    source = file.source
-    return [
-        printable(source.path),
-        file.rank,
-        _points(file.risk),
-        source.lines,
-        texts[source.language],
-        file.commits,
-        len(file.fixes),
-        [texts[reason.text] for reason in file.reasons],
-        [_function(scored) for scored in file.functions],
-        [commits[fix.id, fix.time, fix.subject] for fix in file.fixes[:_MOST_FIXES]],
-        *([texts[source.doubt]] if source.doubt else []),
-    ]
+class _Rows:
+    """The order within each row is that of `page/data.js`."""
+
+    def __init__(self, scan: Scan) -> None:
+        self.texts: _Shelf[str] = _Shelf()
+        self.commits: _Shelf[tuple[str, int, str]] = _Shelf()
+        functions = (function for file in scan.files for function in file.functions)
+        in_order = scan.budget.functions if scan.budget else sorted(functions, key=_place_in_list)
+        self._ranks = {_identity(function): rank for rank, function in enumerate(in_order, 1)}
+
+    def file(self, file: RankedFile) -> list[object]:
+        source = file.source
+        functions = [self._function(function) for function in file.functions]
+        doubt = printable(source.doubt or "")
+        own = [printable(source.path), self.texts[source.language], doubt, functions]
+        return [*own, file.rank, source.lines, *self._standing(file)]
+
+    def _function(self, ranked: RankedFunction) -> list[object]:
+        function = ranked.function
+        name = _OWNER.sub("", function.name)
+        owner = function.name.removesuffix(name)
+        place = function.place if function.cell else function.start_line
+        own = [self.texts[owner], printable(name), place, ranked.label or 0]
+        return [*own, self._ranks[_identity(ranked)], ranked.lines, *self._standing(ranked)]
+
+    def _standing(self, ranked: RankedFile | RankedFunction) -> list[object]:
+        """What files and functions both have. Most have none of the last, which are left off."""
+        fixes = (*ranked.fixes, *ranked.older_fixes)
+        row: list[object] = [
+            _points(ranked.risk),
+            [self.texts[reason.text] for reason in ranked.reasons],
+            ranked.commits,
+            len(ranked.fixes),
+            [self.commits[fix.id, fix.time, fix.subject] for fix in fixes],
+        ]
+        if ranked.untested_risk is not None:
+            words = self.texts[" ".join(tested(ranked))]
+            return [*row, [_points(ranked.untested_risk), int(ranked.coverage is not None), words]]
+        while len(row) > 2 and not row[-1]:
+            row.pop()
+        return row
 
 
-def _function(scored: RankedFunction) -> list[object]:
-    function = scored.function
-    place = function.place if function.cell else function.start_line
-    return [printable(function.name), _points(scored.risk), place, function.counts.lines]
+def _identity(ranked: RankedFunction) -> tuple[str, str, int]:
+    return ranked.path, ranked.function.name, ranked.function.start_line
+
+
+def _place_in_list(ranked: RankedFunction) -> tuple[bool, float, float]:
+    return ranked.label == "clean", -(ranked.untested_risk or 0), -ranked.risk
 
 
 def _points(risk: float) -> int:

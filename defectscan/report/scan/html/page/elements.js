@@ -11,15 +11,21 @@ function percent(risk) {
   return { 0: "<1%", 100: ">99%" }[risk] ?? `${risk}%`;
 }
 
+function level(item, colour) {
+  const figure = levelOf(item, colour);
+  return figure === null ? "unknown" : percent(figure);
+}
+
 function summary(item) {
   const lines = counted(item.lines, "line");
-  if (!item.children) return `Risk ${percent(item.risk)}, ${lines}`;
-  return `${counted(item.count, "file")}, ${lines}, risk up to ${percent(item.risk)}`;
+  if (item.kind === "folder") return `${counted(item.count, "file")}, ${lines}, risk up to ${percent(item.risk)}`;
+  const untested = data.hasCoverage ? `, untested ${level(item, "untested")}` : "";
+  return `Risk ${percent(item.risk)}${untested}, ${lines}`;
 }
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  for (const child of children.flat()) if (child) element.append(child);
+  for (const child of children.flat(2)) if (child) element.append(child);
   return element;
 }
 
@@ -42,15 +48,27 @@ function button(attributes, action, ...children) {
   return made;
 }
 
-function riskMeter(risk) {
-  const level = html("i", { class: `band${bandOf(risk)}` });
-  level.style.width = `${risk}%`;
-  return html("span", { class: "meter" }, html("b", {}, percent(risk)), html("span", {}, level));
+// The buttons that carry `data-KEY` each stand for one value of that key of the view.
+function onChoice(key, action) {
+  for (const each of document.querySelectorAll(`[data-${key}]`)) {
+    each.addEventListener("click", () => action(each.dataset[key], each));
+  }
+}
+
+function showChoice(key, value) {
+  for (const each of document.querySelectorAll(`[data-${key}]`)) each.ariaPressed = each.dataset[key] === value;
+}
+
+function meter(figure) {
+  if (figure === null) return html("span", { class: "meter quiet" }, "unknown");
+  const bar = html("i", { class: bandOf(figure) });
+  bar.style.width = `${figure}%`;
+  return html("span", { class: "meter" }, html("b", {}, percent(figure)), html("span", {}, bar));
 }
 
 // A long path or name may break after its separators.
 function breakable(text) {
-  return text.split(/(?<=[/.])/).flatMap((part) => [part, html("wbr", {})]);
+  return text.split(/(?<=\/|::|\.(?!\w{1,5}$))/).flatMap((part) => [part, html("wbr", {})]);
 }
 
 function splitPath(path) {

@@ -1,41 +1,52 @@
-// Names, broken and shortened to fit their tiles.
+// Names, broken and shortened to fit their tiles. Whatever is left out shows as an ellipsis.
 
 const ruler = document.createElement("canvas").getContext("2d");
 const typeface = getComputedStyle(document.body).fontFamily;
-const BETWEEN_WORDS = /(?<=[^_][_. -])|(?<=[a-z])(?=[A-Z])/;
+const BETWEEN_WORDS = /(?<=[^_][_ -])|(?<=[a-z\d])(?=[A-Z.])|(?<=::)/;
+const FEWEST_LETTERS = 2;
 
-function fits(text, width) {
-  return ruler.measureText(text).width <= width;
+function widthOf(text, weight = 400) {
+  const font = `${weight} 11px ${typeface}`;
+  // Setting it is slow, and reading it gives another spelling.
+  if (ruler.lastFont !== font) ruler.font = ruler.lastFont = font;
+  return ruler.measureText(text).width;
 }
 
-function shortened(text, width) {
-  if (fits(text, width)) return text;
+function shortened(text, width, weight) {
+  const whole = widthOf(text, weight);
+  if (whole <= width) return text;
   const letters = [...text];
-  const estimate = Math.floor((letters.length * width) / ruler.measureText(text).width);
-  for (let kept = estimate; kept > 3; kept--) {
-    const cut = `${letters.slice(0, kept).join("")}…`;
-    if (fits(cut, width)) return cut;
+  for (let kept = Math.floor((letters.length * width) / whole); kept >= FEWEST_LETTERS; kept--) {
+    const cut = `${letters.slice(0, kept).join("").replace(/\.$/, "")}…`;
+    if (widthOf(cut, weight) <= width) return cut;
   }
   return "";
 }
 
 // In a chain such as codec/src/main/java/io/http, the two ends say most.
 function folderLabel(name, width) {
-  ruler.font = `600 11px ${typeface}`;
   const steps = name.slice(0, -1).split("/");
-  const forms = [steps.join("/"), `${steps[0]}/…/${steps.at(-1)}`];
-  return forms.find((form) => fits(form, width)) ?? shortened(steps[0], width);
+  const forms = [steps.join("/"), ...(steps.length > 2 ? [`${steps[0]}/…/${steps.at(-1)}`] : [])];
+  return forms.find((form) => widthOf(form, 600) <= width) ?? shortened(forms[0], width, 600);
 }
 
-function fileLabel(name, width, mostLines) {
-  ruler.font = `11px ${typeface}`;
-  if (fits(name, width)) return [name];
+// The lines of a file's or a function's name. A function's class is the first thing to go.
+function nameLabel(item, width, mostLines) {
+  const lines = wrapped(item.name, width, mostLines);
+  const hasOwner = item.kind === "function" && item.ownName !== item.name;
+  return hasOwner && lines.join("") !== item.name ? wrapped(`…${item.ownName}`, width, mostLines) : lines;
+}
+
+function wrapped(name, width, mostLines) {
   const lines = [""];
-  for (const word of name.replace(/(?<=.)\.[^.]+$/, "").split(BETWEEN_WORDS)) {
+  for (const word of name.split(BETWEEN_WORDS)) {
     const last = lines.at(-1);
-    const mayBreak = last && lines.length < mostLines && fits(last, width);
-    if (mayBreak && !fits(last + word, width)) lines.push(word);
+    const mayBreak = last && lines.length < mostLines && widthOf(last) <= width;
+    if (mayBreak && widthOf(last + word) > width) lines.push(word);
     else lines[lines.length - 1] += word;
   }
-  return lines.map((line) => shortened(line, width)).filter(Boolean);
+  let rest = lines.pop();
+  // If not even the start of the last line fits, the line above it takes the ellipsis.
+  while (lines.length && !shortened(rest, width)) rest = lines.pop() + rest;
+  return [...lines, shortened(rest, width)].filter(Boolean);
 }

@@ -12,12 +12,14 @@ class Treemap {
   #cursor = svg("rect", { class: "cursor", rx: 3, tabindex: 0, role: "button" });
   #drawing = svg("g", {});
   #tiles = [];
-  #folder;
-  #file;
+  #tags = [];
+  #place;
+  #colour;
+  #open;
   #reached;
 
-  // `choose` is told of each file to open, and of each folder to zoom to.
-  constructor(choose) {
+  // `choose` is told of each tile that is clicked or entered.
+  constructor(choose, zoomOut) {
     const map = this.#element;
     map.append(this.#drawing, this.#halo, this.#opened, this.#pointed, this.#cursor);
     map.addEventListener("pointermove", (event) => this.#point(event));
@@ -27,37 +29,39 @@ class Treemap {
       this.#point();
       if (tile) choose(tile.item);
     });
-    this.#cursor.addEventListener("keydown", (event) => this.#press(event, choose));
+    this.#cursor.addEventListener("keydown", (event) => this.#press(event, choose, zoomOut));
     this.#cursor.addEventListener("focus", () => this.#describe(this.#reached));
     this.#cursor.addEventListener("blur", () => this.#point());
     new ResizeObserver(() => this.#draw(this.#reached?.item)).observe(map);
   }
 
-  show(folder) {
-    const cameFrom = this.#folder;
-    this.#folder = folder;
+  show(place, colour) {
+    const cameFrom = place === this.#place ? this.#reached.item : this.#place;
+    [this.#place, this.#colour] = [place, colour];
     this.#draw(cameFrom);
   }
 
-  mark(file) {
-    this.#file = file;
-    const tile = this.#tiles.find(({ item }) => item === file);
+  mark(open) {
+    this.#open = open;
+    const tile = open ? this.#tiles.find(({ item }) => item === open || item === open.file) : undefined;
     frame(this.#halo, tile);
     frame(this.#opened, tile);
   }
 
   #draw(toReach) {
     const { width, height } = this.#element.getBoundingClientRect();
-    this.#tiles = placeTiles(this.#folder, width, height);
-    this.#drawing.replaceChildren(drawTiles(this.#tiles));
-    this.mark(this.#file);
+    this.#tiles = placeTiles(this.#place, width, height);
+    const shapes = drawTiles(this.#tiles, this.#colour);
+    this.#tags = placeTags(this.#tiles, this.#colour, width, height);
+    this.#drawing.replaceChildren(shapes, drawTags(this.#tags));
+    this.mark(this.#open);
     frame(this.#pointed);
     const trail = trailTo(toReach);
     this.#reach(this.#outermost().find((tile) => trail.includes(tile.item)) ?? this.#tiles[0]);
   }
 
   #outermost() {
-    return this.#tiles.slice(0, this.#folder.children.length);
+    return this.#tiles.slice(0, this.#place.children?.length);
   }
 
   #reach(tile) {
@@ -67,14 +71,14 @@ class Treemap {
     if (document.activeElement === this.#cursor) this.#describe(tile);
   }
 
-  #press(event, choose) {
+  #press(event, choose, zoomOut) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in DIRECTIONS) {
       this.#reach(neighbour(this.#reached, this.#outermost(), DIRECTIONS[event.key]));
     } else if (event.key === "Enter" || event.key === " ") {
       choose(this.#reached.item);
-    } else if (event.key === "Escape" || event.key === "Backspace") {
-      choose(this.#folder.parent ?? root);
+    } else if (event.key === "Backspace") {
+      zoomOut();
     } else {
       return;
     }
@@ -85,8 +89,9 @@ class Treemap {
   #target({ clientX, clientY }) {
     const { left, top } = this.#element.getBoundingClientRect();
     const [x, y] = [clientX - left, clientY - top];
-    const under = this.#tiles.filter((t) => x >= t.x && x < t.x + t.w && y >= t.y && y < t.y + t.h);
-    return under.findLast((tile) => !isSpeck(tile)) ?? under[0];
+    const isUnder = (t) => x >= t.x && x < t.x + t.w && y >= t.y && y < t.y + t.h;
+    const under = this.#tiles.filter(isUnder);
+    return this.#tags.find(isUnder)?.tile ?? under.findLast((tile) => !isSpeck(tile)) ?? under[0];
   }
 
   #point(event) {
@@ -98,7 +103,9 @@ class Treemap {
   #describe(tile, pointer) {
     this.#tip.hidden = !tile;
     if (!tile) return;
-    refill(this.#tip, [html("b", {}, breakable(tile.item.path)), summary(tile.item)]);
+    const { item } = tile;
+    const title = item.kind === "function" ? `${item.name}, ${item.place}` : item.path;
+    refill(this.#tip, [html("b", {}, breakable(title)), summary(item)]);
     const map = this.#element.getBoundingClientRect();
     const x = pointer?.clientX ?? map.left + tile.x + tile.w / 2;
     const y = pointer?.clientY ?? map.top + tile.y + tile.h / 2;
@@ -129,23 +136,25 @@ function neighbour(from, tiles, [across, down]) {
   return best;
 }
 
-function showCrumbs(folder, choose) {
+function showCrumbs(place, zoom) {
   const project = document.querySelector("h1").textContent;
-  const crumbs = trailTo(folder).map((step) => {
-    const name = (step === root ? `${project}/${root.path}` : step.name).slice(0, -1);
-    const current = step === folder ? { "aria-current": "location" } : {};
-    return html("li", {}, button(current, () => choose(step), breakable(name)));
+  const crumbs = trailTo(place).map((step) => {
+    const name = (step === root ? `${project}/${root.path}` : step.name).replace(/\/$/, "");
+    const current = step === place ? { "aria-current": "location" } : {};
+    return html("li", {}, button(current, () => zoom(step), breakable(name)));
   });
   const hadFocus = byId("crumbs").contains(document.activeElement);
   refill(byId("crumbs"), crumbs);
   if (hadFocus) crumbs.at(-1).firstChild.focus();
-  byId("folder-size").textContent = summary(folder);
+  byId("folder-size").textContent = summary(place);
 }
 
-function showLegend() {
+function showLegend(colour) {
   const keys = BANDS.map((floor, band) => {
     const range = `${floor}% to ${BANDS[band + 1] ?? 100}%`;
     return html("li", { title: range }, html("i", { class: `band${band}` }), `${floor}%`);
   });
-  refill(byId("legend"), keys);
+  const unknown = html("li", { title: "Not in the coverage report" }, html("i", { class: "unknown" }), "n/a");
+  refill(byId("legend"), [keys, colour === "untested" && unknown]);
+  showChoice("colour", colour);
 }
