@@ -49,6 +49,8 @@ class Config(msgspec.Struct, frozen=True, rename="kebab"):
     include: tuple[str, ...] = ()
     include_tests: bool = False
     fix_pattern: str | None = None
+    # How far back functions are followed. Left out, it goes by how busy the project is.
+    function_years: Annotated[int, msgspec.Meta(ge=1, le=8)] | None = None
     gate: GateLimits = GateLimits()
 
 
