@@ -4,7 +4,6 @@ git itself can answer for a commit only from version 2.40 on, and never for a pl
 """
 
 import codecs
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,10 +12,11 @@ from typing import NamedTuple
 import webencodings
 
 from defectscan.discovery.conventions import GENERATED, VENDORED
-from defectscan.discovery.layout import folders_down_to
+from defectscan.discovery.folders import folders_down_to
 from defectscan.discovery.patterns import GitPattern, git_pattern
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UserError
+from defectscan.git.repository import from_git
 
 _KINDS = {
     "linguist-generated": GENERATED,
@@ -120,4 +120,4 @@ def _value(sign: str, text: str | None) -> _Value:
 
 def _unquoted(text: str) -> str:
     """Between quotes, a path has the escapes of C, and each octal one stands for a byte."""
-    return os.fsdecode(codecs.decode(text.encode(), "unicode_escape").encode("latin-1"))
+    return from_git(codecs.decode(text.encode(), "unicode_escape").encode("latin-1"))

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from defectscan.discovery.conventions import GENERATED, VENDORED, telling_folder
+from defectscan.discovery.folders import Folders, folders_down_to, sample_source
 from defectscan.discovery.headers import header_of
-from defectscan.discovery.layout import Layout, folders_down_to, sample_source
 
 _VENDOR = re.compile(r"(?i)_?vendors?|_?(third|3rd)[-_]?party")
 _DEPENDENCIES = re.compile(r"(?i)_?(deps|extern|externals?)")
@@ -36,8 +36,8 @@ _OUTPUT_NAMES = {name for name, _, _ in _OUTPUTS} | {"dist"}
 
 
 class Copies:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, folders: Folders) -> None:
+        self._folders = folders
         self._doubtful_folders = cache(_doubtful_folders)
         self._holds_copies = cache(self._find_copies)
 
@@ -54,48 +54,48 @@ class Copies:
     def _is_output(self, parent: str, name: str, path: str) -> bool:
         if name == "dist":
             is_served = not parent or _STATIC_FOLDER.search(parent)
-            is_built = is_served or self._layout.holds_any(parent, ["package.json", "bower.json"])
+            is_built = is_served or self._folders.holds_any(parent, ["package.json", "bower.json"])
             return bool(is_built and _BROWSER_FILE.search(path))
         within = path.removeprefix(f"{parent}{name}/")
         return any(
-            name == folder and paths.match(within) and self._layout.holds_any(parent, manifests)
+            name == folder and paths.match(within) and self._folders.holds_any(parent, manifests)
             for folder, manifests, paths in _OUTPUTS
         )
 
     def _find_copies(self, parent: str, name: str) -> bool:
-        layout, folder = self._layout, f"{parent}{name}/"
+        folders, folder = self._folders, f"{parent}{name}/"
         if name == "Pods":
-            return layout.has(f"{parent}Podfile") or layout.has(f"{folder}Manifest.lock")
+            return folders.has(f"{parent}Podfile") or folders.has(f"{folder}Manifest.lock")
         if name in ("venv", "env"):
-            return layout.has(f"{folder}pyvenv.cfg")
-        if layout.holds_any(folder, _OWN_PARTS):
+            return folders.has(f"{folder}pyvenv.cfg")
+        if folders.holds_any(folder, _OWN_PARTS):
             return False
         if folder == "vendor/":
             return True
-        if name == "deps" and layout.holds_any(parent, ["mix.exs", "rebar.config"]):
+        if name == "deps" and folders.holds_any(parent, ["mix.exs", "rebar.config"]):
             return True
         is_vendor = _VENDOR.fullmatch(name)
         # "Vendors" are more often those of a shop, even beside a manifest.
-        if is_vendor and not name.endswith("s") and layout.holds_any(parent, _MANIFESTS):
+        if is_vendor and not name.endswith("s") and folders.holds_any(parent, _MANIFESTS):
             return True
-        inside = layout.below(folder)
-        if layout.holds_any(folder, _LEFT_BY_A_TOOL) or any(map(_LICENCE.search, inside)):
+        inside = folders.below(folder)
+        if folders.holds_any(folder, _LEFT_BY_A_TOOL) or any(map(_LICENCE.search, inside)):
             return True
         return bool(is_vendor or not parent) and self._names_other_owners(parent, folder)
 
     def _names_other_owners(self, parent: str, folder: str) -> bool:
         """Whether most files in it carry a copyright that the files around it do not."""
-        inside = sample_source(self._layout.below(folder))
+        inside = sample_source(self._folders.below(folder))
         ours: set[str] = set()
         for above in {parent, ""}:
-            around = [path for path in self._layout.below(above) if not path.startswith(folder)]
+            around = [path for path in self._folders.below(above) if not path.startswith(folder)]
             ours.update(self._owners(sample_source(around)))
         foreign = [path for path in inside if set(self._owners([path])) - ours]
         return 2 * len(foreign) >= len(inside) > 0
 
     def _owners(self, paths: Iterable[str]) -> Iterable[str]:
         for path in paths:
-            for line in _OWNERSHIP.finditer(header_of(self._layout.text(path) or "")):
+            for line in _OWNERSHIP.finditer(header_of(self._folders.text(path) or "")):
                 # Without the years, which differ from file to file.
                 yield re.sub(r"[\W\d]+", "", line[0].lower())
 

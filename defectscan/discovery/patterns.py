@@ -3,9 +3,10 @@
 pathspec differs from git on folders, on classes such as `[[:digit:]]`, and on letters of two bytes.
 """
 
-import os
 import re
 from typing import NamedTuple
+
+from defectscan.git.repository import for_git
 
 _PIECE = re.compile(
     rb"""(?sx)
@@ -44,13 +45,13 @@ class GitPattern(NamedTuple):
             return False
         path = path.removesuffix("/")
         tried = path.rpartition("/")[2] if self.is_for_names else path
-        return self.regex.fullmatch(os.fsencode(tried)) is not None
+        return self.regex.fullmatch(for_git(tried)) is not None
 
 
 def git_pattern(text: str, ignore_case: bool = False) -> GitPattern | None:
     """None for a blank or a broken pattern, which match nothing."""
     body = text.removesuffix("/")
-    pieces = [_translate(piece) for piece in _PIECE.finditer(os.fsencode(body.removeprefix("/")))]
+    pieces = [_translate(piece) for piece in _PIECE.finditer(for_git(body.removeprefix("/")))]
     if not pieces or None in pieces:
         return None
     flags = re.DOTALL | (re.IGNORECASE if ignore_case else 0)

@@ -6,8 +6,8 @@ from defectscan.config import PYPROJECT_FILE, Config, compile_patterns
 from defectscan.discovery.attributes import Attributes
 from defectscan.discovery.conventions import GENERATED, TEST, sure_kind
 from defectscan.discovery.copies import Copies
+from defectscan.discovery.folders import Folders, folders_down_to
 from defectscan.discovery.headers import kind_by_content
-from defectscan.discovery.layout import Layout, folders_down_to
 from defectscan.discovery.packages import Package, Read, package_of, read_package
 from defectscan.discovery.suites import Tests, is_test_by_content
 from defectscan.discovery.trees import Tree
@@ -45,8 +45,8 @@ class Selection:
 
         `open_tree` is called at the first doubt, if there is one. The rules stay as they are.
         """
-        layout = Layout(open_tree)
-        self._copies, self._tests = Copies(layout), Tests(layout)
+        folders = Folders(open_tree)
+        self._copies, self._tests = Copies(folders), Tests(folders)
 
     def by_name(self, path: str) -> str | None:
         """By the file's path and the files around it."""

@@ -10,7 +10,7 @@ from defectscan.discovery.conventions import (
     sure_kind,
     telling_folder,
 )
-from defectscan.discovery.layout import Layout, folders_down_to, sample_source
+from defectscan.discovery.folders import Folders, folders_down_to, sample_source
 
 # `parser_tests` holds tests, and `ab_tests` is a feature. So are specifications and encryption.
 _DOUBTFUL_FOLDER = re.compile(r"(?i:.+[-_.]tests?|specs?|e2e)|.*[a-z]Tests?")
@@ -39,8 +39,8 @@ _GO_TEST_HELPER = re.compile(rb"(?m)^func .*\btesting\.(T|B|TB)\b")
 
 
 class Tests:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, folders: Folders) -> None:
+        self._folders = folders
         self._is_below_tests = cache(self._find_below_tests)
         self._holds_tests = cache(self._find_tests)
         self._rust_test_modules = cache(self._find_rust_test_modules)
@@ -57,9 +57,9 @@ class Tests:
         """It stands beside the file that it tests, or it uses a test framework."""
         folder, slash, name = path.rpartition("/")
         tested = _TEST_IN_NAME.sub("", name)
-        if tested != name and self._layout.has(folder + slash + tested):
+        if tested != name and self._folders.has(folder + slash + tested):
             return True
-        text = self._layout.text(path)
+        text = self._folders.text(path)
         # Of a file that is gone, only the name is left to go by.
         return text is None or bool(_USES_A_FRAMEWORK.search(text))
 
@@ -71,7 +71,7 @@ class Tests:
 
     def _find_tests(self, parent: str, name: str) -> bool:
         """Whether most of a folder's source is tests, so that the rest are their helpers."""
-        if name == "e2e" and self._layout.has(f"{parent}package.json"):
+        if name == "e2e" and self._folders.has(f"{parent}package.json"):
             return True
         folder = f"{parent}{name}/"
         if self._is_test_module(parent, name):
@@ -80,12 +80,13 @@ class Tests:
         sample = sample_source(
             [
                 path
-                for path in self._layout.below(folder)
+                for path in self._folders.below(folder)
                 if not kind_of_folder(telling_folder(path)) and not path.endswith("_test.go")
             ]
         )
         tests = sum(
-            sure_kind(path) == TEST or bool(_USES_A_FRAMEWORK.search(self._layout.text(path) or ""))
+            sure_kind(path) == TEST
+            or bool(_USES_A_FRAMEWORK.search(self._folders.text(path) or ""))
             for path in sample
         )
         return 2 * tests > len(sample)
@@ -93,12 +94,12 @@ class Tests:
     def _is_test_module(self, parent: str, name: str) -> bool:
         """Whether it is built on its own, as `shop-test` beside `shop-core` is."""
         family = re.match(r"[^-_.]+[-_.]", name)
-        if not family or not self._layout.holds_any(f"{parent}{name}/", _MODULE_MANIFESTS):
+        if not family or not self._folders.holds_any(f"{parent}{name}/", _MODULE_MANIFESTS):
             return False
         return any(
             path.startswith((parent + family[0], f"{parent}{family[0][:-1]}/"))
             and not path.startswith(f"{parent}{name}/")
-            for path in self._layout.below(parent)
+            for path in self._folders.below(parent)
         )
 
     def _is_rust_test_module(self, path: str) -> bool:
@@ -111,7 +112,7 @@ class Tests:
         return {
             moved[1] if (moved := _RUST_PATH.search(attributes)) else name
             for parent in parents
-            for attributes, name in _RUST_TEST_MODULE.findall(self._layout.text(parent) or "")
+            for attributes, name in _RUST_TEST_MODULE.findall(self._folders.text(parent) or "")
         }
 
 

@@ -1,6 +1,8 @@
 """Listing a folder that git does not know, as git would."""
 
 import os
+import stat
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +38,7 @@ def walk(root: Path) -> tuple[list[str], list[Omission]]:
             unlisted.append(Omission(folder or "./", str(error.strerror).lower()))
             continue
         for entry in entries:
-            is_folder = entry.is_dir(follow_symlinks=False)
+            is_folder = entry.is_dir(follow_symlinks=False) and not _is_junction(entry)
             path = folder + entry.name + ("/" if is_folder else "")
             if entry.name in _VERSION_CONTROL or _is_ignored(path, ignores):
                 continue
@@ -45,6 +47,13 @@ def walk(root: Path) -> tuple[list[str], list[Omission]]:
             else:
                 paths.append(path)
     return sorted(paths), sorted(unlisted)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows' other kind of link to a folder, which could lead the walk in a circle."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 def _read_ignores(root: Path, folder: str) -> _Ignores:

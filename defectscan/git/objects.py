@@ -1,6 +1,5 @@
 """Listing files, and reading their contents from git's objects."""
 
-import os
 import re
 import subprocess
 from collections.abc import Sequence
@@ -8,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from defectscan.errors import UnmeasurableError
-from defectscan.git.repository import Repository, refuse_if_killed
+from defectscan.git.repository import Repository, from_git, refuse_if_killed
 from defectscan.records import Omission
 
 LINK_MODE = "120000"
@@ -29,8 +28,8 @@ def list_work_tree(repository: Repository) -> tuple[list[str], list[Omission]]:
     """Tracked files, untracked ones that git does not ignore, and folders that it cannot list."""
     options = ("-z", "--cached", "--others", "--exclude-standard")
     output, warnings = repository.run_with_warnings("ls-files", *options)
-    unlisted = _UNLISTED.findall(os.fsdecode(warnings))
-    paths = sorted(set(os.fsdecode(output).split("\0")) - {""})
+    unlisted = _UNLISTED.findall(from_git(warnings))
+    paths = sorted(set(from_git(output).split("\0")) - {""})
     return paths, [Omission(folder, cause.lower()) for folder, cause in unlisted]
 
 
@@ -38,7 +37,7 @@ def list_outside_checkout(repository: Repository) -> dict[str, Entry]:
     """The files of the index that a sparse checkout leaves out of the work tree."""
     if not repository.is_sparse():
         return {}
-    listed = os.fsdecode(repository.run("ls-files", "-z", "-t", "--stage")).split("\0")
+    listed = from_git(repository.run("ls-files", "-z", "-t", "--stage")).split("\0")
     records = filter(None, map(_SKIPPED_RECORD.fullmatch, listed))
     return {r[3]: Entry(r[1], r[2]) for r in records if r[1] != SUBMODULE_MODE}
 
@@ -51,7 +50,7 @@ def list_revision(
 
 
 def parse_tree(output: bytes) -> dict[str, Entry]:
-    records = filter(None, map(_TREE_RECORD.fullmatch, os.fsdecode(output).split("\0")[:-1]))
+    records = filter(None, map(_TREE_RECORD.fullmatch, from_git(output).split("\0")[:-1]))
     return {record[3]: Entry(record[1], record[2]) for record in records}
 
 
@@ -67,7 +66,8 @@ class BlobReader:
             self._process = self.repository.start("cat-file", "--batch", quiet=True)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        with suppress(BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument, and not as a broken pipe.
+        with suppress(OSError):
             requests.write(f"{blob}\n".encode())
             requests.flush()
         header = answers.readline().split()
@@ -90,7 +90,7 @@ class BlobReader:
     def close(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(BrokenPipeError), process:
+            with suppress(OSError), process:
                 process.kill()
 
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from defectscan.errors import UserError
 
 # A scanned tree is not trusted: git may neither run the programs that its configuration names,
 # nor fetch what a partial clone lacks.
-_COMMAND = ("git", "--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=")
+_OPTIONS = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=")
 _SET = {
     "GIT_ALLOW_PROTOCOL": "",
     "GIT_NO_LAZY_FETCH": "1",
@@ -45,7 +46,7 @@ class Repository(NamedTuple):
         # check-ignore refuses literal pathspecs, and takes plain names anyway.
         literal = () if arguments[0] == "check-ignore" else ("--literal-pathspecs",)
         return subprocess.Popen(
-            [*_COMMAND, *literal, *arguments],
+            [_program(), *_OPTIONS, *literal, *arguments],
             cwd=self.root,
             env=environment | _SET,
             stdin=subprocess.PIPE,
@@ -69,7 +70,7 @@ class Repository(NamedTuple):
         return output, messages
 
     def line(self, *arguments: str) -> str:
-        return os.fsdecode(self.run(*arguments).removesuffix(b"\n"))
+        return from_git(self.run(*arguments).removesuffix(b"\n"))
 
     def find_commit(self, reference: str) -> str | None:
         """The id of the commit that `reference` names, if there is one."""
@@ -119,10 +120,30 @@ class Repository(NamedTuple):
 
     def ignores(self, path: str) -> bool:
         try:
-            self.run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}"))
+            self.run("check-ignore", "-z", "--stdin", stdin=for_git(f"./{path}"))
         except GitError:
             return False
         return True
+
+
+def from_git(data: bytes) -> str:
+    """As `os.fsdecode`, which on Windows refuses a name that was committed in another encoding."""
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def for_git(text: str) -> bytes:
+    """The bytes that `from_git` was given."""
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def _program() -> str:
+    """Windows looks for a bare name in the current folder first, which may be the scanned one."""
+    if sys.platform == "win32":
+        found = (Path(folder, "git.exe") for folder in os.get_exec_path() if os.path.isabs(folder))
+        if program := next(filter(os.path.isfile, found), None):
+            return str(program)
+        raise FileNotFoundError("git is not on PATH")
+    return "git"
 
 
 def _read_if_there(path: Path) -> bytes:

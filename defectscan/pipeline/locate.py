@@ -19,7 +19,9 @@ def split_target(
     target: str, exists: Callable[[str], bool] = os.path.exists
 ) -> tuple[Path, str | None]:
     """Both a path and a name may hold a colon, so the path is the longest start that exists."""
-    cuts = [len(target), *reversed([colon.start() for colon in re.finditer(":", target)])]
+    drive = os.path.splitdrive(target)[0]
+    colons = [colon.start() for colon in re.finditer(":", target) if colon.start() >= len(drive)]
+    cuts = [len(target), *reversed(colons)]
     cut = next((cut for cut in cuts if exists(target[:cut])), cuts[-1])
     return Path(target[:cut]), target[cut + 1 :] or None
 

@@ -1,6 +1,8 @@
 """Finding the project that a path belongs to, and opening it as it is or as it was."""
 
 import os
+import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -62,10 +64,27 @@ class Project(NamedTuple):
             Path(os.path.realpath(path)),
         ):
             if full.is_relative_to(self.root):
-                return "/".join(full.relative_to(self.root).parts)
+                name = "/".join(full.relative_to(self.root).parts)
+                return self._as_listed(name) if sys.platform in ("darwin", "win32") else name
         raise UserError(
             f"{path} is outside the project at {self.root}. Give one project at a time."
         )
+
+    def _as_listed(self, name: str) -> str:
+        """macOS and Windows open `SRC/Cart.py` as `src/cart.py`, and git knows only the latter."""
+        if not name or not self.is_whole:
+            return name
+        paths, depth = self.tree.paths, name.count("/") + 1
+        if name in paths:
+            return name
+        starts = {"/".join(path.split("/")[:depth]) for path in paths}
+        alike = [start for start in starts if _folded(start) == _folded(name)]
+        return alike[0] if len(alike) == 1 else name
+
+
+def _folded(path: str) -> str:
+    """macOS also takes a letter with an accent, as one character or as two, for the same."""
+    return unicodedata.normalize("NFC", path).casefold()
 
 
 @contextmanager

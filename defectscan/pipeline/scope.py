@@ -46,8 +46,7 @@ def open_scope(
     for path in typed if revision is None else ():
         if not os.path.exists(path):
             raise UserError(f"{path} does not exist. Give a file or a folder.")
-    start = typed[0] if len(typed) == 1 else Path(os.path.commonpath(map(os.path.abspath, typed)))
-    with open_project(start, revision, options) as project:
+    with open_project(_common_path(typed), revision, options) as project:
         if project.repository is None and len(typed) > 1:
             _refuse_repositories(typed)
         relative = [project.relative(_through_link(path)) for path in typed]
@@ -83,6 +82,15 @@ def narrow(found: Survey, scope: Scope) -> Survey:
     if not files and not any(language and language.readable for language in languages):
         raise _no_source(scope, narrowed)
     return narrowed
+
+
+def _common_path(paths: Sequence[Path]) -> Path:
+    try:
+        return (
+            paths[0] if len(paths) == 1 else Path(os.path.commonpath(map(os.path.abspath, paths)))
+        )
+    except ValueError as error:
+        raise UserError("The paths are on different drives. Give one project at a time.") from error
 
 
 def _through_link(path: Path) -> Path:

@@ -1,5 +1,6 @@
 """We read .gitignore and .gitattributes ourselves, and git says what is right."""
 
+import os
 import random
 from itertools import islice, product
 
@@ -9,7 +10,9 @@ from defectscan.discovery.attributes import Attributes
 from defectscan.discovery.walk import walk
 from defectscan.pipeline.project import open_project
 
-FOLDERS = ["", "a/", "b/", "a/a/", "a/b/", "a/b/a/", "x.py/", "s p/", "s\np/"]
+FOLDERS = ["", "a/", "b/", "a/a/", "a/b/", "a/b/a/", "x.py/", "s p/"]
+# Windows allows no line break in a name.
+FOLDERS += ["s\np/"] * (os.name != "nt")
 PATHS = sorted(map("".join, product(FOLDERS, ["m.py", "n.c", "é.py", "7].c"])))
 STEPS = ["a", "a", "b", "*", "**", "*.py", "m.py", "[mn].*", "?", "é*", "s?p", "s p"]
 STEPS += ["?.py", "??.py", "[!m].*", "[^a]", "[[:alpha:]]*", "[[:digit:]n]*", "[a-m]*", "*[]].c"]

@@ -14,7 +14,7 @@ from defectscan.metrics.limits import MAX_BYTES
 _SAMPLE_FILES = 20
 
 
-class Layout:
+class Folders:
     """A folder is written with its last `/`, and the root is ''."""
 
     def __init__(self, open_tree: Callable[[], Tree]) -> None:
