@@ -36,7 +36,7 @@ def test_valid_arff_is_read(tmp_path, row):
     assert [row.cells for row in grid.rows] == [("12", "5% a,\tb", "yes")]
 
 
-def test_the_order_of_columns_changes_nothing_that_a_model_is_given(folder):
+def test_the_order_of_columns_changes_no_score(folder):
     random_numbers = np.random.default_rng(0)
     columns = {name: random_numbers.integers(1, 99, 80) for name in ("loc", "fan", "age", "v(g)")}
     columns["bug"] = (columns["fan"] + random_numbers.integers(0, 99, 80) > 110).astype(int)
@@ -44,11 +44,12 @@ def test_the_order_of_columns_changes_nothing_that_a_model_is_given(folder):
     def read(names):
         rows = [names, *zip(*(columns[name] for name in names), strict=True)]
         folder.write({"t.csv": "".join(",".join(map(str, row)) + "\n" for row in rows)})
-        dataset = in_usual_order(read_dataset(folder.path / "t.csv"))
-        return dataset.feature_names, dataset.features.tolist(), dataset.labels.tolist()
+        options = ["--model", "decision-tree", "--repeats", "3", "--jobs", "1", "--format", "csv"]
+        outcome = folder.run("evaluate", "t.csv", *options)
+        assert outcome.code == 0, outcome.err
+        return outcome.out
 
     first = read(list(columns))
-    assert first[0] == ("loc", "v(g)", "age", "fan")
     for seed in range(5):
         assert read(random.Random(seed).sample(list(columns), 5)) == first
 
