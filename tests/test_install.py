@@ -16,6 +16,7 @@ from tests.gate.samples import PYTHON
 
 CHECKOUT = Path(__file__).parents[1]
 PACKAGES = {"defectscan": "defectscan", "models": "defectscan/bundled"}
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 
 def run(*command, cwd=None):
@@ -39,8 +40,8 @@ def source(repo):
 
 def install(target, place):
     """A new environment, which borrows our dependencies but not the hook of an editable install."""
-    venv.create(place, symlinks=True)
-    python = place / "bin/python"
+    venv.create(place, symlinks=os.name != "nt")
+    python = place / SCRIPTS / ("python.exe" if os.name == "nt" else "python")
     run(
         sys.executable,
         "-m",
@@ -52,12 +53,12 @@ def install(target, place):
         "--no-compile",
         target,
     )
-    [packages] = place.glob("lib/*/site-packages")
+    [packages] = place.glob("[Ll]ib/**/site-packages")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     assert run(python, "-c", "import defectscan as d; print(d.__file__)", cwd=place).startswith(
         str(place)
     )
-    return place / "bin/defectscan"
+    return place / SCRIPTS / "defectscan"
 
 
 def scan_and_train(program, folder):

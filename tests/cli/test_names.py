@@ -4,11 +4,14 @@ import csv
 import io
 import os
 import re
+import sys
 from urllib.parse import unquote_to_bytes
 
 import pytest
 
 from tests.gate.samples import PYTHON
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 
 # Each with how a person is shown it.
 NAMES = {

@@ -1,7 +1,6 @@
 """The program as a shell meets it: exit codes, streams, colour, help and completion."""
 
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -12,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.gate.samples import PYTHON
+
+pty = pytest.importorskip("pty", reason="needs a Unix shell and terminal", exc_type=ImportError)
 
 COMMANDS = ["scan", "explain", "backtest", "check", "label", "train", "metrics", "evaluate"]
 LABEL_COMMANDS = ["add", "list", "remove", "suggest", "mine"]

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -15,6 +14,11 @@ import pytest
 from defectscan.discovery.trees import WorkTree
 from defectscan.metrics import measure
 from tests.gate.samples import PYTHON
+
+if sys.platform != "linux":
+    pytest.skip("needs Linux's forks, limits and capabilities", allow_module_level=True)
+
+import resource
 
 PROGRAM = [sys.executable, "-m", "defectscan"]
 SCAN = ["scan", "--format", "json", "--jobs", "2"]
