@@ -87,10 +87,11 @@ def _model(
 ) -> Model:
     if not options.train:
         return model_of(past, options.method)
-    from defectscan.learn.train import TrainOptions, train_for_scan
+    from defectscan.learn.train import TrainOptions
+    from defectscan.ranking.training import train_for_scan
 
     how = TrainOptions(options.method, mine=True)
-    return train_for_scan(past, snapshot.inputs.survey, how, progress)
+    return train_for_scan(past, snapshot.inputs, how, progress)
 
 
 def _too_short(project: Project, timeline: Sequence[Commit], months: int) -> UserError:

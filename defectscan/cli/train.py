@@ -17,10 +17,11 @@ from defectscan.cli.options import (
     examples,
     format_option,
 )
-from defectscan.learn.train import TrainOptions, train
+from defectscan.learn.train import TrainOptions
 from defectscan.model.manifest import DEFAULT_METHOD, Method
 from defectscan.pipeline.project import Options, open_project
-from defectscan.report.train.table import render_training, render_training_json
+from defectscan.report.train.data import render_training_json
+from defectscan.report.train.table import render_training
 
 app = typer.Typer()
 
@@ -49,14 +50,17 @@ def train_command(
 ) -> None:
     """Fit a model to this project, and store it.
 
-    It learns from NASA's data, the project's labels, and its unlabelled functions.
+    It learns from NASA's data, the project's labels, its other functions, and its past fixes.
     """
+    # It loads SciPy, which no other command should wait for.
+    from defectscan.ranking.training import train
+
     options = TrainOptions(model, labels, dataset or (), seed)
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with open_project(path, options=how) as project, progress() as show:
-        training = train(project, options, show)
-    warn_all([*project.notes, *training.model.notes])
+        trained = train(project, options, show)
+    warn_all(trained.notes)
     if format == "json":
-        write(render_training_json(training), output)
+        write(render_training_json(trained), output)
     else:
-        write(render_training(training, screen_for(output)), output)
+        write(render_training(trained, screen_for(output)), output)

@@ -1,10 +1,10 @@
 """The labels that users gave to the code as it stands, which a scan shows with no training."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.labels.evidence import version_of
+from defectscan.labels.evidence import Match, version_of
 from defectscan.labels.file import LABEL_FILE, LabelWord, parse_labels
 from defectscan.labels.matching import match_file
 from defectscan.pipeline.project import Project
@@ -27,20 +27,27 @@ def present_labels(project: Project, files: Sequence[SourceFile]) -> PresentLabe
         matches = match_file(project, own, files).matches
     except UserError as error:
         return PresentLabels({}, (f"No label is shown: {error}",))
+    return PresentLabels({(path, f): word for _, path, f, word in _judged(files, matches)})
+
+
+def judged_rows(files: Sequence[SourceFile], matches: Sequence[Match]) -> dict[int, bool]:
+    """Whether a user calls it defective, by a function's place among those of all `files`."""
+    return {row: word == "defective" for row, _, _, word in _judged(files, matches)}
+
+
+def _judged(
+    files: Sequence[SourceFile], matches: Sequence[Match]
+) -> Iterator[tuple[int, str, Function, LabelWord]]:
     # A defective file does not say which of its functions is at fault.
     words = {
         version: match.label.word
         for match in matches
-        if match.label.function or not match.label.defective
+        if not match.label.mined and (match.label.function or not match.label.defective)
         for version in match.versions
     }
-    paths = {version.path for version in words}
-    return PresentLabels(
-        {
-            (file.path, function): word
-            for file in files
-            if file.path in paths
-            for function in file.functions
-            if (word := words.get(version_of(file.path, function)))
-        }
-    )
+    paths, first = {version.path for version in words}, 0
+    for file in files:
+        for row, function in enumerate(file.functions if file.path in paths else (), first):
+            if word := words.get(version_of(file.path, function)):
+                yield row, file.path, function, word
+        first += len(file.functions)

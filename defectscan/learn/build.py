@@ -55,7 +55,8 @@ def train_model(
     reference = np.sort(fitted.formula.log_odds(reference_functions()))
     defective, clean = (len(set(evidence.labels[evidence.truth == label])) for label in (1, 0))
     model = Model(manifest, "this run", fitted.formula, reference)
-    return Training(model, validation, defective, clean, fitted.is_adjusted)
+    by_users = evidence.weights[~evidence.mined].sum() > evidence.weights[evidence.mined].sum()
+    return Training(model, validation, defective, clean, fitted.is_adjusted, bool(by_users))
 
 
 def _describe(table: Dataset) -> Table:

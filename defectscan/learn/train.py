@@ -1,4 +1,4 @@
-"""Training a project's model. scikit-learn is loaded only once there is something to train."""
+"""Training the method for a project. scikit-learn is loaded as late as it can be."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,16 +13,14 @@ from defectscan.labels.evidence import gather, unlabelled
 from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels
 from defectscan.labels.matching import match_file, warnings_for
 from defectscan.labels.mine import DEFAULT_FIXES, new_labels, read_findings
+from defectscan.labels.present import judged_rows
 from defectscan.labels.stored import project_labels
 from defectscan.learn.tables import bundled_tables, read_tables
 from defectscan.model.manifest import DEFAULT_METHOD
 from defectscan.model.outcomes import Training
-from defectscan.model.scoring import Model
-from defectscan.model.store import MODEL_FILE, bundled_model, choose_model, known_method, save_model
+from defectscan.model.store import bundled_model, known_method
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.stored import editing_stored, stored_path
-from defectscan.pipeline.survey import survey
-from defectscan.records import Progress, Survey, no_progress
+from defectscan.records import Progress, Survey
 from defectscan.spreadsheet import read_bytes
 from defectscan.wording import counted
 
@@ -40,31 +38,25 @@ class TrainOptions(NamedTuple):
     mine: bool = False
 
 
-def train(project: Project, options: TrainOptions, progress: Progress) -> Training:
-    """Train, and store the model unless it is clearly worse. Warnings are in its notes."""
-    stored_path(project, MODEL_FILE)
+class Material(NamedTuple):
+    labels: LabelFile
+    # Empty for the bundled ones.
+    tables: Sequence[Dataset] = ()
+
+
+def read_material(project: Project, options: TrainOptions) -> Material:
+    """Read before the long work, so that a bad file is refused at once."""
     if options.labels and not options.labels.exists():
         raise UserError(f"{options.labels} does not exist. Give a CSV file of labels.")
     named = options.labels and parse_labels(read_bytes(options.labels), str(options.labels))
-    labels = named or project_labels(project)
-    tables = read_tables(options.datasets)
-    found = survey(project, progress, meanwhile=_load_learners)
-    training = _learn(project, found, labels, tables, options, progress)
-    if training.is_accepted:
-        with editing_stored(project, MODEL_FILE) as old:
-            save_model(training.model, project.root / MODEL_FILE, old.data)
-    return training
+    return Material(named or project_labels(project), read_tables(options.datasets))
 
 
-def train_for_scan(
-    project: Project, survey: Survey, options: TrainOptions, progress: Progress = no_progress
-) -> Model:
-    """The model that `train` would leave in use. Nothing is stored."""
+def material_at(project: Project, options: TrainOptions, progress: Progress) -> Material:
+    """For a past revision, only the labels that it holds are known to have seen nothing later."""
     if project.is_past:
-        stored = project.tree.read_project_file(LABEL_FILE) or b""
-        labels = parse_labels(stored, LABEL_FILE)
+        labels = parse_labels(project.tree.read_project_file(LABEL_FILE) or b"", LABEL_FILE)
     else:
-        project = project._replace(revision=None, tree=project.work_tree)
         labels = project_labels(project)
     if options.mine:
         found = read_findings(project, DEFAULT_FIXES, progress)
@@ -72,26 +64,14 @@ def train_for_scan(
         # A label is known by its line, and these stand on none.
         numbered = (label._replace(line=-number) for number, label in enumerate(mined, 1))
         labels = labels._replace(labels=(*labels.labels, *numbered))
-    training = _learn(project, survey, labels, (), options, progress)
-    if training.is_accepted:
-        return training.model
-    old = choose_model(project.tree.read_project_file, options.method)
-    note = "On your labels the new model is clearly worse than the bundled one, so it is not used."
-    return old._replace(notes=(*training.model.notes, note, *old.notes))
+    return Material(labels)
 
 
-def _load_learners() -> None:
-    import defectscan.learn.build  # noqa: F401
-
-
-def _learn(
-    project: Project,
-    found: Survey,
-    labels: LabelFile,
-    tables: Sequence[Dataset],
-    options: TrainOptions,
-    progress: Progress,
+def train_method(
+    project: Project, found: Survey, material: Material, options: TrainOptions, progress: Progress
 ) -> Training:
+    """Warnings are in the model's notes."""
+    labels, tables = material
     if not found.files:
         raise UserError(f"{project.root} holds no source file that defectscan can measure.")
     method = known_method(options.method or DEFAULT_METHOD)
@@ -119,4 +99,5 @@ def _learn(
             f"Training goes without {counted(len(found.skipped), 'file')} that cannot be "
             "measured. 'defectscan scan' lists them."
         )
-    return training._replace(model=training.model._replace(notes=tuple(notes)))
+    model = training.model._replace(notes=tuple(notes))
+    return training._replace(model=model, judged=judged_rows(found.files, matches))

@@ -51,15 +51,16 @@ def scan(
         start = None if options.since is None else find_start(project, options.since)
         refuse_bad_reports(options.coverage)
         model = None if options.train else model_of(project, options.method)
-        found = read_inputs(project, progress, options.with_history, scope.to_measure)
+        found = own = read_inputs(project, progress, options.with_history, scope.to_measure)
         shown = narrow(found.survey, scope)
         found = with_shown(project, found, shown.files)
         overlay = read_overlay(project, shown.files, options.coverage)
         changed = changed_since(project, start, found.survey.files, shown.files) if start else None
         if model is None:
-            from defectscan.learn.train import TrainOptions, train_for_scan
+            from defectscan.learn.train import TrainOptions
+            from defectscan.ranking.training import train_for_scan
 
-            whole = found.survey if found.survey.files else shown
+            whole = own if own.survey.files else Inputs(shown, None, ())
             model = train_for_scan(project, whole, TrainOptions(options.method), progress)
     result = _without_rows(scope, found, shown, model, options)
     result = result._replace(coverage=overlay.summary, notes=(*result.notes, *overlay.notes))

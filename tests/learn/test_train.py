@@ -3,7 +3,6 @@ import pytest
 
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.learn.tables import bundled_tables
-from defectscan.learn.train import TrainOptions, train_for_scan
 from defectscan.model.manifest import METHODS
 from defectscan.model.store import bundled_model, project_model
 from defectscan.pipeline.project import open_project
@@ -74,6 +73,15 @@ def test_twenty_contradicting_labels_lift_the_functions_like_them(project, metho
     assert after.mean() == pytest.approx(before.mean(), rel=0.1)
     measured = {each["ranker"]: each["auc"] for each in result["validation"]}
     assert measured["trained"] > 0.95 > 0.2 > max(measured["bundled"], measured["lines"])
+    others = [
+        (file["path"] == "flat.py", row["risk"])
+        for file in project.run("scan", "--format", "json").json["files"]
+        for row in file["functions"]
+        if int(row["name"][1:]) >= 10
+    ]
+    assert auc(*zip(*others, strict=True)) > 0.9
+    entered = {each["path"] for each in result["top_changes"] if each["before"] > 20}
+    assert entered == {"flat.py"}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -126,7 +134,12 @@ def test_the_table_reports_the_rows_and_an_unused_label_is_warned_of(project):
     project.write({LABELS: labels("clean", "defective") + "gone.py,f,clean\n"})
     outcome = project.run("train")
     assert "labels.csv, line 22 is not used: There is no file gone.py" in outcome.err
-    for words in ("3,710  NASA's", "10 defective, 10 clean", "The bundled model", "Lines of code"):
+    for words in (
+        "3,710  NASA's",
+        "10 defective, 10 clean",
+        "The bundled model",
+        "tokens",
+    ):
         assert words in outcome.out
 
 
@@ -143,8 +156,7 @@ def test_a_clearly_worse_model_does_not_replace_the_old_one(project, monkeypatch
     assert "worse than the bundled model" in outcome.out
     assert "is not stored" in outcome.out
     assert stored_files(project) == before
-    with open_project(project.path) as opened:
-        assert train_for_scan(opened, survey(opened), TrainOptions()).origin == "project"
+    assert project.run("scan", "--train", "--format", "json").json["model"]["origin"] == "project"
 
 
 def test_a_table_with_its_labels_the_wrong_way_round_is_warned_of(project):
@@ -156,9 +168,8 @@ def test_a_table_with_its_labels_the_wrong_way_round_is_warned_of(project):
 
 
 def test_training_for_a_scan_stores_nothing(project):
-    with open_project(project.path) as opened:
-        model = train_for_scan(opened, survey(opened), TrainOptions())
-    assert (model.origin, model.manifest.rows.unlabelled) == ("this run", 50)
+    model = project.run("scan", "--train", "--format", "json").json["model"]
+    assert (model["origin"], model["rows"]["unlabelled"]) == ("this run", 50)
     assert not (project.path / ".defectscan").exists()
 
 

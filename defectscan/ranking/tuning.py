@@ -1,0 +1,121 @@
+"""A project's own joining weights, fitted from the shipped ones to its years and its labels."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from defectscan.model.outcomes import Training
+from defectscan.quality import Interval, auc, grouped_auc_intervals
+from defectscan.ranking.evidence import Evidence, Signals
+from defectscan.ranking.fit import FEWEST_FIXED, Examples, Year, examples_of, fit_from_shipped
+from defectscan.ranking.risks import assess
+from defectscan.ranking.signals.registry import StageName
+from defectscan.ranking.weights import Weights
+
+Joining = dict[str, dict[str, float]]
+
+YEARS = 3
+# The shipped weights count as much as this many fixed files or functions of the project's own.
+_SHIPPED_WORTH = 300
+# The signals that say how much code there is. The method's score is their rival.
+_SIZES = ("size", "vocabulary")
+_CODE = "code"
+
+
+class LastYearTest(NamedTuple):
+    """The last year's functions, ranked by weights that saw only the years before it."""
+
+    fixed_functions: int
+    shipped_auc: float
+    own_auc: float
+    # The 95% interval of the second less the first.
+    gain: Interval
+
+    @property
+    def is_clearly_worse(self) -> bool:
+        return self.gain.high < 0
+
+
+class Tuning(NamedTuple):
+    # Empty where there was nothing to learn from.
+    joining: Joining
+    # What the weights were fitted to: years, the functions fixed in them, and labelled functions.
+    years: int
+    fixed_functions: int
+    labelled: int
+    last_year: LastYearTest | None
+    trusts_the_method: bool
+
+
+def tune(shipped: Weights, years: Sequence[Year], now: Evidence, training: Training) -> Tuning:
+    """`years` are newest first. `now` is the project's present, under the trained method."""
+    last_year = _try_on_last_year(shipped, years)
+    if last_year and last_year.is_clearly_worse:
+        years = ()
+    years = [year for year in years if year.outcome.function_fixes.any()]
+    joining = _fit_joining(shipped, years, now, training.judged)
+    labelled = len(training.judged) if joining else 0
+    if training.knows_more_than_size:
+        joining = _trusting_the_method(joining, shipped, now)
+    fixed = sum(int(np.count_nonzero(year.outcome.function_fixes)) for year in years)
+    return Tuning(joining, len(years), fixed, labelled, last_year, training.knows_more_than_size)
+
+
+def _fit_joining(
+    shipped: Weights, years: Sequence[Year], now: Evidence, judged: Mapping[int, bool]
+) -> Joining:
+    joining: Joining = {}
+    for stage in now.stages:
+        examples = [examples_of(stage, year.evidence, year.outcome) for year in years]
+        if stage == now.stages[1]:
+            examples.append(_labelled_examples(now.function_signals, judged))
+        if any(each.has_both for each in examples):
+            start = shipped.stages[stage].weights
+            joining[stage] = fit_from_shipped(start, examples, _SHIPPED_WORTH)
+    return joining
+
+
+def _try_on_last_year(shipped: Weights, years: Sequence[Year]) -> LastYearTest | None:
+    """No label takes part, since it may know how that year went."""
+    if len(years) < 2:
+        return None
+    _, evidence, outcome = years[0]
+    fixed, joining = outcome.function_fixes > 0, _fit_joining(shipped, years[1:], evidence, {})
+    if not joining or min(fixed.sum(), (~fixed).sum()) < FEWEST_FIXED:
+        return None
+    scores = {
+        name: assess(evidence._replace(joining=weights), shipped).functions.log_odds
+        for name, weights in (("shipped", {}), ("own", joining))
+    }
+    gain = grouped_auc_intervals(fixed, scores, evidence.file_of).differences["own", "shipped"]
+    return LastYearTest(
+        int(fixed.sum()), auc(fixed, scores["shipped"]), auc(fixed, scores["own"]), gain
+    )
+
+
+def _trusting_the_method(joining: Joining, shipped: Weights, now: Evidence) -> Joining:
+    """The same weights, but the method's score takes over all that size had.
+
+    As shipped, the score is mostly a measure of size and has little weight of its own. Labels
+    that have taught it something else would then move nothing.
+    """
+    trusting = dict(joining)
+    stages: list[StageName] = [*now.stages, *now.without_history().stages]
+    for stage in dict.fromkeys(stages):
+        weights, signals = joining.get(stage, shipped.stages[stage].weights), now.signals_for(stage)
+        sizes = [name for name in _SIZES if name in weights]
+        if spread := signals[_CODE].std():
+            taken_over = np.sum([weights[name] * signals[name] for name in sizes], axis=0).std()
+            code = round(weights[_CODE] + float(taken_over / spread), 4)
+            trusting[stage] = weights | dict.fromkeys(sizes, 0.0) | {_CODE: code}
+    return trusting
+
+
+def _labelled_examples(signals: Signals, judged: Mapping[int, bool]) -> Examples:
+    """Many teams record bugs alone. Most code is clean, so the rest then stands in for that."""
+    rows = sorted(judged)
+    if judged and all(judged.values()):
+        return Examples(signals, np.isin(np.arange(len(signals[_CODE])), rows))
+    defective = np.array([judged[row] for row in rows], dtype=np.bool_)
+    return Examples({name: values[rows] for name, values in signals.items()}, defective)
