@@ -79,9 +79,10 @@ def scan(
     jobs: options.Jobs = None,
 ) -> None:
     """Rank files and functions by the chance that they will need a bug fix."""
-    functions = (functions or budget is not None) and form not in _HOLD_FILES_AND_FUNCTIONS
+    functions = functions or budget is not None
+    rows_are_functions = functions and form not in _HOLD_FILES_AND_FUNCTIONS
     if folders:
-        _refuse_what_hides_folders(form, functions)
+        _refuse_what_hides_folders(form, rows_are_functions)
     if top is None and budget is None and form not in _HOLD_EVERYTHING:
         top = _TOP
     what = ScanOptions(
@@ -90,7 +91,7 @@ def scan(
         train=train,
         with_history=not no_history,
         top=top,
-        functions=functions,
+        functions=rows_are_functions,
         budget=budget,
         since=since,
         coverage=coverage or (),
@@ -99,7 +100,7 @@ def scan(
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with console.progress() as progress:
         result = run_scan(paths or (), what, how, progress)
-    console.write(_render(result, form, output), output)
+    console.write(_render(result, form, functions, output), output)
     console.warn_all(result.notes)
     if form == "csv":
         console.warn_all(unmeasured(result.skipped, result.partly_understood))
@@ -118,7 +119,7 @@ def _refuse_what_hides_folders(form: Format, functions: bool) -> None:
         )
 
 
-def _render(result: Scan, form: Format, output: Path | None) -> str:
+def _render(result: Scan, form: Format, functions: bool, output: Path | None) -> str:
     match form:
         case "table":
             from defectscan.report.scan.table import scan_table
@@ -127,7 +128,7 @@ def _render(result: Scan, form: Format, output: Path | None) -> str:
         case "html":
             from defectscan.report.scan.html import scan_html
 
-            return scan_html(result)
+            return scan_html(result, lists_functions=functions)
         case "json":
             return render_json(document(result))
         case "csv":

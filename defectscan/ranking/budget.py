@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from defectscan.features import Floats
+from defectscan.ranking.activity import Flags
+from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget
 from defectscan.wording import counted, listed
 
 # A getter has many fixes for each of its lines, and nothing in it to review.
-_TRIVIAL_LINES = 3
+_TRIVIAL_LINES = 5
+# Finding a function and its context takes about as long as reading this many of its lines.
+_LINES_TO_OPEN = 10
 _MOST_NAMES = 3
 
 
@@ -19,35 +26,43 @@ class Spending(NamedTuple):
     notes: list[str]
 
 
+def are_trivial(evidence: Evidence) -> Flags:
+    """For each function, whether it is short, has no branch, and was never fixed."""
+    facts = evidence.facts
+    is_plain = (facts.function_lines <= _TRIVIAL_LINES) & (facts.count("cyclomatic_complexity") < 2)
+    fixes = facts.function_activity.all_fixes if evidence.history else 0
+    trivial: Flags = is_plain & np.equal(fixes, 0)
+    return trivial
+
+
 def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
-    """Functions labelled defective come first, and trivial ones only once all others are taken."""
+    """Functions labelled defective come first. The rest are chosen by their fixes for each line."""
     lines = ranking.evidence.function_lines.astype(int).tolist()
     gains = ranking.risks.functions.expected_fixes * ranking.untested.shares
     worth = (ranking.risks.worth * ranking.untested.shares).tolist()
     by_worth = sorted(rows, key=lambda row: -worth[row])
     defective = [row for row in by_worth if ranking.labels.get(row) == "defective"]
     others = [row for row in by_worth if row not in ranking.labels and worth[row] > 0]
-    substantial = [row for row in others if not _is_trivial(ranking, row)]
+    is_trivial = are_trivial(ranking.evidence).tolist()
+    substantial = [row for row in others if not is_trivial[row]]
 
     first = _fill(defective, lines, limit)
     room = limit - sum(lines[row] for row in first)
-    rest = _fill(substantial, lines, room)
-    if len(rest) == len(substantial):
-        trivial = [row for row in others if _is_trivial(ranking, row)]
-        rest = _fill(substantial + trivial, lines, room)
-    # A few small functions can crowd out a large one that is worth more than they all are.
-    best = max((row for row in substantial if lines[row] <= room), key=gains.item, default=None)
-    if best is not None and gains[best] > gains[rest].sum():
-        taken = _fill([best, *(row for row in substantial if row != best)], lines, room)
-        rest = sorted(taken, key=lambda row: -worth[row])
+    main = _best_within(substantial, lines, gains, room)
+    room -= sum(lines[row] for row in main)
+    trivial = [row for row in others if is_trivial[row]] if len(main) == len(substantial) else []
+    chosen = [
+        row
+        for group in (first, main, _fill(trivial, lines, room))
+        for row in sorted(group, key=lambda row: -gains[row] / (lines[row] + _LINES_TO_OPEN))
+    ]
 
-    chosen = first + rest
-    used, all_gains = sum(lines[row] for row in chosen), gains[list(rows)].sum()
+    used, all_gains = sum(lines[row] for row in chosen), gains[sorted(rows)].sum()
     budget = Budget(
         limit=limit,
         lines=used,
         share_of_lines=used / max(sum(lines[row] for row in rows), 1),
-        share_of_fixes=min(float(gains[chosen].sum() / all_gains), 1) if all_gains else 0.0,
+        share_of_fixes=float(gains[sorted(chosen)].sum() / all_gains) if all_gains else 0.0,
         functions=ranking.functions(chosen),
     )
     notes = _too_long(ranking, [row for row in defective if row not in first])
@@ -61,6 +76,15 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
     return Spending(chosen, budget, notes)
 
 
+def _best_within(rows: Sequence[int], lines: Sequence[int], gains: Floats, room: int) -> list[int]:
+    taken = _fill(rows, lines, room)
+    # A few small functions can crowd out a large one that is worth more than they all are.
+    best = max((row for row in rows if lines[row] <= room), key=gains.item, default=None)
+    if best is None or gains[best] <= gains[taken].sum():
+        return taken
+    return _fill([best, *(row for row in rows if row != best)], lines, room)
+
+
 def _fill(rows: Sequence[int], lines: Sequence[int], room: int) -> list[int]:
     taken = []
     for row in rows:
@@ -68,12 +92,6 @@ def _fill(rows: Sequence[int], lines: Sequence[int], room: int) -> list[int]:
             taken.append(row)
             room -= lines[row]
     return taken
-
-
-def _is_trivial(ranking: Ranking, row: int) -> bool:
-    counts = ranking.evidence.functions[row].counts
-    is_plain = counts.lines <= _TRIVIAL_LINES and counts.cyclomatic_complexity == 1
-    return is_plain and not any(ranking.pasts.of_function(row)[1:])
 
 
 def _too_long(ranking: Ranking, rows: Sequence[int]) -> list[str]:

@@ -91,12 +91,13 @@ class Ranking:
                 functions[row],
                 risks.item(row),
                 code_risks.item(row),
-                self._reasons.of_function(row),
-                *self.pasts.of_function(row),
+                self._reasons.of_function(row, past[0]),
+                *past,
                 self.labels.get(row),
                 *self.untested.of_function(row),
             )
             for row in rows
+            for past in [self.pasts.of_function(row)]
         ]
 
     def find(self, path: str, function: Function) -> RankedFunction | None:

@@ -23,10 +23,12 @@ class Reasons:
     def __init__(self, risks: Risks) -> None:
         self._files, self._functions = risks.files, risks.functions
 
-    def of_function(self, row: int) -> list[Reason]:
+    def of_function(self, row: int, commits: int) -> list[Reason]:
         """Its own past, its size, and if there is room the weightiest of what else raises it."""
         words = self._functions.words
-        work = next(filter(None, (words(row, name) for name in _RECENT_WORK)), None)
+        # Of a single commit, its month says more than its count.
+        names = _RECENT_WORK if commits > 1 else _RECENT_WORK[1:]
+        work = next(filter(None, (words(row, name) for name in names)), None) if commits else None
         own = [said for said in (words(row, "fixes"), work, words(row, "size")) if said]
         reasons = [Reason(said.text, said.brief, True) for said in own]
         for name in self._raising[row] if len(own) < _MOST_OF_A_FUNCTION else ():

@@ -48,8 +48,9 @@ class RankedFunction(NamedTuple):
 
     @property
     def brief(self) -> str:
-        """Its own reasons in a few words, to go beside its file's."""
-        return ", ".join([reason.brief for reason in self.reasons if reason.is_of_function])
+        """Its first reason and its size, in a few words, to go beside its file's reasons."""
+        own = [reason.brief for reason in self.reasons if reason.is_of_function]
+        return ", ".join(own[:1] + own[1:][-1:])
 
 
 class RankedFile(NamedTuple):

@@ -79,3 +79,13 @@ def test_a_budget_too_small_for_any_function_says_what_would_do(folder):
         "The budget of 2 lines picks no function.",
     )
     assert "The shortest has 9." in outcome.err
+
+
+def test_a_function_that_keeps_being_fixed_comes_first_however_short(repo):
+    def files(salt):
+        return {"a.py": function("calm", 6) + f"def rate(order):\n    return order.tax + {salt}\n"}
+
+    repo.commit("Start", files(0) | {"b.py": function("other", 6, 50)})
+    for salt in range(1, 7):
+        repo.commit("Fix the rate", files(salt), day=400 + salt)
+    assert names(plan(repo, 20))[0] == "rate"

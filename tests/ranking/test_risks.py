@@ -81,7 +81,7 @@ def test_every_file_has_a_reason_and_the_top_one_names_its_function(folder):
     folder.write({"a.py": "\n\n" + function("parse", 31), "empty.py": "", **plain})
     files = by_path(folder)
     assert all(file["reasons"] for file in files.values())
-    expected = "`parse`, line 3: 31 branches, more than 90% of this project's functions"
+    expected = "`parse`, line 3: 65 lines, 31 branches"
     assert expected in files["a.py"]["reasons"]
 
 

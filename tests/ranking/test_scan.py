@@ -87,8 +87,8 @@ def test_functions_take_the_place_of_files_but_in_json_and_html(project):
     for form in ("table", "markdown", "sarif", "gitlab"):
         assert "helper" in project.run("scan", "--functions", "--format", form).out
         assert "helper" not in project.run("scan", "--format", form).out
-    for form in ("json", "html"):
-        assert project.run("scan", "--functions", "-f", form) == project.run("scan", "-f", form)
+    assert scan(project, "--functions") == scan(project)
+    assert "helper" in project.run("scan", "--format", "html").out
 
 
 def test_a_file_has_one_risk_however_it_is_asked_for(project):
