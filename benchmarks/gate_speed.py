@@ -17,10 +17,14 @@ import time
 from pathlib import Path
 
 from benchmarks.corpus import clones
-from benchmarks.gate_replay import defectscan
 from defectscan.records import TOP_LEVEL
 
 ROUNDS = 5
+
+
+def defectscan(folder: Path, *arguments: str) -> bytes:
+    command = [sys.executable, "-m", "defectscan", *arguments]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
 
 def seconds(command: list[str], folder: Path, cache: str) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import typer
 from defectscan.cli import console
 from defectscan.cli.check import Base, Staged, Worktree
 from defectscan.cli.options import (
+    CoverageReports,
     Exclude,
     IncludeTests,
     Jobs,
@@ -43,13 +44,7 @@ def review(
     staged: Staged = False,
     worktree: Worktree = False,
     base: Base = None,
-    coverage: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE",
-            help="A test coverage report, to name the changed lines that no test runs. Repeatable.",
-        ),
-    ] = None,
+    coverage: CoverageReports = None,
     # Taken so that a job can give `check` and `review` the same options.
     warn_only: Annotated[bool, typer.Option("--warn-only", hidden=True)] = False,
     form: Annotated[Literal["table", "json", "markdown"], format_option()] = "table",

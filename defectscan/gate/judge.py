@@ -11,7 +11,7 @@ from defectscan.gate.rule import Rule
 from defectscan.records import TOP_LEVEL
 
 
-class Past(Protocol):
+class PastReader(Protocol):
     """What git knows. It is dear to read, so it is asked only when the verdict hangs on it."""
 
     def fixes(self, version: Version) -> int:
@@ -27,7 +27,7 @@ class Past(Protocol):
         """What a function in a merge was before its branches parted."""
 
 
-def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past) -> list[Finding]:
+def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: PastReader) -> list[Finding]:
     """`parents` holds the change as seen from each parent. The most tangled finding comes first."""
     bench = _Bench(parents[0], rule, past)
     worse = bench.worsened(parents[0])
@@ -43,7 +43,7 @@ def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: Past) -> l
 
 
 class _Bench:
-    def __init__(self, files: Sequence[ChangedFile], rule: Rule, past: Past) -> None:
+    def __init__(self, files: Sequence[ChangedFile], rule: Rule, past: PastReader) -> None:
         self._judged = {file.after for file in files if file.judged}
         self._rule = rule
         self._past = past

@@ -80,9 +80,9 @@ def gate_of_work_tree(repository: Repository, options: Options) -> Iterator[Gate
 
 
 def require_repository(folder: Path) -> Repository:
-    if not folder.is_dir():
-        raise UserError(f"{folder} is not a folder. Give one that is in a git repository.")
-    repository = find_repository(folder.resolve())
+    if not folder.exists():
+        raise UserError(f"{folder} does not exist. Give a path in a git repository.")
+    repository = find_repository((folder if folder.is_dir() else folder.parent).resolve())
     if repository is None:
         raise UserError(f"{folder} is not in a git repository, so it has no change to judge.")
     return repository

@@ -13,7 +13,7 @@ from defectscan.git.log import (
     parse_diffs,
 )
 from defectscan.git.objects import SUBMODULE_MODE, Entry
-from defectscan.git.repository import GitError, Repository
+from defectscan.git.repository import GitError, Repository, from_git
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
 # No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
@@ -29,7 +29,7 @@ _WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s%x00%x00"
 def list_index(repository: Repository) -> tuple[dict[str, Entry], list[str]]:
     """The staged files, and the paths that have an unresolved conflict."""
     entries, conflicts = {}, set()
-    for record in os.fsdecode(repository.run("ls-files", "-z", "--stage")).split("\0")[:-1]:
+    for record in from_git(repository.run("ls-files", "-z", "--stage")).split("\0")[:-1]:
         head, _, path = record.partition("\t")
         mode, blob, stage = head.split()
         if stage != "0":
@@ -60,7 +60,7 @@ def read_disk_diff(repository: Repository, before: str | None) -> tuple[Change, 
 
 
 def list_untracked(repository: Repository) -> list[str]:
-    listed = os.fsdecode(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
+    listed = from_git(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
     # A repository within this one is listed as a folder.
     return [path for path in listed.split("\0")[:-1] if not path.endswith("/")]
 

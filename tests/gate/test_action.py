@@ -16,6 +16,7 @@ from tests.gate.samples import PYTHON
 CHECKOUT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
 PATH = PYTHON.path
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the action is for Linux and macOS")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from defectscan.coverage.records import Coverage
 from defectscan.gate.check import judge_change
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
-from defectscan.gate.review.edits import Edits, read_edits
+from defectscan.gate.review.edits import EditedCode, read_edits
 from defectscan.gate.review.order import priority
 from defectscan.gate.review.past import as_ranges, larger_than, rewritten_fixes
 from defectscan.gate.review.records import BriefedFunction, Briefing, EditedFunction, RewrittenFix
@@ -66,7 +66,9 @@ def review(
     )
 
 
-def _read_base(change: OpenChange, parent: str | None, edits: Edits, progress: Progress) -> _Base:
+def _read_base(
+    change: OpenChange, parent: str | None, edits: EditedCode, progress: Progress
+) -> _Base:
     """A function's risk depends on the whole project, so the base is read as a scan reads it."""
     if parent is None or not edits.lines:
         return _Base(None, {})
@@ -80,7 +82,7 @@ def _read_base(change: OpenChange, parent: str | None, edits: Edits, progress: P
 
 
 def _functions(
-    edits: Edits,
+    edits: EditedCode,
     base: _Base,
     rewritten: Sequence[RewrittenFix],
     tested: Coverage | None,

@@ -12,7 +12,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import TOP_LEVEL, Function
 
 
-class Edits(NamedTuple):
+class EditedCode(NamedTuple):
     functions: list[EditedFunction]
     # By path, the base's lines of code that the change rewrote or deleted.
     removed: dict[str, set[int]]
@@ -23,7 +23,7 @@ class Edits(NamedTuple):
     unknown: list[str]
 
 
-def read_edits(after: Project, base: str | None, files: ChangedFiles) -> Edits:
+def read_edits(after: Project, base: str | None, files: ChangedFiles) -> EditedCode:
     """`after` is the project as the change leaves it."""
     judged = [
         source.as_file()
@@ -52,7 +52,7 @@ def read_edits(after: Project, base: str | None, files: ChangedFiles) -> Edits:
         if path in earlier
     }
     lines = sum(edit.added for edit in own) + sum(map(len, removed.values()))
-    return Edits(functions, removed, lines, len(own) < len(found.functions), found.unknown)
+    return EditedCode(functions, removed, lines, len(own) < len(found.functions), found.unknown)
 
 
 def function_at(functions: Sequence[Function], line: int) -> Function | None:

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from defectscan.gate.records import Figures, Finding, Verdict
+from defectscan.gate.records import Figures, Finding, Replay, Verdict
 from defectscan.report.formats.machine import SCHEMA
 from defectscan.report.scan.data import ModelData, OmissionData, model_data, omission_data
 
@@ -37,7 +37,7 @@ class FindingData(msgspec.Struct, frozen=True):
     was: FiguresData | None
     now: FiguresData
     block: BlockData | None
-    reasons: tuple[str, ...]
+    reasons: list[str]
     remedy: str
     accepted: str | None
 
@@ -51,11 +51,42 @@ class CheckDocument(msgspec.Struct, frozen=True, kw_only=True):
     why_not_judged: str | None
     files: int
     model: ModelData
-    broken: tuple[str, ...]
-    findings: tuple[FindingData, ...]
+    broken: list[str]
+    findings: list[FindingData]
     skipped: list[OmissionData]
     left_out: list[OmissionData]
-    notes: tuple[str, ...]
+    notes: list[str]
+
+
+class ReplayedData(msgspec.Struct, frozen=True):
+    commit: str
+    subject: str
+    passed: bool
+    findings: list[FindingData]
+    skipped: list[OmissionData]
+    left_out: list[OmissionData]
+
+
+class ReplayDocument(msgspec.Struct, frozen=True, kw_only=True):
+    schema: int = SCHEMA
+    commits: list[ReplayedData]
+    blocked: int
+    notes: list[str]
+
+
+def replay_document(replay: Replay) -> ReplayDocument:
+    commits = [
+        ReplayedData(
+            commit=commit,
+            subject=subject,
+            passed=verdict.passed,
+            findings=[finding_data(finding) for finding in verdict.findings],
+            skipped=omission_data(verdict.skipped),
+            left_out=omission_data(verdict.left_out),
+        )
+        for commit, subject, verdict in replay.commits
+    ]
+    return ReplayDocument(commits=commits, blocked=len(replay.blocked), notes=list(replay.notes))
 
 
 def document(verdict: Verdict) -> CheckDocument:
@@ -65,11 +96,11 @@ def document(verdict: Verdict) -> CheckDocument:
         why_not_judged=verdict.why_not_judged,
         files=verdict.files,
         model=model_data(verdict.model),
-        broken=tuple(fault.cause for fault in verdict.broken),
-        findings=tuple(map(finding_data, verdict.findings)),
+        broken=[fault.cause for fault in verdict.broken],
+        findings=[finding_data(finding) for finding in verdict.findings],
         skipped=omission_data(verdict.skipped),
         left_out=omission_data(verdict.left_out),
-        notes=verdict.notes,
+        notes=list(verdict.notes),
     )
 
 
@@ -87,7 +118,7 @@ def finding_data(finding: Finding) -> FindingData:
         was=_figures(before) if before else None,
         now=_figures(after),
         block=BlockData(*finding.block) if finding.block else None,
-        reasons=finding.reasons,
+        reasons=list(finding.reasons),
         remedy=finding.remedy,
         accepted=finding.accepted,
     )

@@ -1,13 +1,10 @@
 """What the gate would have blocked."""
 
-import msgspec
-
 from defectscan.gate.records import Finding, Replay
-from defectscan.report.check.data import finding_data
+from defectscan.report.check.data import replay_document
 from defectscan.report.check.markdown import code, table
 from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.text import printable
-from defectscan.report.scan.data import omission_data
 from defectscan.wording import counted
 
 
@@ -36,18 +33,7 @@ def render_replay_markdown(replay: Replay) -> str:
 
 
 def render_replay_json(replay: Replay) -> str:
-    commits = [
-        {
-            "commit": commit,
-            "subject": subject,
-            "passed": verdict.passed,
-            "findings": [finding_data(finding) for finding in verdict.findings],
-            "skipped": omission_data(verdict.skipped),
-        }
-        for commit, subject, verdict in replay.commits
-    ]
-    found = {"commits": commits, "blocked": len(replay.blocked), "notes": replay.notes}
-    return render_json(msgspec.to_builtins(found))
+    return render_json(replay_document(replay))
 
 
 def _summary(replay: Replay) -> str:

@@ -1,9 +1,9 @@
 """GitLab's Code Quality report."""
 
 import json
-import os
 from collections.abc import Sequence
 
+from defectscan.git.repository import for_git
 from defectscan.records import Omission
 from defectscan.report.formats.alerts import Alert, not_measured, with_fingerprints
 from defectscan.report.formats.text import inert_json, printable
@@ -20,7 +20,7 @@ def render_gitlab(alerts: Sequence[Alert], skipped: Sequence[Omission] = ()) -> 
             "severity": _SEVERITIES[alert.level],
             "location": {
                 # GitLab reads UTF-8 alone, so any other byte is spelled out.
-                "path": os.fsencode(alert.path).decode(errors="backslashreplace"),
+                "path": for_git(alert.path).decode(errors="backslashreplace"),
                 "lines": {"begin": alert.line},
             },
         }

@@ -1,11 +1,11 @@
 """SARIF 2.1.0, with all that GitHub's code scanning asks for."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
+from defectscan.git.repository import for_git
 from defectscan.records import Omission
 from defectscan.report.formats.alerts import Alert, AlertRule, Level, with_fingerprints
 from defectscan.report.formats.text import inert_json, printable
@@ -93,7 +93,7 @@ def _result(alert: Alert, rule_index: int, fingerprint: str) -> dict[str, object
 
 
 def _at(path: str, line: int) -> dict[str, object]:
-    artifact = {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"}
+    artifact = {"uri": quote(for_git(path)), "uriBaseId": "%SRCROOT%"}
     return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}}
 
 

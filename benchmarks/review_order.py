@@ -1,0 +1,133 @@
+"""How often the briefing's first three functions hold the one that a later fix had to mend.
+
+python -m benchmarks.review_order FOLDER [NAME...] [--tuning]
+
+A sample of each repository's fixes is traced, by `git blame` of the lines of code that they
+deleted, to the changes that wrote those lines at most two years earlier. The order was chosen on
+the changes whose id is odd, which `--tuning` takes.
+"""
+
+import argparse
+import math
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.corpus import clones
+from defectscan.gate.opening import open_change
+from defectscan.gate.range import Request
+from defectscan.gate.review.edits import read_edits
+from defectscan.gate.review.order import priority
+from defectscan.gate.review.past import as_ranges
+from defectscan.gate.review.records import EditedFunction
+from defectscan.git.log import Commit, read_commits
+from defectscan.history.change import read_change
+from defectscan.history.dates import YEAR
+from defectscan.history.past import read_history
+from defectscan.pipeline.project import Options, Project, at_revision, open_project
+
+FIXES = 80
+OPTIONS = Options(jobs=1)
+_BLAMED = re.compile(r"(?ms)^([0-9a-f]{40}) (\d+) \d+ (\d+)$.*?^filename (.*?)$")
+
+
+class Row(NamedTuple):
+    edit: EditedFunction
+    fixes: int
+    is_guilty: bool
+
+
+def traced(project: Project) -> dict[str, set[tuple[str, int]]]:
+    """For each change, the lines of it that a sampled fix deleted."""
+    mainline = {c.id: c for c in read_commits(project.repository, "HEAD", "--first-parent")}
+    fixes = [edit.commit for edit in read_history(project, [], years=3).edits if edit.is_fix]
+    found = defaultdict(set)
+    for fix in random.Random(0).sample(fixes, min(FIXES, len(fixes))):
+        for commit, path, line in _blame(project, fix):
+            if commit in mainline and fix.time - mainline[commit].time <= 2 * YEAR:
+                found[commit].add((path, line))
+    return found
+
+
+def _blame(project: Project, fix: Commit) -> Iterator[tuple[str, str, int]]:
+    with at_revision(project, fix.id) as fixed:
+        removed = read_change(fixed, fix.parents[0], []).removed
+    # Older lines are put down to a commit just past this time, which the caller drops.
+    options = ("--incremental", "--first-parent", "-w", f"--max-age={fix.time - 2 * YEAR}")
+    for path, lines in removed.items():
+        ranges = [f"-L{first},{last}" for first, last in as_ranges(lines)]
+        blamed = project.repository.line("blame", *options, *ranges, fix.parents[0], "--", path)
+        for commit, first, count, old_path in _BLAMED.findall(blamed):
+            yield from ((commit, old_path, int(first) + offset) for offset in range(int(count)))
+
+
+def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[Row]:
+    """Empty unless it edits more than three functions, and wrote a guilty line in one."""
+    with open_change(folder, Request(commits=commit), OPTIONS) as change:
+        if not change.range.parents:
+            return []
+        project, parent = change.gate.project, change.range.parents[0]
+        after = project._replace(revision=commit, tree=change.tree)
+        edits = read_edits(after, parent, change.files).functions
+        verdicts = [any((edit.path, line) in guilty for line in edit.wrote) for edit in edits]
+        if len(edits) <= 3 or not any(verdicts):
+            return []
+        with at_revision(project, parent) as base:
+            files = [source.as_file() for source in change.files.earlier_versions]
+            history = read_history(base, files, years=1)
+    counts = history.functions_last_year.fixes
+    return [
+        Row(edit, int(counts[history.number_of(*edit.was)]) if edit.was else 0, is_guilty)
+        for edit, is_guilty in zip(edits, verdicts, strict=True)
+    ]
+
+
+def read_repository(folder: Path, is_tuning: bool) -> list[list[Row]]:
+    with open_project(folder, options=OPTIONS) as project:
+        changes = traced(project)
+    half = [commit for commit in changes if int(commit, 16) % 2 == is_tuning]
+    return list(filter(None, (read_rows(folder, commit, changes[commit]) for commit in half)))
+
+
+def hits(changes: Sequence[Sequence[Row]], key: Callable[[Row], float], top: int) -> float:
+    """The share of changes with a guilty function among the first. Ties fall at random."""
+    total = 0.0
+    for rows in changes:
+        edge = sorted(map(key, rows), reverse=True)[top - 1]
+        ahead = [row.is_guilty for row in rows if key(row) > edge]
+        tied = [row.is_guilty for row in rows if key(row) == edge]
+        places = top - len(ahead)
+        missed = math.comb(tied.count(False), places) / math.comb(len(tied), places)
+        total += 1 if any(ahead) else 1 - missed
+    return total / len(changes)
+
+
+def summarise(changes: Sequence[Sequence[Row]]) -> None:
+    orders = {
+        "The briefing": lambda row: priority(row.edit, row.fixes),
+        "Lines added": lambda row: row.edit.added,
+        "Random": lambda row: 0,
+    }
+    sizes = {"All": (4, math.inf), "4 to 10": (4, 10), "11 to 30": (11, 30), "More": (31, math.inf)}
+    for title, (least, most) in sizes.items():
+        own = [rows for rows in changes if least <= len(rows) <= most]
+        for name, key in orders.items() if own else ():
+            shares = (f"first {top}: {hits(own, key, top):.1%}" for top in (1, 3, 5))
+            print(f"{title} ({len(own)} changes)", name, *shares, sep="\t")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--tuning", action="store_true")
+    options = parser.parse_args()
+    repositories = clones(options.folder, tuple(options.names))
+    summarise([rows for c in repositories for rows in read_repository(c.path, options.tuning)])
+
+
+if __name__ == "__main__":
+    main()
