@@ -19,18 +19,20 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.corpus import clones
-from benchmarks.labels import take_snapshot
 from benchmarks.papers import CLEANED, PROMISE
 from defectscan.datasets import Dataset, as_nasa_features, read_dataset
 from defectscan.evaluate.experiment import score_fitted
+from defectscan.evaluate.lines import Lines
 from defectscan.evaluate.models import Candidate, fit_candidate, npe_svm, tri_ssdpm
 from defectscan.evaluate.outcomes import Scores, mean_of
 from defectscan.evaluate.plan import Classifier, ModelName, Plan, Protocol, make_plan
 from defectscan.evaluate.protocols import Sample, make_splits, take_leaky_sample, take_sample
 from defectscan.evaluate.run import read_tables
-from defectscan.features import FEATURE_NAMES, Floats
+from defectscan.features import FEATURE_NAMES, Floats, feature_matrix
 from defectscan.learn.tables import bundled_tables
+from defectscan.pipeline.project import open_project
 from defectscan.quality import auc
+from defectscan.ranking.snapshots import Snapshot, yearly_snapshots
 
 _LABEL_RATE = 0.3
 _SEEDS_ACROSS = 5
@@ -134,7 +136,7 @@ def _standardised(dataset: Dataset) -> Dataset:
 
 
 def _print(title: str, rows: Iterable[tuple[str, Fit, Sequence[Case]]]) -> None:
-    print(f"\n{title}\n\n| ModelName | F1 | AUC | AUC on each set |\n|---|---|---|---|")
+    print(f"\n{title}\n\n| Model | F1 | AUC | AUC on each set |\n|---|---|---|---|")
     for name, fit, cases in rows:
         by_set: dict[str, list[Scores]] = {}
         for case in cases:
@@ -198,13 +200,26 @@ def trend(nasa: Path) -> None:
 
 def repositories(folder: Path) -> None:
     """A function is defective if a fix changed it in the year after the snapshot."""
-    snapshots = map(take_snapshot, clones(folder, _REPOSITORIES))
-    targets = [
-        Dataset(s.name, "", FEATURE_NAMES, s.features, np.array(s.truth, int)) for s in snapshots
-    ]
+    targets = []
+    for clone in clones(folder, _REPOSITORIES):
+        with open_project(clone.path, clone.commit) as project:
+            targets += [as_dataset(clone.name, each) for each in yearly_snapshots(project, 1)]
+    on_real_code(targets)
+
+
+def as_dataset(name: str, snapshot: Snapshot) -> Dataset:
+    counts = [each.counts for file in snapshot.inputs.survey.files for each in file.functions]
+    fixed = (snapshot.outcome.function_fixes > 0).astype(np.int64)
+    return Dataset(name, "", FEATURE_NAMES, feature_matrix(counts), fixed)
+
+
+def on_real_code(targets: Sequence[Dataset]) -> None:
+    def tokens(case: Case) -> Any:
+        return Lines(FEATURE_NAMES.index("n")).fit(*case.sample.labelled_rows)
+
     cases = [_case_across(bundled_tables(), target, 0) for target in targets]
     title = f"Trained on NASA's rows, tested on {', '.join(target.name for target in targets)}"
-    _print(title, ((name, fit, cases) for name, fit in _STEPS.items()))
+    _print(title, ((name, fit, cases) for name, fit in (_STEPS | {"Tokens": tokens}).items()))
 
 
 def main(arguments: list[str]) -> None:

@@ -12,13 +12,15 @@ from defectscan.history.records import Edit
 from defectscan.labels.evidence import Match
 from defectscan.labels.file import Label
 from defectscan.labels.fingerprint import with_fingerprint
-from defectscan.labels.matching import match_labels
+from defectscan.labels.following import follow
+from defectscan.labels.matching import match_labels, refuse_unread_names
 from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
+from defectscan.labels.replacing import completed
 from defectscan.labels.stored import editing_labels
 from defectscan.pipeline.project import Project, at_revision, require_repository
 from defectscan.pipeline.survey import selection_of
-from defectscan.records import Progress, Survey, no_progress
+from defectscan.records import Progress, SourceFile, Survey, no_progress
 
 DEFAULT_FIXES = 200
 
@@ -37,10 +39,12 @@ class Findings(NamedTuple):
     clean: list[Match]
     days: int
     notes: tuple[str, ...]
+    # The project's files at the commit that was mined.
+    files: Sequence[SourceFile]
 
 
 def mine(project: Project, most_fixes: int, progress: Progress = no_progress) -> Mined:
-    """Add what the label file lacks. No row of it is changed or removed."""
+    """Add what the label file lacks. No label of it is changed or removed."""
     with editing_labels(project) as editor:
         if not require_repository(project, "Mining labels").find_commit("HEAD"):
             raise UserError(f"{project.root} has no commit yet, so there is no fix to mine.")
@@ -48,7 +52,9 @@ def mine(project: Project, most_fixes: int, progress: Progress = no_progress) ->
             found = read_findings(head, most_fixes, progress)
         new = new_labels(project, editor.file.labels, found, progress)
         if new:
-            editor.write(new)
+            known = match_labels(project, editor.file.labels).matches
+            refuse_unread_names(editor.file, known)
+            editor.write([*completed(editor.file, known), *new])
     defective = sum(label.defective for label in new)
     return Mined(found.fixes, defective, len(new) - defective, found.days, found.notes)
 
@@ -57,7 +63,8 @@ def new_labels(
     project: Project, labels: Sequence[Label], found: Findings, progress: Progress
 ) -> list[Label]:
     """What `labels` lack of the findings, with as many clean ones as keep the classes even."""
-    known = match_labels(project, labels, progress).matches
+    judged = match_labels(project, labels, progress).matches
+    known = [*judged, *follow(project, judged, found.files)]
     # Someone may have corrected a mined row by hand, and left its source as it was.
     written = {(label.target, label.commit) for label in labels}
     # A fix overrules a clean label that was mined before it, and nothing else does.
@@ -82,9 +89,9 @@ def read_findings(project: Project, most_fixes: int, progress: Progress = no_pro
         )
     span = min(_LONG_UNTOUCHED, (history.now - history.start) // 2)
     if span < _SHORTEST_UNTOUCHED:
-        return Findings(len(fixes), defective, [], 0, tuple(notes))
+        return Findings(len(fixes), defective, [], 0, tuple(notes), current.files)
     clean = untouched_functions(history, history.now - span)
-    return Findings(len(fixes), defective, clean, span // DAY, tuple(notes))
+    return Findings(len(fixes), defective, clean, span // DAY, tuple(notes), current.files)
 
 
 def read_fixes(

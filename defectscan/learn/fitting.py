@@ -65,7 +65,7 @@ def fit_with_labels(method: Method, data: TrainingData, seed: int, start: Fit) -
     rows, truth = np.vstack([table_rows, evidence.features]), np.append(table_truth, evidence.truth)
     weight = _label_weight(rows, truth, evidence, seed)
     searched = {name: start.settings[name] for name in ("C", "gamma") if name in start.settings}
-    estimator = _ESTIMATORS[method](random_state=seed, **searched)
+    estimator = _ESTIMATORS[method](random_state=seed).set_params(**searched)
     fitted = _fit_estimator(estimator, rows, truth, weight * evidence.weights, pool)
     formula = adjust(fitted.formula, evidence, pool, seed)
     functions = np.vstack([evidence.features, pool])

@@ -17,7 +17,7 @@ Joining = dict[str, dict[str, float]]
 
 YEARS = 3
 # The shipped weights count as much as this many fixed files or functions of the project's own.
-_SHIPPED_WORTH = 300
+SHIPPED_WORTH = 300
 # The signals that say how much code there is. The method's score is their rival.
 _SIZES = ("size", "vocabulary")
 _CODE = "code"
@@ -72,7 +72,7 @@ def _fit_joining(
             examples.append(_labelled_examples(now.function_signals, judged))
         if any(each.has_both for each in examples):
             start = shipped.stages[stage].weights
-            joining[stage] = fit_from_shipped(start, examples, _SHIPPED_WORTH)
+            joining[stage] = fit_from_shipped(start, examples, SHIPPED_WORTH)
     return joining
 
 

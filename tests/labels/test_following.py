@@ -171,3 +171,15 @@ def test_in_a_sparse_checkout_a_new_label_joins_the_teams(shop):
 def test_showing_labels_needs_no_scikit_learn():
     code = "import sys, defectscan.labels.present; sys.exit('scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_name_that_held_a_string_still_matches_and_reaches_no_output(repo):
+    code = 'cache["https://example.invalid/?key=SECRET"] = function (x) {\n  return x + 1;\n};\n'
+    head = repo.commit("Start", {"a.js": code, "a.py": RATE})
+    name = '"cache[""https://example.invalid/?key=SECRET""]"'
+    repo.write({LABELS: f"path,function,label,commit\na.js,{name},defective,{head}\n"})
+    assert (list(shown(repo).values()), listed(repo, "unused")) == (["defective"], [None])
+    assert "SECRET" not in repo.run("label", "list").out
+    repo.run("label", "add", "a.py:rate", "clean")
+    assert "SECRET" not in (repo.path / LABELS).read_text()
+    assert list(shown(repo).values()) == ["defective", "clean"]

@@ -116,3 +116,14 @@ def test_a_partial_clone_counts_the_fixes_that_it_cannot_read(mended, clone):
 def test_mining_needs_commits(repo, folder):
     assert "has no commit yet" in repo.run("label", "mine").err
     assert "needs a git repository" in folder.run("label", "mine").err
+
+
+def test_mining_after_a_rename_labels_no_code_twice(mended):
+    mended.run("label", "mine")
+    mended.git("mv", "a.py", "b.py")
+    mended.commit("Rename")
+    edited = (mended.path / "b.py").read_text() + "\n\ndef more(x):\n    return x\n"
+    mended.commit("Add more", {"b.py": edited})
+    mended.commit("Fix a crash", {"b.py": edited[:-1] + " + 1\n"})
+    mended.run("label", "mine")
+    assert [label[3] for label in labels(mended)] == [None] * 3

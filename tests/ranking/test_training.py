@@ -31,7 +31,7 @@ def risks(repo, *options):
 
 def test_a_project_whose_small_functions_break_learns_that_from_its_years(repo, monkeypatch):
     # Ten fixes a year are few beside the shipped weights, which count as 300.
-    monkeypatch.setattr("defectscan.ranking.tuning._SHIPPED_WORTH", 3)
+    monkeypatch.setattr("defectscan.ranking.tuning.SHIPPED_WORTH", 3)
     small = range(0, 40, 4)
     history(repo, [small] * 3)
     before, for_one_scan = risks(repo), risks(repo, "--train")
@@ -47,7 +47,7 @@ def test_a_project_whose_small_functions_break_learns_that_from_its_years(repo, 
 
 
 def test_years_that_mislead_about_the_last_one_are_not_used(repo, monkeypatch):
-    monkeypatch.setattr("defectscan.ranking.tuning._SHIPPED_WORTH", 3)
+    monkeypatch.setattr("defectscan.ranking.tuning.SHIPPED_WORTH", 3)
     small, large = range(0, 40, 4), range(3, 40, 4)
     history(repo, [small, small, large])
     result = repo.run("train", "--format", "json").json
