@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 
 from defectscan.history.diff.records import ALONE, REPLACED, SAME, FileSide, Piece
-from defectscan.history.places import NUMBER, PROSE, Places
+from defectscan.history.places import NO_CODE, NUMBER, PROSE, Places
 
 _KEPT = NUMBER | PROSE
 
@@ -31,7 +31,7 @@ def _marks_of(piece: Piece, source: "array[int]", places: Places) -> "array[int]
     if piece.kind != REPLACED:
         return array("i", [_between(piece, source, places)]) * piece.size
     there = _slice(source, piece.target, piece.span)
-    chosen = [mark & NUMBER for mark in there if not mark & PROSE] or [m & _KEPT for m in there]
+    chosen = [mark & NUMBER for mark in there if not mark & NO_CODE] or [m & _KEPT for m in there]
     if len(chosen) != piece.size:
         chosen = [chosen[line * len(chosen) // piece.size] for line in range(piece.size)]
     return array("i", chosen)
@@ -43,10 +43,11 @@ def _between(piece: Piece, source: "array[int]", places: Places) -> int:
     below = source[piece.target] if piece.target < len(source) else 0
     upper, lower = places.owners[above & NUMBER], places.owners[below & NUMBER]
     indents = places.indents
-    if upper == lower and (piece.kind != ALONE or upper in indents):
-        return above & (_KEPT if below & PROSE else NUMBER)
     if piece.kind == ALONE:
-        return 0
+        is_nested = upper == lower and upper in indents and piece.span > indents[upper]
+        return above & NUMBER if is_nested else 0
+    if upper == lower:
+        return above & (_KEPT if below & PROSE else NUMBER)
     if upper in indents and piece.span > indents[upper]:
         return above & NUMBER
     if lower in indents and piece.span <= indents[lower]:

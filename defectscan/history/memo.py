@@ -17,7 +17,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile
 
 # Raise it with any change to what a History holds: the tracing, the weights, or what is a test.
-_VERSION = 4
+_VERSION = 5
 
 
 class _StoredHistory(NamedTuple):

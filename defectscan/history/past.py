@@ -133,7 +133,9 @@ class _HistoryReader:
                 f"{odd_dates}."
             )
         reader = LogReader(self._project, known, self._progress)
-        years = years_of_lines(reader.changed_files(following(self._project)), now)
+        years = self._project.config.function_years or years_of_lines(
+            reader.changed_files(following(self._project)), now
+        )
         return _Window(reader, Span(start, now - years * YEAR, now), notes)
 
 

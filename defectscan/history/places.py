@@ -24,12 +24,13 @@ NUMBER = (1 << 27) - 1
 BLANK = 1 << 27
 # Inside a docstring, a long comment or a notebook's output, which a hunk alone does not show.
 PROSE = 1 << 28
+NO_CODE = BLANK | PROSE
 # The very line, and not only one that stood in its place. Of two marks the higher is the surer.
 EXACT = 1 << 29
 
 _LONG_COMMENT = re.compile(rb"\n\+[ \t]*/\*(?s:.*?)\*/")
 _DOCSTRING = re.compile(
-    rb"""(?:\A|:[ \t\r]*)(?:\n\+[ \t\r]*(?:\#.*)?)*+(\n\+[ \t]*[ru]?(\"\"\"|''')(?s:.*?)\2)"""
+    rb"""(?:\A|:[ \t\r]*)(?:\n\+[ \t\r]*(?:\#.*)?(?=\n))*+(\n\+[ \t]*[ru]?(\"\"\"|''')(?s:.*?)\2)"""
 )
 _CELL_SOURCE = re.compile(rb'"cell_type": "code"(?s:.*?)"source": (\[\s*\]|(?s:.*?)\n\+\s*\])')
 

@@ -15,7 +15,7 @@ from defectscan.history.diff.records import FileDiff
 from defectscan.records import Progress
 
 # Raise it with any change to what `history/diff/` makes of a patch.
-DIFF_VERSION = 1
+DIFF_VERSION = 2
 # Changed files for one call to git, and how many such calls run ahead of their reader.
 _BATCH, _AHEAD = 1500, 2
 # A merge may carry a branch's edits after code that moved. It is searched if it is this small.

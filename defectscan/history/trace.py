@@ -15,13 +15,11 @@ import numpy as np
 from defectscan.git.log import Change
 from defectscan.history.carry import carry
 from defectscan.history.diff.records import ALONE, SAME, FileDiff, FileSide
-from defectscan.history.places import BLANK, EXACT, NUMBER, PROSE, Places
+from defectscan.history.places import EXACT, NO_CODE, NUMBER, Places
 from defectscan.history.steps import Step
 
 BACK, FORWARD = 0, 1
 VersionKey = tuple[str, str]
-
-_SKIPPED = BLANK | PROSE
 
 
 class MarkedFile(NamedTuple):
@@ -151,7 +149,7 @@ class Tracer:
             if not piece.edited:
                 continue
             part = marks[piece.code_start : piece.code_start + piece.code_size]
-            code = [mark for mark in part if not mark & _SKIPPED]
+            code = [mark for mark in part if not mark & NO_CODE]
             counts = Counter([owners[mark & NUMBER] for mark in code]) if part else {0: 1}
             for owner, count in counts.items():
                 own = code if len(counts) == 1 else [m for m in code if owners[m & NUMBER] == owner]

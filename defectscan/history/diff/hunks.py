@@ -7,6 +7,7 @@ from typing import NamedTuple
 from defectscan.history.diff.syntax import Syntax, without_comments
 
 _HEADER = re.compile(rb"@@-(\d+)(?:,(\d+))?\+(\d+)(?:,(\d+))?@@")
+_STRING = re.compile(rb"""["']([^"'\n]*)["']""")
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
 # Zero bytes too, which are half of a file in UTF-16.
 _SPACE = b" \t\r\f\0"
@@ -118,6 +119,11 @@ def _read(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
             at = end
         hunks.append(Hunk(*runs))
     return hunks
+
+
+def strings(text: bytes) -> list[bytes]:
+    """White space does count inside these."""
+    return _STRING.findall(text)
 
 
 def is_trivial(code: bytes) -> bool:

@@ -5,9 +5,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from defectscan.history.diff.hunks import Hunk, Link, Run
+from defectscan.history.diff.hunks import Hunk, Link, Run, strings
 
-_STRING = re.compile(rb"""["']([^"'\n]*)["']""")
 _SPARE_COMMA = re.compile(rb",(?=[)\]}]|$)")
 # A formatter changes the indents of a whole file, and a fix those of a block or two.
 _MOST_INDENT_EDITS = 2
@@ -39,11 +38,9 @@ def _is_same_code(old: Run, new: Run) -> bool:
         before, after = (_SPARE_COMMA.sub(b"", each) for each in (before, after))
         if before.translate(None, spare[1:]) != after.translate(None, spare[1:]):
             return False
-    return len(old.code) != len(new.code) or _strings(old) == _strings(new)
-
-
-def _strings(run: Run) -> list[bytes]:
-    return _STRING.findall(b"\n".join(run.text))
+    return len(old.code) != len(new.code) or strings(b"\n".join(old.text)) == strings(
+        b"\n".join(new.text)
+    )
 
 
 def _is_shifted(old: Run, new: Run) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from defectscan.history.diff.hunks import Hunk, Link, Run, is_trivial
+from defectscan.history.diff.hunks import Hunk, Link, Run, is_trivial, strings
 
 # Less than this matches by chance, unless it starts a function.
 _FEWEST_LINES, _FEWEST_BYTES = 3, 40
@@ -47,14 +47,22 @@ def link_moves(hunks: Sequence[Hunk]) -> None:
             with_functions.add(source.file)
     # Where like functions change places, a diff keeps the lines that they share and moves the rest.
     is_shuffle = bool(with_functions) and _all_code(hunks, 0) == _all_code(hunks, 1)
-    for match in matches:
+    reached = -1
+    for match in sorted(matches):
         ends = old.hunk[match.old], new.hunk[match.new]
         if is_shuffle or ends in joined:
             source, target = hunks[ends[0]].old, hunks[ends[1]].new
             # Statements that change their order within a file do something else than before.
-            is_edit = ends[0] != ends[1] and source.file == target.file not in with_functions
+            if ends[0] == ends[1]:
+                is_reordered, reached = match.new < reached and not source.heads, match.new
+            else:
+                is_reordered = source.file == target.file not in with_functions
             for step in range(match.size):
                 was, now = old.at[match.old + step], new.at[match.new + step]
+                is_edit = is_reordered or (
+                    b'"' in source.code[was]
+                    and strings(source.text[was]) != strings(target.text[now])
+                )
                 source.links[was] = Link(target.file, target.start + now, is_edit)
                 target.links[now] = Link(source.file, source.start + was, is_edit)
 

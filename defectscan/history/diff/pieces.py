@@ -31,7 +31,9 @@ def pieces_of(run: Run, other: Run) -> Iterator[Piece]:
             if guides:
                 yield _beside_links(run, start, end, guides)
             elif block.name and not partner:
-                yield _piece(ALONE, run, start, end, run.file, other.start, 0)
+                yield _piece(
+                    ALONE, run, start, end, run.file, other.start, _indent(run, start, end)
+                )
             else:
                 gap = other.start + (len(other.code) if block.start else 0)
                 yield _in_place(run, start, end, other, partner[:2] if partner else (0, 0), gap)
@@ -110,8 +112,12 @@ def _in_place(
     first, last = _code_within(other, *theirs)
     if first < last:
         return _piece(REPLACED, run, start, end, run.file, other.start + first, last - first)
+    return _piece(BETWEEN, run, start, end, run.file, gap, _indent(run, start, end))
+
+
+def _indent(run: Run, start: int, end: int) -> int:
     first, last = _code_within(run, start, end)
-    return _piece(BETWEEN, run, start, end, run.file, gap, run.indent(first) if first < last else 0)
+    return run.indent(first) if first < last else 0
 
 
 def _piece(kind: int, run: Run, start: int, end: int, file: int, target: int, span: int) -> Piece:

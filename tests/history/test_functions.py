@@ -1,0 +1,262 @@
+"""Which commits count for which function."""
+
+import json
+
+import pytest
+
+from defectscan.history.change import read_change
+from defectscan.pipeline.project import open_project
+from defectscan.pipeline.survey import survey
+from tests.conftest import DAY, START
+
+SEND = '''\
+def send(message, retries):
+    """Deliver one message.
+
+    It gives up in the end.
+    """
+    for attempt in range(retries):
+        if message.deliver(attempt, "first class"):
+            log.sent(message)
+        queue.pause(attempt)
+    return message.state
+'''
+KEEP = "def keep(box):\n    box.store(box.size + 1)\n    return box.label\n"
+SEND_FIXED = SEND.replace("range(retries)", "range(retries + 1)")
+PAY = """\
+int pay(struct cart *cart)
+{
+\t/*
+\t   Totals are in cents.
+\t */
+\tif (cart->total > limit(cart->owner, cart->day))
+\t\treturn refuse(cart);
+\treturn charge(cart);
+}
+"""
+
+
+def indented(text):
+    return "".join(f"    {line}" for line in text.splitlines(keepends=True))
+
+
+@pytest.fixture
+def mended(repo):
+    repo.commit("Start", {"all.py": f"{SEND}\n\n{KEEP}"})
+    repo.commit("Fix the last retry", {"all.py": f"{SEND_FIXED}\n\n{KEEP}"})
+    return repo
+
+
+def test_a_fix_is_its_functions_alone_and_knows_the_line_that_it_wrote(mended, pasts):
+    mended.commit("Add", {"all.py": f"import log\nimport queue\n\n{SEND_FIXED}\n\n{KEEP}"})
+    found = pasts(mended)
+    assert (found.fixes("send"), found.fixes("keep")) == (["Fix the last retry"], [])
+    assert found.of("send").fixes[0].wrote == (9,)
+
+
+def test_a_line_that_was_rewritten_is_hit_and_no_longer_the_fixes_own(mended, pasts):
+    mended.commit("Count from 1", {"all.py": SEND.replace("(retries)", "(1, retries + 2)")})
+    [fix] = pasts(mended).of("send").fixes
+    assert (fix.wrote, fix.hit) == ((), (6,))
+
+
+def test_a_function_that_becomes_a_method_of_another_file_takes_its_past(mended, pasts):
+    method = indented(SEND_FIXED.replace("(message, retries)", "(self, message, retries)"))
+    moved = mended.commit("Move", {"all.py": KEEP, "mail.py": f"class Mailer:\n{method}"})
+    found = pasts(mended)
+    assert found.fixes("Mailer.send") == found.fixes("mail.py") == ["Fix the last retry"]
+    assert found.fixes("all.py") == []
+    assert [(m.commit.id, m.old_path) for m in found.of("Mailer.send").moves] == [(moved, "all.py")]
+    assert found.of("mail.py").born == START + DAY
+
+
+def test_a_deleted_functions_fixes_go_to_no_neighbour_and_no_successor(mended, pasts):
+    other = "def weigh(parcel):\n    scale.tare()\n    return scale.read(parcel)\n"
+    mended.commit("Replace", {"all.py": f"{other}\n\n{KEEP}"})
+    found = pasts(mended)
+    assert found.fixes("all.py") == []
+    assert (found.commits("weigh"), found.commits("keep")) == (["Replace"], ["Start"])
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.py", "    for attempt", "    # Each try.\n\n    for attempt"),
+        ("a.py", "pause(attempt)", "pause(attempt)  # In seconds."),
+        ("a.py", "It gives up in the end.", "It gives up.\n    Then it says so."),
+        ("a.py", "log.sent(message)", "log.sent(\n                message,\n            )"),
+        ("a.py", '"first class"', "'first class'"),
+        ("a.py", "\n", "\r\n"),
+        ("a.py", "    ", "\t"),
+        ("a.c", "Totals are in cents.", "Totals are in pence."),
+        ("a.c", "(cart->owner, cart->day)", "(cart->owner,\n\t\t\tcart->day)"),
+        ("a.c", "cart)\n{", "cart) {"),
+    ],
+)
+def test_comments_and_layout_are_no_edit(repo, pasts, path, old, new):
+    text, name = (SEND, "send") if path == "a.py" else (PAY, "pay")
+    assert old in text
+    repo.commit("Start", {path: text})
+    repo.commit("Fix a crash", {path: text.replace(old, new)})
+    found = pasts(repo)
+    assert found.commits(name) == found.commits(path) == ["Start"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("        queue.pause", "    queue.pause"),
+        ("first class", "firstclass"),
+        ("first class", "first class # 2"),
+        ("    return message.state\n", ""),
+        ("def send", "@retrying\ndef send"),
+        (
+            "            log.sent(message)\n        queue.pause(attempt)\n",
+            "            queue.pause(attempt)\n        log.sent(message)\n",
+        ),
+    ],
+)
+def test_what_changes_behaviour_is_an_edit_however_small(repo, pasts, old, new):
+    repo.commit("Start", {"a.py": f"{KEEP}\n\n{SEND}\n\nDONE = finish()\n"})
+    repo.commit("Fix a crash", {"a.py": f"{KEEP}\n\n{SEND.replace(old, new)}\n\nDONE = finish()\n"})
+    found = pasts(repo)
+    assert (found.fixes("send"), found.fixes("keep")) == (["Fix a crash"], [])
+
+
+def test_a_fixs_import_stays_behind_without_the_fix(repo, pasts):
+    repo.commit("Start", {"all.py": f"{SEND}\n\n{KEEP}"})
+    repo.commit("Fix a crash", {"all.py": f"import log\n\n{SEND_FIXED}\n\n{KEEP}"})
+    repo.commit("Move", {"all.py": f"import log\n\n{KEEP}", "mail.py": SEND_FIXED})
+    assert pasts(repo).fixes("all.py") == []
+
+
+@pytest.mark.parametrize("staged", [False, True])
+def test_uncommitted_edits_and_moves_shift_lines_and_lose_nothing(mended, pasts, staged):
+    assert pasts(mended).of("send").fixes[0].wrote == (6,)
+    text = "\n\n" + SEND_FIXED.replace("log.sent", "log.done")
+    mended.write({"all.py": KEEP, "mail.py": text})
+    if staged:
+        mended.git("add", "--all")
+    past = pasts(mended).of("send")
+    assert (past.fixes[0].wrote, past.commits_in_a_year) == ((8,), 2)
+    assert past.moves == [(None, "all.py")]
+
+
+def test_an_uncommitted_file_is_newborn_and_has_no_commit(mended, pasts):
+    mended.write({"new.py": KEEP.replace("keep", "hold").replace("box", "jar")})
+    found = pasts(mended)
+    assert (found.of("new.py").born, found.commits("hold")) == (found.history.now, [])
+    assert found.history.files_last_year.commits.tolist() == [2, 0]
+
+
+@pytest.mark.parametrize("options", [(), ("-x",)])
+def test_a_backport_that_is_merged_back_is_one_fix(repo, pasts, options):
+    repo.commit("Start", {"all.py": f"{SEND}\n\n{KEEP}"})
+    repo.git("branch", "release")
+    later = KEEP.replace("+ 1", "+ 2")
+    repo.commit("Grow", {"all.py": f"{SEND}\n\n{later}"})
+    fix = repo.commit("Fix the last retry", {"all.py": f"{SEND_FIXED}\n\n{later}"})
+    repo.git("switch", "--quiet", "release")
+    repo.git("cherry-pick", *options, fix, GIT_COMMITTER_DATE=f"@{START + 4 * DAY} +0000")
+    repo.git("switch", "--quiet", "main")
+    repo.git("merge", "--quiet", "--no-commit", "release")
+    repo.commit("Join", day=5)
+    assert pasts(repo).fixes("send") == ["Fix the last retry"]
+
+
+def test_a_subtree_keeps_its_past_under_its_folder(mended, pasts):
+    library = mended.git("rev-parse", "HEAD")
+    mended.git("switch", "--quiet", "--orphan", "app")
+    mended.commit("Start the app", {"all.py": "def run(app):\n    return app.go()\n"})
+    mended.git("merge", "-s", "ours", "--no-commit", "--allow-unrelated-histories", library)
+    mended.git("read-tree", "--prefix=lib/", "-u", library)
+    mended.commit("Add the library")
+    found = pasts(mended)
+    assert (found.fixes("lib/all.py"), found.fixes("all.py")) == (["Fix the last retry"], [])
+
+
+def test_an_octopus_merge_brings_each_branchs_fix(repo, pasts):
+    names = ["one", "two", "three"]
+    text = "\n\n".join(KEEP.replace("keep", name).replace("box", f"{name}_box") for name in names)
+    repo.commit("Start", {"a.py": text})
+    for name in names:
+        repo.git("switch", "--quiet", "--create", name, "main")
+        repo.commit(f"Fix a crash in {name}", {"a.py": text.replace(f"{name}_box.size", "0")})
+    repo.git("merge", "--quiet", "--no-commit", "one", "two")
+    repo.commit("Join")
+    assert len(repo.git("log", "-1", "--format=%P").split()) == 3
+    assert [pasts(repo).fixes(name) for name in names] == [[f"Fix a crash in {n}"] for n in names]
+
+
+def notebook(code, output):
+    cell = {"cell_type": "code", "outputs": [{"text": output}], "source": code.splitlines(True)}
+    return json.dumps({"cells": [cell], "nbformat": 4}, indent=1)
+
+
+def test_a_notebooks_code_has_a_past_and_its_output_is_no_edit(repo, pasts):
+    repo.commit("Start", {"a.ipynb": notebook(f"{SEND}\n{KEEP}", ["1"])})
+    repo.commit("Fix a crash", {"a.ipynb": notebook(f"{SEND_FIXED}\n{KEEP}", ["2", "3"])})
+    repo.commit("Fix a leak", {"a.ipynb": notebook(f"{SEND_FIXED}\n{KEEP}", ["4"])})
+    found = pasts(repo)
+    assert found.fixes("send") == found.fixes("a.ipynb") == ["Fix a crash"]
+    assert found.fixes("keep") == []
+
+
+def test_a_binary_version_loses_nothing_that_came_after_it(repo, pasts):
+    repo.commit("Start", {"a.py": bytes(range(256)) * 9})
+    repo.commit("Write", {"a.py": SEND})
+    repo.commit("Fix a crash", {"a.py": SEND_FIXED})
+    assert pasts(repo).fixes("send") == ["Fix a crash"]
+
+
+def test_before_a_huge_version_fixes_are_the_files_and_a_note_says_so(mended, pasts):
+    mended.commit("Paste", {"all.py": SEND_FIXED + "# data\n" * 400_000})
+    mended.commit("Cut", {"all.py": SEND_FIXED})
+    found = pasts(mended)
+    assert (found.fixes("all.py"), found.fixes("send")) == (["Fix the last retry"], [])
+    assert "all.py" in found.history.notes[0]
+
+
+def test_the_users_diff_settings_change_nothing(mended, pasts, tmp_path, monkeypatch):
+    (tmp_path / "attributes").write_text("* -diff\n")
+    settings = (
+        "[diff]\nnoprefix=true\ncontext=9\ninterHunkContext=9\nexternal=false\nrenames=copies"
+    )
+    attributes = f"[core]\nattributesFile={(tmp_path / 'attributes').as_posix()}"
+    (tmp_path / "config").write_text(f"{settings}\n[color]\nui=always\n{attributes}\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
+    mended.write({".git/info/attributes": "*.py diff=odd\n"})
+    mended.git("config", "diff.odd.textconv", "false")
+    assert pasts(mended).of("send").fixes[0].wrote == (6,)
+
+
+def test_a_repository_of_sha256_ids_is_read(folder, repo, pasts):
+    repo.path = folder.path
+    repo.git("init", "--quiet", "--object-format=sha256")
+    repo.commit("Start", {"a.py": SEND})
+    repo.commit("Fix a crash", {"a.py": SEND_FIXED})
+    repo.write({"a.py": f"\n{SEND_FIXED}"})
+    assert pasts(repo).of("send").fixes[0].wrote == (7,)
+
+
+def test_in_a_busy_project_old_fixes_count_for_the_file_that_got_the_code(
+    mended, pasts, monkeypatch
+):
+    monkeypatch.setattr("defectscan.history.timeline._MOST_CHANGED_FILES", 0)
+    mended.commit("Move", {"all.py": KEEP, "mail.py": SEND_FIXED}, day=1200)
+    found = pasts(mended)
+    assert found.history.functions_start == START + (1200 - 730) * DAY
+    assert (found.fixes("mail.py"), found.fixes("all.py")) == (["Fix the last retry"], [])
+    assert found.fixes("send") == []
+    mended.write({".defectscan/config.toml": "function-years = 8\n"})
+    assert pasts(mended).fixes("send") == ["Fix the last retry"]
+
+
+def test_a_change_is_its_edits_without_its_moves(mended):
+    base = mended.git("rev-parse", "HEAD")
+    mended.write({"all.py": KEEP, "mail.py": SEND_FIXED.replace("retries + 1", "3")})
+    with open_project(mended.path) as project:
+        change = read_change(project, base, survey(project).files)
+    [found] = change.functions
+    assert (found.path, found.function.name, found.wrote) == ("mail.py", "send", (6,))
+    assert (found.origin[0], change.removed, change.lines) == ("all.py", {"all.py": {6}}, 2)
