@@ -11,3 +11,9 @@ class UnmeasurableError(Exception):
 
 class ExhaustedError(UnmeasurableError):
     """Time or memory ran out, so another run may do better, and no cache may remember this."""
+
+
+def describe_os_error(error: OSError) -> str:
+    """A full disk or a lack of processes is the machine's to mend, and no bug of ours."""
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}."

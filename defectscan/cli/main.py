@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from defectscan.errors import UserError
+from defectscan.errors import UserError, describe_os_error
 from defectscan.report.formats.text import printable
 
 _BAD_INPUT, _BUG, _INTERRUPTED = 2, 3, 130
@@ -44,9 +44,7 @@ def run(arguments: Sequence[str]) -> int:
         _complain(f"defectscan: {error}")
         return _BAD_INPUT
     except OSError as error:
-        # A full disk or a lack of processes is the machine's to mend, and no bug of ours.
-        place = f"{error.filename}: " if error.filename else ""
-        _complain(f"defectscan: {place}{error.strerror or error}.")
+        _complain(f"defectscan: {describe_os_error(error)}")
         return _BAD_INPUT
     except Exception:
         import traceback
