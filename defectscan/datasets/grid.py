@@ -135,7 +135,7 @@ def _arff_rows(data: Sequence[tuple[int, str]], kinds: Sequence[str], path: str)
 
 def _with_commas(row: str) -> str:
     """Weka lets blanks stand between values and a comment end a row, and liac-arff does not."""
-    tokens = [token for token in _TOKEN.findall(row) if not token.startswith("%")]
+    tokens: list[str] = [token for token in _TOKEN.findall(row) if not token.startswith("%")]
     if tokens[0] == "{":
         values = [token for token in tokens[1:] if token != ","]
         if values[-1:] != ["}"] or len(values) % 2 == 0:

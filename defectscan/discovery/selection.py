@@ -36,7 +36,7 @@ class Selection:
         self._attributes = Attributes(tree)
         self._exclude_now = compile_patterns(exclude, "--exclude")
         # For each folder, the packages that it is in, the nearest first.
-        self._packages = {"": (package_of("", config),)}
+        self._packages: dict[str, tuple[Package, ...]] = {"": (package_of("", config),)}
         self._notes: dict[str, list[str]] = {}
         self.look_at(lambda: tree)
 

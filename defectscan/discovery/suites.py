@@ -21,8 +21,8 @@ _USES_A_FRAMEWORK = re.compile(
         | [Mm]initest | Xunit | NUnit | PHPUnit | gtest | vitest | testing\.(T|B|TB) | Test::More
         | (EXPECT|ASSERT)_[A-Z]+ | assert(Equals?|True|That|_equal|_eq) )\b
     | @Test\b | \[(Test|Fact|Theory|TestMethod)\b | \#\[(\w+::)?test\b | \#\[cfg\(test\)
-    | ^\s*(async\ )?def\ test_ | ^\s*(describe|it|test)(\.\w+)?[(\ ]\s*["'`]
-    | ^\s*describe\ [A-Z] | \bexpect\(.*\)\.to
+    | ^[\ \t]*(async\ )?def\ test_ | ^[\ \t]*(describe|it|test)(\.\w+)?[(\ ]\s*["'`]
+    | ^[\ \t]*describe\ [A-Z] | \bexpect\(.*\)\.to
     | (from\ |require[(\ ])["']((node:)?(assert|test)|ava|tape?|chai|@playwright/test|\w+_helper)\b
     """
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from defectscan.config import PYPROJECT_FILE
 from defectscan.discovery.selection import LINK, Selection
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
@@ -10,6 +11,7 @@ from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
+from defectscan.storage import PROJECT_FOLDER
 
 # A larger file without a suffix is a program or data, and each scan would read it for nothing.
 _MAX_SCRIPT_BYTES = 1 << 20
@@ -42,7 +44,12 @@ def selection_of(project: Project) -> Selection:
 
 def package_notes(project: Project) -> list[str]:
     """What the packages of a monorepo set in vain, since only the root's setting is read."""
-    return selection_of(project).notes(project.tree.paths)
+    settings = [
+        path
+        for path in project.tree.paths
+        if path.endswith(f"/{PYPROJECT_FILE}") or f"/{PROJECT_FOLDER}/" in path
+    ]
+    return selection_of(project).notes(settings) if settings else []
 
 
 def _survey(
