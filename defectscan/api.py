@@ -20,6 +20,7 @@ from defectscan.model.store import known_method
 from defectscan.pipeline.project import Options
 from defectscan.ranking import explain as explaining
 from defectscan.ranking import scan as scanning
+from defectscan.records import no_progress
 from defectscan.report.backtest import data as backtest_data
 from defectscan.report.backtest.data import BacktestDocument
 from defectscan.report.check import data as check_data
@@ -167,7 +168,7 @@ def backtest(
     _require_positive("months", months)
     what, how = backtesting.BacktestOptions(months, _method(model), train), _options(**shared)
     with _user_errors():
-        return backtest_data.document(backtesting.backtest(Path(path), what, how))
+        return backtest_data.document(backtesting.backtest(Path(path), what, how, no_progress))
 
 
 def _options(
@@ -186,7 +187,7 @@ def _paths(paths: AnyPaths) -> list[Path]:
 
 
 def _method(model: str | None) -> str | None:
-    return None if model is None else known_method(model)
+    return None if model is None else known_method(model.lower())
 
 
 def _require_positive(name: str, count: int | None) -> None:
