@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
+from defectscan.history.edits import make_edits
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.log import LogReader, following
 from defectscan.history.timeline import ancestry
 from defectscan.pipeline.project import Project
@@ -26,17 +28,23 @@ def count_fixes(
     commits = [commit for commit in route.timeline if reached_at.get(commit.id)]
     is_source = following(project)
     follows = cache(lambda path: is_source(path) and is_counted(path))
-    log = LogReader(project, commits, progress).log(follows, FixFinder(project))
-    edits, indices, notes = log.edits
+    finder = FixFinder(project)
+    paths = changed_paths(project, commits)
+    decisions = finder.decide(commits, paths).by_commit
+    # Lines cost the most to read, and only those of fixes tell a backport or a mere move.
+    fixes = [c for c in commits if c.id in decisions and decisions[c.id].is_fix]
+    steps = LogReader(project, fixes, progress).steps(follows)
+    diffs = {commit.id: own[0].diff for commit, own in steps if own[0].diff}
+    edits, indices, notes = make_edits(commits, paths, diffs, finder)
     landed: dict[str, int] = {}
-    for commit, _ in log.commits:
-        if commit.id in indices and (edit := edits[indices[commit.id]]).is_fix and edit.lines:
-            index = reached_at[commit.id]
-            landed[edit.lead.id] = min(index, landed.get(edit.lead.id, index))
+    for id_ in (id_ for id_, diff in diffs.items() if diff.lines):
+        lead, index = edits[indices[id_]].lead.id, reached_at[id_]
+        landed[lead] = min(index, landed.get(lead, index))
+    unread = sum(len(commit.parents) < 2 for commit in commits) - len(paths)
     counts = Counter(landed.values())
     gaps = [
-        f"This clone lacks the files of {counted(log.unread, 'commit')}, so any fixes among them "
+        f"This clone lacks the files of {counted(unread, 'commit')}, so any fixes among them "
         "are not counted. Use a full clone."
     ]
     each = [counts[index] if index else None for index in range(len(route.stops))]
-    return each, [*notes, *(gaps if log.unread else ())]
+    return each, [*notes, *(gaps if unread else ())]

@@ -140,3 +140,16 @@ def test_bad_input_is_named(shop, folder, clone):
 
 def test_a_repository_without_commits_has_no_trend(repo):
     assert "no commit yet" in repo.run("trend").err
+
+
+def test_a_backport_that_is_merged_back_is_not_counted_again(shop):
+    shop.git("branch", "1.x")
+    fix = edit(shop, "Fix the total", "cart.py")
+    shop.git("tag", "v1.1")
+    shop.git("checkout", "--quiet", "1.x")
+    shop.git("cherry-pick", "--no-commit", fix)
+    shop.commit("[1.x] Fix the total")
+    shop.git("checkout", "--quiet", "main")
+    shop.git("merge", "--no-ff", "--no-commit", "1.x")
+    release(shop, "v1.2", "Merge branch '1.x'", {})
+    assert column(trend(shop), "fixes") == [None, 1, 0]

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from defectscan.git.log import Commit
@@ -10,7 +11,7 @@ from defectscan.history.fixes.ignored import ignored_commits
 from defectscan.history.fixes.merges import PullRequest, find_pull_requests
 from defectscan.history.fixes.message import Kind, Verdict, is_chore, split_subject
 from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, Rule, is_product_source
-from defectscan.history.fixes.tickets import TICKETS_FILE, Tickets, format_tickets, parse_tickets
+from defectscan.history.fixes.tickets import TICKETS_FILE, parse_tickets
 from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project
 from defectscan.wording import percent
@@ -42,17 +43,22 @@ class Decisions(NamedTuple):
 
 
 class FixFinder:
-    def __init__(self, project: Project, tickets: Tickets | None = None) -> None:
-        """`tickets` stand in for those that the project has stored."""
+    def __init__(self, project: Project, tickets: bytes | None = None) -> None:
+        """`tickets` stands in for the content of the project's stored file."""
         if tickets is None:
             # Today's, like the configuration: they say how to read the past.
-            tickets = parse_tickets(project.work_tree.read_project_file(TICKETS_FILE))
-        pattern = project.config.fix_pattern
-        self._rule = Rule(pattern, tickets)
+            tickets = project.work_tree.read_project_file(TICKETS_FILE) or b""
+        self._tickets = tickets
+        self._pattern = project.config.fix_pattern
         self._ignored = ignored_commits(project.tree)
-        settings = ascii((_VERSION, pattern, sorted(self._ignored))).encode()
+        settings = ascii((_VERSION, self._pattern, sorted(self._ignored))).encode()
         # All that its decisions depend on beside the commits, for the key of a cache.
-        self.stamp = hashlib.sha256(settings + format_tickets(tickets)).hexdigest()
+        self.stamp = hashlib.sha256(settings + tickets).hexdigest()
+
+    @cached_property
+    def _rule(self) -> Rule:
+        """Made late, since a scan that the cache answers need not parse the tickets."""
+        return Rule(self._pattern, parse_tickets(self._tickets))
 
     def decide(self, commits: Sequence[Commit], paths: Paths) -> Decisions:
         """`commits` come oldest first, with merges. Each id in `paths` gets a decision."""

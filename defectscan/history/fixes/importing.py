@@ -14,6 +14,7 @@ from defectscan.history.fixes.decide import FixFinder, Paths
 from defectscan.history.fixes.exports import GH_COMMAND, Export, read_export
 from defectscan.history.fixes.kinds import SortedExport, sort_exports
 from defectscan.history.fixes.merges import find_pull_requests
+from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.fixes.rule import (
     is_product_source,
     tickets_of_commit,
@@ -26,7 +27,6 @@ from defectscan.history.fixes.tickets import (
     parse_tickets,
     split_ticket,
 )
-from defectscan.history.steps import read_commit_changes
 from defectscan.history.timeline import HORIZON_YEARS, read_timeline
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.stored import editing_stored, sparse_note
@@ -66,11 +66,10 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
         notes = [*_untied(found, named, timeline, is_shallow), *_cut_short(exports)]
         after = before.updated(incoming)
         recent = [c for c in timeline if c.time > timeline[-1].time - HORIZON_YEARS * YEAR]
-        changes = read_commit_changes(repository, recent, project.cache)[0]
-        plain = [c.id for c in recent if len(c.parents) < 2 and c.id in changes]
-        paths = {id_: [change.path for change in changes[id_][0]] for id_ in plain}
-        old, new = (_fixes(FixFinder(project, each), recent, paths) for each in (before, after))
-        file.write(format_tickets(after))
+        paths = changed_paths(project, recent)
+        contents = file.data or b"", format_tickets(after)
+        old, new = (_fixes(FixFinder(project, each), recent, paths) for each in contents)
+        file.write(contents[1])
     return Imported(
         exports=found,
         new=len(after.is_bug) - len(before.is_bug),

@@ -1,6 +1,7 @@
 """Which tickets of an export are bugs, by their types and labels."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
@@ -111,11 +112,11 @@ def _tells_no_kind(label: str) -> bool:
 
 
 def _words(kind: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", kind.casefold()))
+    return set(re.findall(r"[^\W_]+", _folded(kind)))
 
 
 def _folded(kind: str) -> str:
-    return " ".join(kind.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", kind).casefold().split())
 
 
 def _kinds(export: Export) -> Counter[str]:

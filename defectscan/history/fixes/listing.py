@@ -33,6 +33,8 @@ class FixList(NamedTuple):
     # Newest first, with those that are no fix.
     commits: list[ListedCommit]
     since: int
+    # A busy project has its lines read for fewer years. An older commit has no functions.
+    functions_since: int
     notes: tuple[str, ...]
 
 
@@ -54,7 +56,9 @@ def list_fixes(target: str, revision: str | None, options: Options, progress: Pr
     number = history.number_of(named.path, function) if named and function else None
     is_whole = scope.folders == ("",)
     typed = "" if is_whole else target or f"{Path.cwd().name}/"
-    return FixList(typed, _listed(history, scope, number), history.start, history.notes)
+    since = history.functions_start if function else history.start
+    listed = _listed(history, scope, number)
+    return FixList(typed, listed, since, history.functions_start, history.notes)
 
 
 def _listed(history: History, scope: Scope, function: int | None) -> list[ListedCommit]:

@@ -117,22 +117,3 @@ def _is_bug_entry(path: str) -> bool:
 def is_product_source(path: str) -> bool:
     """By name alone, so that what counts as a fix does not move with a scan's options."""
     return language_of(path) is not None and kind_by_name(path) is None
-
-
-class FixRule:
-    """Judges a commit by its own message alone."""
-
-    def __init__(self, pattern: str | None = None) -> None:
-        self.pattern = pattern
-        self._rule = Rule(pattern, Tickets({}))
-
-    def matches(self, subject: str) -> bool:
-        commit = Commit("", (), 0, "", subject)
-        return self._rule.of_commit(commit, split_subject(subject), ()).is_fix
-
-    def is_fix(self, commit: Commit, paths: Iterable[str]) -> bool:
-        return (
-            len(commit.parents) == 1
-            and self.matches(commit.subject)
-            and sum(map(is_product_source, paths)) <= MOST_FILES_IN_A_FIX
-        )

@@ -9,7 +9,8 @@ from defectscan.spreadsheet import decode_text, parse_sheet, read_label
 
 TICKETS_FILE = ".defectscan/tickets.csv"
 
-_NAME = re.compile(r"(?:#|GH-)?(\d{1,9})|([A-Z][A-Z0-9_]{1,30})-(\d{1,9})")
+# A table that went through a spreadsheet or pandas may have 7.0 for 7.
+_NAME = re.compile(r"(?:#|GH-)?(\d{1,9})(?:\.0)?|([A-Z][A-Z0-9_]{1,30})-(\d{1,9})")
 _LINK = re.compile(r"HTTPS?://\S+/(?:ISSUES|BROWSE|WORK_ITEMS)/([^/?#]+)\S*")
 
 

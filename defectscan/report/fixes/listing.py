@@ -29,7 +29,8 @@ def fixes_json(found: FixList, with_others: bool) -> str:
         for each in found.commits
         if each.is_fix or with_others
     ]
-    return render_json({"commits": commits})
+    days = {"since": day_of(found.since), "functions_since": day_of(found.functions_since)}
+    return render_json({**days, "commits": commits})
 
 
 def fixes_text(found: FixList, with_others: bool, screen: Screen) -> str:
@@ -41,6 +42,8 @@ def fixes_text(found: FixList, with_others: bool, screen: Screen) -> str:
         f"{counted(len(found.commits) - fixes, 'other commit')} changed "
         f"{printable(found.target) or 'the source'} since {day_of(found.since)}."
     )
+    if any(found.since <= each.commit.time < found.functions_since for each in shown):
+        summary += f" Before {day_of(found.functions_since)} they are followed by file alone."
     if len(shown) < len(found.commits):
         summary += " Add --all to see why the others do not count."
     return "\n".join([*lines, *[""] * bool(lines), *textwrap.wrap(summary, screen.width), ""])

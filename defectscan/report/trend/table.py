@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from rich.table import Table
 
+# The two columns of numbers, the gaps, and a line's number.
+_AROUND = 22
 _KEY = (
     "Lines are those in functions. Tangled is the share of them in functions that 'check' would "
     "refuse as new code. Fixes are those that landed since the row above."
@@ -26,8 +28,8 @@ def trend_table(trend: Trend, screen: Screen) -> str:
         _points(trend.points),
         "",
         plain(_KEY, "dim"),
-        *_movers(f"Got worse since {since}", trend.worse),
-        *_movers(f"Got better since {since}", trend.better),
+        *_movers(f"Got worse since {since}", trend.worse, screen),
+        *_movers(f"Got better since {since}", trend.better, screen),
         "",
         plain(closing_sentence(trend.points)),
     )
@@ -47,10 +49,13 @@ def _points(points: Sequence[Point]) -> "Table":
     return table
 
 
-def _movers(title: str, movers: Sequence[Mover]) -> Iterator["RenderableType"]:
+def _movers(title: str, movers: Sequence[Mover], screen: Screen) -> Iterator["RenderableType"]:
     if not movers:
         return
     table = bare_table(">Tangle", ">Was", "Function")
+    width = max(len(mover.place.function.name) for mover in movers)
+    if width + max(len(mover.place.path) for mover in movers) + _AROUND > screen.width:
+        width = 0
     for mover in movers:
         path, function = mover.place
         place = f"{path}:{function.start_line}" if mover.after else path
@@ -58,6 +63,6 @@ def _movers(title: str, movers: Sequence[Mover]) -> Iterator["RenderableType"]:
             str(mover.after.function.tangle) if mover.after else "gone",
             str(mover.before.function.tangle) if mover.before else "new",
             # In one cell, a long pair breaks between the two and not inside either.
-            plain(f"{function.name}  ") + plain(place, "dim"),
+            plain(f"{function.name:{width}}  ") + plain(place, "dim"),
         )
     yield from ("", plain(title, "bold"), table)

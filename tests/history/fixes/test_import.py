@@ -71,11 +71,12 @@ def test_an_import_changes_the_next_scan_and_says_by_how_much(shop):
         JIRA.upper(),
         JIRA.lower(),
         JIRA + JIRA,
+        JIRA.replace("Bug", "\uff22\uff55\uff47", 1),
         "Exported from Jira\n\n" + JIRA,
         JIRA.replace("Tax", "x" * 200_000),
         "Issue Type,Issue key,Issue Type\nBug,SHOP-1,Bug\nStory,SHOP-2,\n,SHOP-4,Bug\n",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_export_reads_the_same_however_it_was_saved(shop, content):
     assert bring(shop, content).code == 0
@@ -88,7 +89,7 @@ def test_an_export_reads_the_same_however_it_was_saved(shop, content):
         (GITHUB, "#7,yes\n#9,no\n#12,yes\n"),
         (GITHUB.encode("utf-16"), "#7,yes\n#9,no\n#12,yes\n"),
         (GITLAB, "#7,yes\n#9,no\n"),
-        ("ID,IID,Type,Labels\n9001,7,Issue,bug\n9002,9,Issue,\n", "#7,yes\n"),
+        ("ID,IID,Type,Labels\n9001,7.0,Issue,bug\n9002,9,Issue,\n", "#7,yes\n"),
         ("# Our bugs\nshop-1\n\n#7, 12\n", "#7,yes\n#12,yes\nSHOP-1,yes\n"),
         ("Issue key\nSHOP-1\nhttps://example.invalid/browse/SHOP-4\n", "SHOP-1,yes\nSHOP-4,yes\n"),
         (OF_JIRA, "SHOP-1,yes\nSHOP-2,no\nSHOP-4,yes\n"),
