@@ -83,8 +83,9 @@ def _if_telling(history: History | None, notes: list[str]) -> History | None:
         return None
     if (summary := summarise(history)) and hardly_any_fix(history):
         notes.append(
-            f"{summary.fixes:,} of {counted(summary.commits, 'commit')} to source match the fix "
-            "pattern, so the ranking leans on the other signals, and the level of the risks is "
-            "that of other projects. Set 'fix-pattern' to the words that your fixes use."
+            f"{summary.fixes:,} of {counted(summary.commits, 'commit')} to source count as fixes, "
+            "so the ranking leans on the other signals, and the level of the risks is that of "
+            "other projects. 'defectscan fixes list --all' says why. Bring in your tracker's bugs "
+            "with 'defectscan fixes import', or set 'fix-pattern' to the words that your fixes use."
         )
     return history

@@ -46,7 +46,7 @@ class Ranking:
         self.risks = assess(evidence)
         self.untested = Untested(evidence, self.risks, coverage)
         self.pasts = Pasts(evidence.history)
-        self._reasons = Reasons(self.risks)
+        self._reasons = Reasons(evidence, self.risks)
         files, scores = evidence.files, self.risks.files.log_odds.tolist()
         self._order = sorted(range(len(files)), key=lambda i: (-scores[i], files[i].path))
         self._ranks = {index: rank for rank, index in enumerate(self._order, 1)}
@@ -91,7 +91,7 @@ class Ranking:
                 functions[row],
                 risks.item(row),
                 code_risks.item(row),
-                self._reasons.of_function(row, past[0]),
+                self._reasons.of_function(row, past),
                 *past,
                 self.labels.get(row),
                 *self.untested.of_function(row),

@@ -5,6 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from defectscan.ranking.activity import Indices
+from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.pasts import ShownPast
 from defectscan.ranking.records import RankedFunction, Reason
 from defectscan.ranking.risks import Risks
 from defectscan.wording import listed
@@ -15,26 +18,27 @@ _MOST_OF_A_FUNCTION = 3
 _MOST_NAMES = 3
 # These all say that a function has been worked on of late, so it gets the first that has words.
 _RECENT_WORK = ("commits", "last_edit", "churn")
-# These are told whatever they weigh, since a reader looks for them.
-_ALWAYS_TOLD = ("fixes", *_RECENT_WORK, "size")
+# These are told whatever they weigh, since a reader looks for them. The last three are its size.
+_ALWAYS_TOLD = ("fixes", *_RECENT_WORK, "size", "code", "vocabulary")
 
 
 class Reasons:
-    def __init__(self, risks: Risks) -> None:
-        self._files, self._functions = risks.files, risks.functions
+    """JSON has the reasons of every function, so those that many share are worded once."""
 
-    def of_function(self, row: int, commits: int) -> list[Reason]:
+    def __init__(self, evidence: Evidence, risks: Risks) -> None:
+        self._evidence, self._files, self._functions = evidence, risks.files, risks.functions
+        self._sizes: dict[tuple[int, int], list[Reason]] = {}
+        self._of_their_files: dict[tuple[int, str], list[Reason]] = {}
+
+    def of_function(self, row: int, past: ShownPast) -> list[Reason]:
         """Its own past, its size, and if there is room the weightiest of what else raises it."""
-        words = self._functions.words
-        # Of a single commit, its month says more than its count.
-        names = _RECENT_WORK if commits > 1 else _RECENT_WORK[1:]
-        work = next(filter(None, (words(row, name) for name in names)), None) if commits else None
-        own = [said for said in (words(row, "fixes"), work, words(row, "size")) if said]
-        reasons = [Reason(said.text, said.brief, True) for said in own]
-        for name in self._raising[row] if len(own) < _MOST_OF_A_FUNCTION else ():
-            if (said := words(row, name)) and said not in own:
-                return [*reasons, Reason(*said)]
-        return reasons
+        commits, fixes, older_fixes = past
+        reasons = self._told(row, ["fixes"]) if fixes or older_fixes else []
+        if commits:
+            # Of a single commit, its month says more than its count.
+            reasons += self._told(row, _RECENT_WORK if commits > 1 else _RECENT_WORK[1:])
+        reasons += self._size(row)
+        return reasons + self._other(row) if len(reasons) < _MOST_OF_A_FUNCTION else reasons
 
     def of_file(self, index: int, functions: Sequence[RankedFunction]) -> list[Reason]:
         """What raises the file above a usual one, the most first. Failing that, why it is low."""
@@ -48,15 +52,40 @@ class Reasons:
         size = [] if reasons else [words(index, "vocabulary")]
         return [*_labelled(functions), *reasons, *(Reason(*said) for said in size if said)]
 
+    def _told(self, row: int, names: Sequence[str], is_own: bool = True) -> list[Reason]:
+        """The words of the first of those signals that has any."""
+        for name in names:
+            if said := self._functions.words(row, name):
+                return [Reason(said.text, said.brief, is_own)]
+        return []
+
+    def _size(self, row: int) -> list[Reason]:
+        counts = self._evidence.functions[row].counts
+        if (key := (counts.lines, counts.cyclomatic_complexity)) not in self._sizes:
+            self._sizes[key] = self._told(row, ["size"])
+        return self._sizes[key]
+
+    def _other(self, row: int) -> list[Reason]:
+        names, order, counts = self._raising
+        for column in order[row, : counts[row]].tolist() if counts[row] else ():
+            if (name := names[column]).startswith("file_"):
+                if (key := (self._evidence.file_of.item(row), name)) not in self._of_their_files:
+                    self._of_their_files[key] = self._told(row, [name], is_own=False)
+                told = self._of_their_files[key]
+            else:
+                told = self._told(row, [name], is_own=False)
+            if told:
+                return told
+        return []
+
     @cached_property
-    def _raising(self) -> list[list[str]]:
-        """For each function, the other signals that raise it, the weightiest first."""
+    def _raising(self) -> tuple[list[str], Indices, list[int]]:
+        """The other signals; for each function their order by weight, and how many raise it."""
         parts = self._functions.parts
-        names = np.array([name for name in parts if name not in _ALWAYS_TOLD], dtype=object)
+        names = [name for name in parts if name not in _ALWAYS_TOLD]
         table = np.column_stack([parts[name] for name in names])
-        ordered = names[np.argsort(-table, axis=1, kind="stable")].tolist()
         counts = (table > _NOTABLE).sum(axis=1).tolist()
-        return [row[:count] for row, count in zip(ordered, counts, strict=True)]
+        return names, np.argsort(-table, axis=1, kind="stable"), counts
 
 
 def _naming(ranked: RankedFunction) -> Reason:

@@ -16,7 +16,7 @@ class Reason(NamedTuple):
     # The same in a few words of our own, for a table.
     brief: str
     # True for the reason of a file that names its riskiest function, and for those of a function
-    # that do not come from its file.
+    # that tell of its own past and size.
     is_of_function: bool = False
 
 

@@ -17,7 +17,7 @@ from defectscan.report.scan.csv import scan_csv
 from defectscan.report.scan.data import document
 from defectscan.report.scan.markdown import scan_markdown
 from defectscan.report.scan.table import scan_table
-from tests.report.samples import OF_FOLDERS, OF_FUNCTIONS, PLAN, SCAN, SURVEY
+from tests.report.samples import OF_FOLDERS, OF_FUNCTIONS, PLAN, SCAN, SURVEY, ranked
 
 
 def sarif(scan):
@@ -69,3 +69,10 @@ def test_a_table_fits_the_screen(width):
     for table in (*tables, metrics_table(SURVEY, screen)):
         assert max(map(len, table.splitlines())) <= width
         assert "…" not in table
+
+
+@pytest.mark.parametrize("path", ["plain.py", "caf\xe9.py", "\U0001f600.py", "caf\udce9.py"])
+def test_json_is_ascii_and_keeps_any_name(path):
+    text = render_json(document(SCAN._replace(files=[ranked(1, path, 0.5, 10)])))
+    assert text.isascii() and text.startswith('{"schema": 1, "model": {')
+    assert json.loads(text)["files"][0]["path"] == path

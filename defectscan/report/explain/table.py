@@ -100,6 +100,8 @@ def _advice_and_fixes(
         is_cut = len(found.fixes) < total
         heading = f"The latest {len(found.fixes)} of its {total:,} fixes" if is_cut else "Its fixes"
         since = found.history.functions_since if found.is_of_function else found.history.since
+        if is_cut:
+            heading += " ('defectscan fixes list' has them all)"
         yield heading, _fixes(found, subject) if found.fixes else plain(f"None since {since}.")
 
 

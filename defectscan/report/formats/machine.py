@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -15,10 +16,14 @@ SCHEMA = 1
 
 
 def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
-    """ASCII alone, so that any name survives. A value that is unknown is None, never nan."""
+    """ASCII alone, so that any name survives. A Struct has a `schema` field of its own."""
+    if isinstance(document, msgspec.Struct):
+        # On a large scan msgspec is ten times as quick, but it cannot write other names as ASCII.
+        with suppress(UnicodeEncodeError):
+            if (data := msgspec.json.encode(document)).isascii():
+                return inert_json(msgspec.json.format(data, indent=0).decode()) + "\n"
     keys = msgspec.to_builtins(document) if isinstance(document, msgspec.Struct) else document
-    text = json.dumps({"schema": SCHEMA, **keys}, allow_nan=False, check_circular=False)
-    return inert_json(text) + "\n"
+    return inert_json(json.dumps({"schema": SCHEMA, **keys}, allow_nan=False)) + "\n"
 
 
 def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:
