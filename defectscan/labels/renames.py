@@ -1,9 +1,8 @@
 """Where git says that a file went. A label with no commit and no fingerprint has only its path."""
 
-import os
 from contextlib import suppress
 
-from defectscan.git.repository import GitError, Repository
+from defectscan.git.repository import GitError, Repository, from_git
 from defectscan.pipeline.project import Project
 
 _MOST_STEPS = 10
@@ -34,5 +33,5 @@ def _next_path(repository: Repository, revision: str | None, path: str) -> str:
 
 def _renames(output: bytes) -> dict[str, str]:
     """Each rename is three fields: its status, the old path and the new one."""
-    fields = os.fsdecode(output).split("\0")
+    fields = from_git(output).split("\0")
     return dict(zip(fields[1::3], fields[2::3], strict=True))

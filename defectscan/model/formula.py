@@ -61,13 +61,16 @@ class Formula(NamedTuple):
 
     def log_odds(self, features: Floats) -> Floats:
         # Rounding in a matrix product depends on a row's place. Equal functions must tie exactly.
-        distinct, places = np.unique(features, axis=0, return_inverse=True)
-        scaled = self.scale(distinct)
+        # Rows sort several times faster as bytes than as numbers.
+        rows = np.ascontiguousarray(features, dtype=np.float64)
+        as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+        _, firsts, places = np.unique(as_bytes, return_index=True, return_inverse=True)
+        scaled = self.scale(rows[firsts])
         slope, offset = self.calibration
         scores: Floats = slope * pool_log_odds(scaled @ self.weights.T + self.intercepts) + offset
         for kernel in self.kernels:
             scores += kernel.value(scaled)
-        return scores[places.reshape(-1)]
+        return scores[places]
 
 
 def closeness(points: Floats, centres: Floats) -> Floats:

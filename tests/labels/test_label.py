@@ -1,6 +1,5 @@
 import csv
 import os
-import pty
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -199,6 +198,7 @@ def test_suggestions_spread_over_kinds_of_function_and_avoid_what_is_labelled(fo
 
 
 def test_in_a_terminal_suggest_shows_each_function_and_saves_the_answers(shop):
+    pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminal")
     first, _, third, _ = suggested(shop, 4)
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "defectscan", "label", "suggest"]
