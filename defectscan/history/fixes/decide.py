@@ -9,8 +9,8 @@ from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
 from defectscan.history.fixes.ignored import ignored_commits
 from defectscan.history.fixes.merges import PullRequest, find_pull_requests
-from defectscan.history.fixes.message import Kind, Verdict, is_chore, split_subject
-from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, Rule, is_product_source
+from defectscan.history.fixes.message import FixVerdict, Kind, is_chore, split_subject
+from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule, is_product_source
 from defectscan.history.fixes.tickets import TICKETS_FILE, parse_tickets
 from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project
@@ -56,9 +56,9 @@ class FixFinder:
         self.stamp = hashlib.sha256(settings + tickets).hexdigest()
 
     @cached_property
-    def _rule(self) -> Rule:
+    def _rule(self) -> FixRule:
         """Made late, since a scan that the cache answers need not parse the tickets."""
-        return Rule(self._pattern, parse_tickets(self._tickets))
+        return FixRule(self._pattern, parse_tickets(self._tickets))
 
     def decide(self, commits: Sequence[Commit], paths: Paths) -> Decisions:
         """`commits` come oldest first, with merges. Each id in `paths` gets a decision."""
@@ -84,22 +84,22 @@ class FixFinder:
         return Decisions(decisions, self._warnings(list(open_to_fix.values())))
 
     def _as_one(
-        self, pull: PullRequest, own: list[Commit], verdicts: Mapping[str, Verdict], paths: Paths
-    ) -> list[tuple[Commit, Verdict, Commit]]:
+        self, pull: PullRequest, own: list[Commit], verdicts: Mapping[str, FixVerdict], paths: Paths
+    ) -> list[tuple[Commit, FixVerdict, Commit]]:
         """Each of a pull request's commits, with its verdict and its lead."""
         if not own:
             return []
         changed = {path for commit in pull.commits for path in paths.get(commit.id, ())}
         whole = self._rule.of_pull_request(pull, changed)
         if whole.is_fix and sum(map(is_product_source, changed)) > MOST_FILES_IN_A_FIX:
-            whole = Verdict(Kind.SILENT, "")
+            whole = FixVerdict(Kind.SILENT, "")
         joined = {commit.id: self._rule.join(verdicts[commit.id], whole) for commit in own}
         fixes = [commit for commit in own if joined[commit.id].is_fix]
         lead = _lead(pull, whole, fixes, [c for c in fixes if verdicts[c.id].is_fix])
         leads = _leads_by_ticket(fixes)
         return [(commit, joined[commit.id], leads.get(commit.id, lead)) for commit in own]
 
-    def _warnings(self, verdicts: Sequence[Verdict]) -> tuple[str, ...]:
+    def _warnings(self, verdicts: Sequence[FixVerdict]) -> tuple[str, ...]:
         matched = sum(verdict.is_fix and verdict.by == "pattern" for verdict in verdicts)
         if len(verdicts) < _FEWEST_FOR_A_WARNING or 2 * matched <= len(verdicts):
             return ()
@@ -110,7 +110,7 @@ class FixFinder:
         )
 
 
-def _barred(commit: Commit, paths: Sequence[str], is_ignored: bool) -> Verdict | None:
+def _barred(commit: Commit, paths: Sequence[str], is_ignored: bool) -> FixVerdict | None:
     """Why a commit is no fix whatever it says, if that is so."""
     if is_ignored:
         why = "it is listed in .git-blame-ignore-revs"
@@ -122,11 +122,11 @@ def _barred(commit: Commit, paths: Sequence[str], is_ignored: bool) -> Verdict |
         why = "it changes no source file"
     else:
         return None
-    return Verdict(Kind.OTHER, why)
+    return FixVerdict(Kind.OTHER, why)
 
 
 def _lead(
-    pull: PullRequest, whole: Verdict, fixes: Sequence[Commit], said_so: Sequence[Commit]
+    pull: PullRequest, whole: FixVerdict, fixes: Sequence[Commit], said_so: Sequence[Commit]
 ) -> Commit:
     """Users read a fix's subject, and "Merge pull request #7" tells them nothing."""
     if len(fixes) == len(said_so) == 1:

@@ -32,7 +32,7 @@ _HOME = re.compile(r"(.+?)(?:/-)?/(?:issues|work_items)/\d+")
 _SEPARATORS = re.compile(r"""[\s,;"']+""")
 
 
-class Entry(NamedTuple):
+class ExportedTicket(NamedTuple):
     ticket: str
     types: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
 class Export(NamedTuple):
     name: str
-    entries: list[Entry]
+    entries: list[ExportedTicket]
     # A plain list has no types or labels: whatever it holds is a bug.
     is_list: bool = False
     is_json: bool = False
@@ -100,7 +100,7 @@ def _read_text(path: Path) -> str:
     return text
 
 
-def _from_json(text: str, name: str) -> Iterator[Entry]:
+def _from_json(text: str, name: str) -> Iterator[ExportedTicket]:
     advice = f"Make it with '{GH_COMMAND}'."
     try:
         issues = msgspec.json.decode(text, type=list[_Issue], strict=False)
@@ -116,7 +116,7 @@ def _from_json(text: str, name: str) -> Iterator[Entry]:
         if ticket is None:
             raise UserError(f"{name}: {issue.number} is not the number of an issue. {advice}")
         types = [issue.issue_type] if issue.issue_type else []
-        yield Entry(ticket, _names(types), _names(issue.labels or []), issue.url)
+        yield ExportedTicket(ticket, _names(types), _names(issue.labels or []), issue.url)
 
 
 def _names(items: Sequence[_Named | str]) -> tuple[str, ...]:
@@ -146,7 +146,7 @@ def _heading(cell: str) -> str:
     return " ".join(cell.lower().replace("_", " ").replace("-", " ").split())
 
 
-def _from_sheet(sheet: Sheet, name: str) -> Iterator[Entry]:
+def _from_sheet(sheet: Sheet, name: str) -> Iterator[ExportedTicket]:
     headings = [_heading(cell) for cell in sheet.header.cells]
     key = next(heading for heading in _TICKET_COLUMNS if heading in headings)
     kind = next((heading for heading in _TYPE_COLUMNS if heading in headings), None)
@@ -181,10 +181,12 @@ def _from_sheet(sheet: Sheet, name: str) -> Iterator[Entry]:
                 f"{len(headings)}. Export the file again."
             )
         labels = _names([part for cell in cells(row, of_labels) for part in cell.split(",")])
-        yield Entry(ticket, tuple(cells(row, of_type)), labels, "".join(cells(row, of_url)[:1]))
+        yield ExportedTicket(
+            ticket, tuple(cells(row, of_type)), labels, "".join(cells(row, of_url)[:1])
+        )
 
 
-def _from_list(text: str, name: str) -> Iterator[Entry]:
+def _from_list(text: str, name: str) -> Iterator[ExportedTicket]:
     for number, line in enumerate(text.splitlines(), 1):
         words = [word for word in _SEPARATORS.split(line) if word]
         if _heading(" ".join(words)) in _LIST_HEADINGS or re.match(r"\s*#(?!\d)|sep=", line):
@@ -195,7 +197,7 @@ def _from_list(text: str, name: str) -> Iterator[Entry]:
                     f"{name}, line {number}: '{word[:60]}' is not a ticket such as SHOP-7 or #7, "
                     f"and no row names a column 'Issue key' or 'Issue ID'. {_FORMATS}"
                 )
-            yield Entry(ticket)
+            yield ExportedTicket(ticket)
 
 
 def _refuse_several_projects(export: Export) -> None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.history.fixes.exports import Entry, Export
+from defectscan.history.fixes.exports import Export, ExportedTicket
 from defectscan.history.fixes.tickets import KeyRange, Tickets, split_ticket
 
 _MOST_KINDS_LISTED = 40
@@ -84,7 +84,7 @@ def _sort(export: Export, named: Collection[str]) -> SortedExport:
     return SortedExport(export.name, Tickets(is_bug, ranges), bug_kinds, other_kinds, unknown)
 
 
-def _ranges(entries: Iterable[Entry]) -> tuple[KeyRange, ...]:
+def _ranges(entries: Iterable[ExportedTicket]) -> tuple[KeyRange, ...]:
     """Jira numbers a project's tickets in a row, so what a list of its bugs skips is no bug.
 
     A missing `#7` tells nothing: it may be a pull request.

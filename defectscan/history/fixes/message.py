@@ -18,7 +18,7 @@ class Kind(IntEnum):
     FIX = 4
 
 
-class Verdict(NamedTuple):
+class FixVerdict(NamedTuple):
     kind: Kind
     why: str
     by: Literal["tracker", "pattern", "message"] = "message"
@@ -59,8 +59,8 @@ _TICKETS_BRANCH = re.compile(r"\b(?:issue|gh) ?\d+\b|\b\d{3,6}(?= [a-z])")
 _PURPOSE = re.compile(
     r"(?:\bto|\band|\bthat|\bwhich|[,;.(-]) ?(?:fix(?:es|ed)?|(avoid|prevent|caus)\w*)\b"
 )
-REVERT = Verdict(Kind.REVERT, "it is a revert")
-_SILENT = Verdict(Kind.SILENT, "nothing in its message names a bug")
+REVERT = FixVerdict(Kind.REVERT, "it is a revert")
+_SILENT = FixVerdict(Kind.SILENT, "nothing in its message names a bug")
 
 
 def split_subject(subject: str) -> Subject:
@@ -86,31 +86,31 @@ def is_chore(subject: Subject) -> bool:
 
 def read_message(
     subject: Subject, body: str, place: str = "its subject", body_place: str = "its body"
-) -> Verdict:
+) -> FixVerdict:
     """The places are what the verdict's reason calls the subject and the body."""
     if _AMENDS.match(subject.text):
-        return Verdict(Kind.SILENT, "it amends another commit")
+        return FixVerdict(Kind.SILENT, "it amends another commit")
     if other := next(filter(_is_other_tag, subject.tags), None):
-        return Verdict(Kind.OTHER, f"{place} is marked '{other}'")
+        return FixVerdict(Kind.OTHER, f"{place} is marked '{other}'")
     kind, said = _evidence(subject)
     if "perf" in subject.tags and kind is not Kind.FIX:
-        return Verdict(Kind.OTHER, f"{place} is marked 'perf'")
+        return FixVerdict(Kind.OTHER, f"{place} is marked 'perf'")
     if not said and body:
         kind, said, place = Kind.LIKELY_FIX, _body_evidence(subject, body), body_place
     if not said:
         tidies = words.TIDYING.find(subject.text) and " and " not in subject.text
         return _SILENT._replace(kind=Kind.OTHER) if tidies else _SILENT
     if topic := _topic(subject):
-        return Verdict(Kind.OTHER, f"it says '{topic}', so it mends no bug of the product")
-    return Verdict(kind, f"{place} says '{said}'")
+        return FixVerdict(Kind.OTHER, f"it says '{topic}', so it mends no bug of the product")
+    return FixVerdict(kind, f"{place} says '{said}'")
 
 
-def read_branch(branch: str, title: Subject) -> Verdict:
+def read_branch(branch: str, title: Subject) -> FixVerdict:
     """What a branch's name says, where the title of its pull request says nothing."""
     branch = branch[:_LONGEST_SUBJECT].lower()
     is_new = words.NEW_WORK.match(title.text) and not words.BUG_BRANCH.search(branch)
     if is_new or words.NEW_BRANCH.search(branch):
-        return Verdict(Kind.OTHER, "it is new work")
+        return FixVerdict(Kind.OTHER, "it is new work")
     name = " ".join(re.split(r"[-_/]+", branch))
     said = words.FIX.find(name) or words.GRAVE.find(name)
     why = f"its branch's name says '{said}'"
@@ -119,7 +119,7 @@ def read_branch(branch: str, title: Subject) -> Verdict:
         why = f"its branch is a ticket's, and its merge's title says '{said}'"
     if not said or words.BOT_BRANCH.search(name) or _topic(title) or _topic(Subject((), "", name)):
         return _SILENT
-    return Verdict(Kind.LIKELY_FIX, why)
+    return FixVerdict(Kind.LIKELY_FIX, why)
 
 
 @lru_cache(maxsize=1 << 12)

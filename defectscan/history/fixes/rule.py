@@ -10,9 +10,9 @@ from defectscan.history.fixes import mentions
 from defectscan.history.fixes.merges import PullRequest
 from defectscan.history.fixes.message import (
     REVERT,
+    FixVerdict,
     Kind,
     Subject,
-    Verdict,
     is_chore,
     is_revert,
     read_branch,
@@ -28,12 +28,12 @@ MOST_FILES_IN_A_FIX = 12
 _BUG_ENTRY = re.compile(r"(?i)(?:^|/)(?:change|news)[\w.]*/[^/]*\.(?:bugfix|bug|fix|fixed)\b[^/]*$")
 
 
-class Rule:
+class FixRule:
     def __init__(self, pattern: str | None, tickets: Tickets) -> None:
         self._pattern = re.compile(pattern, re.IGNORECASE) if pattern else None
         self._tickets = tickets if tickets.is_bug or tickets.ranges else None
 
-    def of_commit(self, commit: Commit, subject: Subject, paths: Collection[str]) -> Verdict:
+    def of_commit(self, commit: Commit, subject: Subject, paths: Collection[str]) -> FixVerdict:
         if is_revert(subject):
             return REVERT
         if known := self._ask_tracker(tickets_of_commit(commit)):
@@ -42,7 +42,7 @@ class Rule:
             return _by_pattern(self._pattern, "its subject", commit.subject)
         return _or_entry(read_message(subject, commit.body), subject, paths)
 
-    def of_pull_request(self, pull: PullRequest, paths: Collection[str]) -> Verdict:
+    def of_pull_request(self, pull: PullRequest, paths: Collection[str]) -> FixVerdict:
         title = split_subject(pull.title)
         if is_revert(title):
             return REVERT
@@ -56,7 +56,7 @@ class Rule:
         return _or_entry(verdict, title, paths)
 
     @staticmethod
-    def join(own: Verdict, whole: Verdict) -> Verdict:
+    def join(own: FixVerdict, whole: FixVerdict) -> FixVerdict:
         """The verdict on a commit, from its own and that of its pull request."""
         if own.kind is Kind.REVERT or own.by == "tracker":
             return own
@@ -66,19 +66,19 @@ class Rule:
             return whole
         # While a feature is being written, "handle no rows" and "small fix" mend nothing released.
         if own.kind is Kind.LIKELY_FIX and whole.kind <= Kind.OTHER:
-            return Verdict(Kind.OTHER, "it is a step of a pull request that is no fix")
+            return FixVerdict(Kind.OTHER, "it is a step of a pull request that is no fix")
         return own
 
-    def _ask_tracker(self, places: Iterable[list[str]]) -> Verdict | None:
+    def _ask_tracker(self, places: Iterable[list[str]]) -> FixVerdict | None:
         """The first place that names a known ticket decides. There, one bug is enough."""
         if self._tickets is None:
             return None
         for named in places:
             known = [(ticket, self._tickets.answer(ticket)) for ticket in named]
             if bug := next((ticket for ticket, is_bug in known if is_bug), None):
-                return Verdict(Kind.FIX, f"{bug} is a bug in the tracker", "tracker")
+                return FixVerdict(Kind.FIX, f"{bug} is a bug in the tracker", "tracker")
             if other := next((ticket for ticket, is_bug in known if is_bug is False), None):
-                return Verdict(Kind.OTHER, f"{other} is no bug in the tracker", "tracker")
+                return FixVerdict(Kind.OTHER, f"{other} is no bug in the tracker", "tracker")
         return None
 
 
@@ -93,18 +93,18 @@ def tickets_of_pull_request(pull: PullRequest) -> Iterator[list[str]]:
     yield mentions.in_body(pull.description)
 
 
-def _by_pattern(pattern: re.Pattern[str], place: str, *texts: str) -> Verdict:
+def _by_pattern(pattern: re.Pattern[str], place: str, *texts: str) -> FixVerdict:
     if any(text and pattern.search(text) for text in texts):
-        return Verdict(Kind.FIX, f"{place} matches 'fix-pattern'", "pattern")
-    return Verdict(Kind.SILENT, f"{place} does not match 'fix-pattern'", "pattern")
+        return FixVerdict(Kind.FIX, f"{place} matches 'fix-pattern'", "pattern")
+    return FixVerdict(Kind.SILENT, f"{place} does not match 'fix-pattern'", "pattern")
 
 
-def _or_entry(verdict: Verdict, subject: Subject, paths: Collection[str]) -> Verdict:
+def _or_entry(verdict: FixVerdict, subject: Subject, paths: Collection[str]) -> FixVerdict:
     """A release gathers many entries and removes them, so only a single one tells of a fix."""
     if verdict.kind is Kind.SILENT:
         entries = [path for path in paths if _is_bug_entry(path)]
         if len(entries) == 1 and not is_chore(subject):
-            return Verdict(Kind.FIX, f"it comes with {entries[0]}")
+            return FixVerdict(Kind.FIX, f"it comes with {entries[0]}")
     return verdict
 
 
