@@ -102,6 +102,11 @@ class _Measurer:
             found = survey(past, progress, new)
         self._known |= {keys[path]: None for path in new} | {keys[f.path]: f for f in found.files}
         for each in found.skipped:
+            if "not in this clone" in each.reason:
+                raise UserError(
+                    f"This partial clone lacks {each.path} as it was in {stop.name}, so the "
+                    "figures would be wrong. Clone it without --filter."
+                )
             if (language := language_of(each.path)) and language.readable:
                 self._skipped.setdefault(each.path, (each, stop.name))
         return [

@@ -153,3 +153,15 @@ def test_a_backport_that_is_merged_back_is_not_counted_again(shop):
     shop.git("merge", "--no-ff", "--no-commit", "1.x")
     release(shop, "v1.2", "Merge branch '1.x'", {})
     assert column(trend(shop), "fixes") == [None, 1, 0]
+
+
+def test_a_partial_clone_is_refused_rather_than_shown_as_growth(shop, clone):
+    edit(shop, "Go on", "cart.py")
+    shop.git("config", "uploadpack.allowFilter", "true")
+    outcome = clone(shop, "--filter=blob:none").run("trend")
+    assert (outcome.code, "lacks cart.py as it was in v1.0" in outcome.err) == (2, True)
+
+
+def test_a_file_that_cannot_be_measured_at_one_point_is_named(shop):
+    release(shop, "v1.1", "Add data", {"tax.py": "rate = 1\n" * 400_000})
+    assert "tax.py in v1.1" in shop.run("trend").err
