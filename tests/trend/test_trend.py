@@ -1,5 +1,6 @@
 import pytest
 
+from defectscan.metrics.limits import MAX_BYTES
 from tests.samples import edit, function
 
 
@@ -163,5 +164,5 @@ def test_a_partial_clone_is_refused_rather_than_shown_as_growth(shop, clone):
 
 
 def test_a_file_that_cannot_be_measured_at_one_point_is_named(shop):
-    release(shop, "v1.1", "Add data", {"tax.py": "rate = 1\n" * 400_000})
+    release(shop, "v1.1", "Add data", {"tax.py": "#" * (MAX_BYTES + 1)})
     assert "tax.py in v1.1" in shop.run("trend").err
