@@ -48,6 +48,7 @@ def package_notes(project: Project) -> list[str]:
         path
         for path in project.tree.paths
         if path.endswith(f"/{PYPROJECT_FILE}") or f"/{PROJECT_FOLDER}/" in path
+        if project.tree.has(path)
     ]
     return selection_of(project).notes(settings) if settings else []
 
