@@ -15,8 +15,8 @@ from defectscan.discovery.folders import Folders, folders_down_to, sample_source
 # `parser_tests` holds tests, and `ab_tests` is a feature. So are specifications and encryption.
 _DOUBTFUL_FOLDER = re.compile(r"(?i:.+[-_.]tests?|specs?|e2e)|.*[a-z]Tests?")
 _MODULE_MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml", "package.json")
-_USES_A_FRAMEWORK = re.compile(
-    r"""(?mx)
+# Compiled at its first use, which most runs never reach.
+_USES_A_FRAMEWORK = r"""(?mx)
       \b( unittest | pytest | TestCase | junit | testng | kotest | scalatest | XCTest | RSpec
         | [Mm]initest | Xunit | NUnit | PHPUnit | gtest | vitest | testing\.(T|B|TB) | Test::More
         | (EXPECT|ASSERT)_[A-Z]+ | assert(Equals?|True|That|_equal|_eq) )\b
@@ -25,7 +25,6 @@ _USES_A_FRAMEWORK = re.compile(
     | ^[\ \t]*describe\ [A-Z] | \bexpect\(.*\)\.to
     | (from\ |require[(\ ])["']((node:)?(assert|test)|ava|tape?|chai|@playwright/test|\w+_helper)\b
     """
-)
 _TEST_IN_NAME = re.compile(r"^test[-_]|([-_](tests?|spec)|Test|IT)(?=\.\w+$)")
 
 _ONLY_FOR_TESTS = r"cfg\(\s*(?:all\(\s*(?:[^()]*,\s*)?)?test\s*[,)]"
@@ -61,7 +60,7 @@ class Tests:
             return True
         text = self._folders.text(path)
         # Of a file that is gone, only the name is left to go by.
-        return text is None or bool(_USES_A_FRAMEWORK.search(text))
+        return text is None or bool(re.search(_USES_A_FRAMEWORK, text))
 
     def _find_below_tests(self, folder: str) -> bool:
         return any(
@@ -86,7 +85,7 @@ class Tests:
         )
         tests = sum(
             sure_kind(path) == TEST
-            or bool(_USES_A_FRAMEWORK.search(self._folders.text(path) or ""))
+            or bool(re.search(_USES_A_FRAMEWORK, self._folders.text(path) or ""))
             for path in sample
         )
         return 2 * tests > len(sample)
