@@ -43,7 +43,7 @@ def test_the_lines_that_fixes_keep_hitting_are_named_where_they_stand_today(shop
         assert found["lines"] == [[121, 123]]
         assert found["commits"] == [fixes[3], fixes[2], fixes[0]]
         assert found["text"] == (
-            "Read lines 121-123 of `total` first. 3 of its 4 fixes changed the code there."
+            "Read lines 121-123 of `total` closely. 3 of its 4 fixes changed the code there."
         )
 
 
@@ -107,6 +107,13 @@ def test_a_split_is_advised_for_tangled_logic_and_names_the_block(folder):
         found = advice(folder, target)["split"]
         assert found["lines"] == [[36, 64]]
         assert "the loop on lines 36-64" in found["text"]
+
+
+def test_a_tangle_that_is_spread_over_the_cases_of_a_switch_names_the_switch(folder):
+    case = "    case {0}:\n      if (a) {{ f({0}); }}\n      if (b) {{ g({0}); }}\n      break;\n"
+    cases = "".join(map(case.format, range(20)))
+    folder.write({"a.js": f"function act(k, a, b) {{\n  switch (k) {{\n{cases}  }}\n}}\n"})
+    assert "the switch on lines 2-83" in advice(folder, "a.js")["split"]["text"]
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from defectscan.history.records import Touch
-from defectscan.ranking.advice.records import Advice, called, of_the_fixes
+from defectscan.ranking.advice.records import Advice, called, is_telling, of_its_fixes
 from defectscan.ranking.records import LineRange, RankedFunction
 from defectscan.wording import line_ranges
 
 # As many lines as a reader takes in at a glance.
 _WIDEST = 8
-# Among many fixes, two meet in one place by chance.
-_LEAST_SHARE = 0.2
 
 
 def fixed_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
@@ -24,11 +22,11 @@ def fixed_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]
         return []
     first, last = place
     there = [fix for fix in fixes if any(first <= line <= last for line in fix.hit)]
-    if len(there) < _LEAST_SHARE * len(fixes):
+    if not is_telling(len(there), len(fixes)):
         return []
     text = (
-        f"Read {line_ranges([place])} of {called(function)} first. "
-        f"{of_the_fixes(len(there), len(fixes))} changed the code there."
+        f"Read {line_ranges([place])} of {called(function)} closely. "
+        f"{of_its_fixes(len(there), len(fixes))} changed the code there."
     )
     return [Advice("fixed-lines", text, subject, [place], [fix.edit.lead.id for fix in there])]
 
@@ -48,7 +46,7 @@ def busiest_lines(hits: Sequence[Sequence[int]], widest: int) -> LineRange | Non
                 best, best_score = (first, last), score
     if best is None:
         return None
-    # The lines next to it that several fixes hit are a part of the same place.
+    # The lines next to it that as many fixes hit are a part of the same place.
     first, last = best
     while last - first + 1 < widest and len(fixes_at.get(last + 1, ())) == best_score[0]:
         last += 1

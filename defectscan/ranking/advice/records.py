@@ -27,14 +27,17 @@ class Advice(NamedTuple):
     functions: Sequence[FunctionPlace] = ()
 
 
+def is_telling(count: int, total: int) -> bool:
+    """Whether so many of a function's fixes make a pattern. Among many, two meet by chance."""
+    return count >= max(2, min(total / 5, 4))
+
+
 def called(function: Function) -> str:
     return "the top-level code" if function.name == TOP_LEVEL else f"`{function.name}`"
 
 
-def of_the_fixes(count: int, total: int, whose: str = "its") -> str:
+def of_its_fixes(count: int, total: int) -> str:
     """'3 of its 5 fixes', 'Both of its fixes'."""
     if count < total:
-        return f"{count:,} of {whose} {total:,} fixes"
-    if total == 1:
-        return f"{whose.capitalize()} one fix"
-    return f"Both of {whose} fixes" if total == 2 else f"All of {whose} {total:,} fixes"
+        return f"{count:,} of its {total:,} fixes"
+    return "Both of its fixes" if total == 2 else f"All of its {total:,} fixes"

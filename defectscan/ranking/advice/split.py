@@ -20,19 +20,26 @@ def split(subject: RankedFunction, blocks: Sequence[Block]) -> Advice:
     depth = max((block.nesting + 1 for block in blocks), default=0)
     text = f"Split {called(function)}, which is tangled: {branches}"
     text += f", nested {depth} deep. " if depth > 1 else " in a row. "
-    parts = [block for block in blocks if block.tangle <= _NEARLY_ALL * function.tangle]
+    parts = [
+        block
+        for block in blocks
+        if block.tangle <= _NEARLY_ALL * function.tangle and block.start_line < block.end_line
+    ]
     best = max(parts, key=lambda block: block.tangle, default=None)
-    if (
-        best is None
-        or best.tangle < _FAIR_PART * function.tangle
-        or best.start_line == best.end_line
-    ):
-        text += "No one block holds much of that, so give each of its steps a function."
-        return Advice("split", text, subject, [(function.start_line, function.end_line)])
-    lines = [(best.start_line, best.end_line)]
-    kind = "`if`" if best.kind == "if" else best.kind
-    text += (
-        f"Give the {kind} on {line_ranges(lines)} a function of its own: "
-        f"it holds {best.tangle / function.tangle:.0%} of the tangle."
-    )
-    return Advice("split", text, subject, lines)
+    if best and best.tangle >= _FAIR_PART * function.tangle:
+        share = best.tangle / function.tangle
+        text += f"Give {_named(best)} a function of its own: it holds {share:.0%} of the tangle."
+        return Advice("split", text, subject, [(best.start_line, best.end_line)])
+    # These lie one inside the other, so the last is the smallest.
+    if whole := [block for block in blocks if block.tangle > _NEARLY_ALL * function.tangle]:
+        around = whole[-1]
+        pieces = "longest cases" if around.kind == "switch" else "steps"
+        text += f"Most of the tangle is in {_named(around)}. Give its {pieces} a function each."
+        return Advice("split", text, subject, [(around.start_line, around.end_line)])
+    text += "No one block holds much of the tangle, so give each of its steps a function."
+    return Advice("split", text, subject, [(function.start_line, function.end_line)])
+
+
+def _named(block: Block) -> str:
+    kind = "`if`" if block.kind == "if" else block.kind
+    return f"the {kind} on {line_ranges([(block.start_line, block.end_line)])}"

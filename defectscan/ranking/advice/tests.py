@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from defectscan.history.records import History, Touch
-from defectscan.ranking.advice.records import Advice, called, of_the_fixes
+from defectscan.ranking.advice.records import Advice, called
 from defectscan.ranking.records import RankedFunction
 from defectscan.wording import line_ranges, listed
 
@@ -28,8 +28,13 @@ def fixes_without_tests(
     first = next((fix for fix in bare if fix.wrote), bare[0]).edit.lead
     which = f'{first.id[:_SHORT_ID]}, "{first.subject}"'
     start = f"Write one for {which}." if len(bare) == 1 else f"Start with one for {which}."
-    whose = "its" if subject else "the file's"
-    text = f"{of_the_fixes(len(bare), len(fixes), whose)} added no test. {start}"
+    whose, total = "its" if subject else "the file's", len(fixes)
+    if len(bare) < total:
+        text = f"{len(bare):,} of {whose} {total:,} fixes added no test. {start}"
+    elif total > 1:
+        text = f"{whose.capitalize()} {total:,} fixes added no test. {start}"
+    else:
+        text = f"{whose.capitalize()} one fix added no test. {start}"
     commits = [fix.edit.lead.id for fix in bare]
     return [Advice("fixes-without-tests", text, subject, commits=commits)]
 

@@ -1,12 +1,18 @@
 """The other functions that the same fixes changed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from defectscan.history.records import History, Touch
-from defectscan.ranking.advice.records import Advice, FunctionPlace, called, of_the_fixes
+from defectscan.ranking.advice.records import (
+    Advice,
+    FunctionPlace,
+    called,
+    is_telling,
+    of_its_fixes,
+)
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import RankedFunction
 from defectscan.records import TOP_LEVEL
@@ -14,7 +20,6 @@ from defectscan.wording import listed
 
 # A fix that changed more functions than this ties no two of them together.
 _BROADEST = 20
-_LEAST_SHARE = 0.2
 _MOST_NAMED = 3
 
 
@@ -42,23 +47,20 @@ def fixed_together(
     subject: RankedFunction, fixes: Sequence[Touch], changed: dict[str, list[FunctionPlace]]
 ) -> list[Advice]:
     shared: dict[FunctionPlace, list[str]] = defaultdict(list)
-    telling: set[FunctionPlace] = set()
-    narrow: set[FunctionPlace] = set()
+    in_narrow_fixes: Counter[FunctionPlace] = Counter()
     for fix in fixes:
         others = [other for other in changed[fix.edit.lead.id] if _is_apart(other, subject)]
         for other in others:
             shared[other].append(fix.edit.lead.id)
-        if len(others) <= _BROADEST:
-            telling |= narrow.intersection(others)
-            narrow.update(others)
-    often = [o for o in shared if o in telling and len(shared[o]) >= _LEAST_SHARE * len(fixes)]
+        in_narrow_fixes.update(others if len(others) <= _BROADEST else ())
+    often = [other for other, count in in_narrow_fixes.items() if is_telling(count, len(fixes))]
     partners = sorted(often, key=lambda other: -len(shared[other]))[:_MOST_NAMED]
     if not partners:
         return []
     first, *rest = partners
     text = (
         f"Read {called(subject.function)} together with {_named(first, subject.path)}. "
-        f"{of_the_fixes(len(shared[first]), len(fixes))} changed that too"
+        f"{of_its_fixes(len(shared[first]), len(fixes))} changed that too"
     )
     more = [f"{len(shared[other]):,} changed {_named(other, subject.path)}" for other in rest]
     text += f", {'and ' * (len(more) == 1)}{listed(more)}." if more else "."

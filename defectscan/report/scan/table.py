@@ -51,14 +51,14 @@ def fact_table(rows: Iterable[tuple[str, str]]) -> Table:
     return table
 
 
-def _folded(path: str, room: int, style: str) -> list[Text]:
-    """A long path breaks after a folder, so that the file's name stays whole."""
+def _folded(text: str, after: str, room: int, style: str) -> list[Text]:
+    """Lines break only after a separator, so that a file's name, or a reason, stays whole."""
     lines = [""]
-    for part in re.split("(?<=/)", path):
-        if lines[-1] and len(lines[-1] + part) > room:
+    for part in re.split(f"(?<={after})", text):
+        if lines[-1] and len(lines[-1] + part.rstrip()) > room:
             lines.append("")
         lines[-1] += part
-    return [plain(line, style) for line in lines]
+    return [plain(line.rstrip(" "), style) for line in lines]
 
 
 def _ranking(scan: Scan, screen: Screen) -> Table:
@@ -87,7 +87,7 @@ def _ranking(scan: Scan, screen: Screen) -> Table:
 
 
 def _file_lines(file: RankedFile, room: int) -> list[Text]:
-    lines = _folded(file.source.path, room, "bold")
+    lines = _folded(file.source.path, "/", room, "bold")
     if riskiest := file.riskiest:
         where = f", {riskiest.function.place}: {why_in_brief(riskiest)}"
         lines.append(Text.assemble(plain(riskiest.function.name, "cyan"), where))
@@ -100,7 +100,11 @@ def _function_lines(ranked: RankedFunction, room: int) -> list[Text]:
     path, function = ranked.path, ranked.function
     place = f"{path}, {function.place}" if function.cell else f"{path}:{function.start_line}"
     name = [plain(function.name, "bold"), *(plain(f"({w})", "yellow") for w in labelled(ranked))]
-    return [Text(" ").join(name), *_folded(place, room, "cyan"), plain(why(ranked), "dim")]
+    return [
+        Text(" ").join(name),
+        *_folded(place, "/", room, "cyan"),
+        *_folded(why(ranked), "; ", room, "dim"),
+    ]
 
 
 def _folders(rows: Sequence[FolderRow], screen: Screen) -> Table:
