@@ -97,19 +97,26 @@ def sure_kind(path: str) -> str | None:
         return GENERATED
     if _MINIFIED_FILE.search(name):
         return MINIFIED
-    is_named_a_test = _TEST_FILE.search(name) or _SPEC_FOLDER.search(path)
-    return TEST if by_folder or (is_named_a_test and not _PRODUCT_FOLDER.search(path)) else None
+    if by_folder or _product_folder(path):
+        return by_folder
+    return TEST if _TEST_FILE.search(name) or _SPEC_FOLDER.search(path) else None
 
 
 def is_likely_test(path: str) -> bool:
     name = path.rpartition("/")[2]
-    return bool(_LIKELY_TEST_FILE.search(name)) and not _PRODUCT_FOLDER.search(path)
+    return not _product_folder(path) and bool(_LIKELY_TEST_FILE.search(name))
 
 
 def telling_folder(path: str) -> str:
     """The file's folder with its last `/`, cut where the names below say nothing any more."""
+    return _product_folder(path) or path[: path.rfind("/") + 1]
+
+
+# Several rules ask about one path in a row.
+@lru_cache(maxsize=1)
+def _product_folder(path: str) -> str | None:
     product = _PRODUCT_FOLDER.search(path)
-    return path[: product.end() if product else path.rfind("/") + 1]
+    return path[: product.end()] if product else None
 
 
 @lru_cache(maxsize=4096)

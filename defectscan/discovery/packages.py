@@ -39,12 +39,7 @@ def package_of(folder: str, config: Config) -> Package:
 
 def read_package(folder: str, read: Read, above: Package) -> tuple[Package | None, list[str]]:
     """The folder's own rules if it has any, and a note on all of its settings that are not read."""
-    notes = [
-        f"{folder}{name} is not read: only the one at the repository's root is."
-        for name in _ONLY_AT_THE_ROOT
-        if _exists(read, folder + name)
-    ]
-    tables = []
+    notes, tables = [], []
     for name in (folder + PYPROJECT_FILE, folder + CONFIG_FILE):
         try:
             table = read_settings(name, read(name) or b"")
@@ -61,6 +56,15 @@ def read_package(folder: str, read: Read, above: Package) -> tuple[Package | Non
     if not any(tables):
         return None, notes
     return package_of(folder, config_of([{"include-tests": above.include_tests}, *tables])), notes
+
+
+def unread_files(folder: str, read: Read) -> list[str]:
+    """A note on the folder's own labels and on its own model, if it has them."""
+    return [
+        f"{folder}{name} is not read: only the one at the repository's root is."
+        for name in _ONLY_AT_THE_ROOT
+        if _exists(read, folder + name)
+    ]
 
 
 def _exists(read: Read, path: str) -> bool:

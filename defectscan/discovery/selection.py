@@ -8,7 +8,7 @@ from defectscan.discovery.conventions import GENERATED, TEST, sure_kind
 from defectscan.discovery.copies import Copies
 from defectscan.discovery.folders import Folders, folders_down_to
 from defectscan.discovery.headers import kind_by_content
-from defectscan.discovery.packages import Package, Read, package_of, read_package
+from defectscan.discovery.packages import Package, Read, package_of, read_package, unread_files
 from defectscan.discovery.suites import Tests, is_test_by_content
 from defectscan.discovery.trees import Tree
 
@@ -68,15 +68,14 @@ class Selection:
 
     def notes(self, paths: Iterable[str]) -> list[str]:
         """What is not read of the configuration of the packages that hold these files."""
-        folders = {path[: path.rfind("/") + 1] for path in paths}
-        for folder in folders:
+        folders = {f"{parent}{name}/" for path in paths for parent, name in folders_down_to(path)}
+        notes = []
+        for folder in sorted(folders):
             self._packages_of(folder)
-        return [
-            note
-            for package, notes in sorted(self._notes.items())
-            if any(folder.startswith(package) for folder in folders)
-            for note in notes
-        ]
+            found = self._notes[folder] + unread_files(folder, self._read)
+            if found and self._is_ours(folder):
+                notes += found
+        return notes
 
     def _by_rules(self, path: str, packages: Sequence[Package]) -> str | None:
         if (is_chosen := _is_chosen(path, packages)) is not None:
@@ -105,13 +104,12 @@ class Selection:
         return self._packages[folder]
 
     def _enter(self, folder: str, above: tuple[Package, ...]) -> tuple[Package, ...]:
-        package, notes = read_package(folder, self._read, above[0])
-        # The configuration of a copied library or of a test's sample project is not the team's.
-        if (not package and not notes) or self._by_rules(folder + PYPROJECT_FILE, above):
-            return above
-        if notes:
-            self._notes[folder] = notes
-        return (package, *above) if package else above
+        package, self._notes[folder] = read_package(folder, self._read, above[0])
+        return (package, *above) if package and self._is_ours(folder) else above
+
+    def _is_ours(self, folder: str) -> bool:
+        """The configuration of a copied library or of a test's sample project is not the team's."""
+        return not self._by_rules(folder + PYPROJECT_FILE, self._packages_of(folder[:-1]))
 
 
 def _is_chosen(path: str, packages: Sequence[Package]) -> bool | None:
