@@ -124,6 +124,6 @@ def _with_rows(
     return result._replace(files=shown, total=len(kept))
 
 
-def _only(kept: dict[int, list[int]], wanted: Container[int]) -> dict[int, list[int]]:
+def _only(kept: dict[int, list[int]], wanted: Container[int | None]) -> dict[int, list[int]]:
     narrowed = {index: [row for row in rows if row in wanted] for index, rows in kept.items()}
     return {index: rows for index, rows in narrowed.items() if rows}

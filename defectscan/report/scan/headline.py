@@ -15,6 +15,8 @@ def opening(scan: Scan) -> list[str]:
         return list(filter(None, [*_plan(scan, scan.budget), _meaning(scan)]))
     if not scan.total and scan.since:
         return [_no_change(scan)]
+    if not scan.total:
+        return [f"There is no {'file' if scan.functions is None else 'function'} to rank."]
     return [f"{_rows(scan)}{_where(scan)}.", _meaning(scan)]
 
 

@@ -26,9 +26,9 @@ def scan_table(scan: Scan, screen: Screen) -> str:
         table = _folders(weightiest(folder_tree(scan.folders), scan.top), screen)
     else:
         table = _ranking(scan, screen)
-    parts: list[RenderableType] = [*map(plain, opening(scan)), "", table, ""]
-    if not table.row_count:
-        parts = parts[:-2] if scan.budget or scan.since else []
+    parts: list[RenderableType] = [*map(plain, opening(scan)), ""]
+    if table.row_count:
+        parts += [table, ""]
     named = {"Skipped": scan.skipped, "In part": scan.partly_understood}
     footer = grid()
     for heading, text in facts(scan):
