@@ -48,6 +48,14 @@ def test_the_table_is_a_tree_in_which_a_chain_of_folders_takes_one_row(monorepo)
     assert folders("--top", 2) == ["./", "packages/"]
 
 
+def test_a_folder_that_is_nearly_all_of_its_parent_gives_way_to_its_own_folders(folder):
+    paths = ["app/setup.py", *(f"app/src/{part}/m{n}.py" for part in "ab" for n in range(10))]
+    folder.write(dict.fromkeys(paths, function()))
+    lines = folder.run("scan", "--folders").out.splitlines()
+    rows = [(line.split()[2], line.split()[-1]) for line in lines if line.endswith("/")]
+    assert rows == [("21", "app/"), ("10", "src/a/"), ("10", "src/b/")]
+
+
 @pytest.mark.parametrize(
     "options", ["-f sarif", "-f gitlab", "-f html", "--functions", "--budget 99 -f csv"]
 )

@@ -33,7 +33,7 @@ def split(subject: RankedFunction, blocks: Sequence[Block]) -> Advice:
     # These lie one inside the other, so the last is the smallest.
     if whole := [block for block in blocks if block.tangle > _NEARLY_ALL * function.tangle]:
         around = whole[-1]
-        pieces = "longest cases" if around.kind == "switch" else "steps"
+        pieces = {"switch": "longest cases", "if": "longest branches"}.get(around.kind, "steps")
         text += f"Most of the tangle is in {_named(around)}. Give its {pieces} a function each."
         return Advice("split", text, subject, [(around.start_line, around.end_line)])
     text += "No one block holds much of the tangle, so give each of its steps a function."

@@ -9,6 +9,8 @@ from defectscan.ranking.records import FolderTotal
 from defectscan.wording import percent
 
 HEADINGS = ("Expected", "Share", "Files", "Lines")
+# A folder with this share of the files of the one above it would only repeat that row.
+_NEARLY_ALL = 0.95
 
 
 class FolderRow(NamedTuple):
@@ -21,7 +23,7 @@ class FolderRow(NamedTuple):
 
 
 def folder_tree(folders: Sequence[FolderTotal]) -> list[FolderRow]:
-    """Each folder under its parent. One that holds a single folder and no file gets no row."""
+    """Each folder under its parent. A chain such as `src/main/java` takes one row."""
     if not folders:
         return []
     children: dict[str, list[FolderTotal]] = defaultdict(list)
@@ -33,6 +35,10 @@ def folder_tree(folders: Sequence[FolderTotal]) -> list[FolderRow]:
             folder = inside[0]
         share = folder.expected_fixed_files / folders[0].expected_fixed_files
         yield FolderRow(folder, depth, folder.path.removeprefix(above), share)
+        while inside and inside[0].files >= _NEARLY_ALL * folder.files and children[inside[0].path]:
+            inside = sorted(
+                [*children[inside[0].path], *inside[1:]], key=lambda f: -f.expected_fixed_files
+            )
         for child in inside:
             yield from below(child, depth + 1, "" if folder.path == ROOT else f"{folder.path}/")
 
