@@ -15,7 +15,7 @@ from defectscan.ranking.weights import Weights
 
 Joining = dict[str, dict[str, float]]
 
-YEARS = 3
+YEARS = 2
 # The shipped weights count as much as this many fixed files or functions of the project's own.
 SHIPPED_WORTH = 300
 # The signals that say how much code there is. The method's score is their rival.

@@ -37,7 +37,7 @@ def test_a_project_whose_small_functions_break_learns_that_from_its_years(repo, 
     before, for_one_scan = risks(repo), risks(repo, "--train")
     result = repo.run("train", "--format", "json").json
     after, is_small = risks(repo), np.arange(40) % 4 == 0
-    assert (result["joining"]["years"], result["joining"]["fixed_functions"]) == (3, 30)
+    assert (result["joining"]["years"], result["joining"]["fixed_functions"]) == (2, 20)
     assert result["backtest"]["fixed_functions"] == 10
     assert result["backtest"]["own_auc"] >= result["backtest"]["shipped_auc"]
     assert after[is_small].mean() > before[is_small].mean()
