@@ -2,17 +2,17 @@
 
 python -m benchmarks.review_order FOLDER [NAME...] [--tuning]
 
-A sample of each repository's fixes is traced, by `git blame` of the lines of code that they
-deleted, to the changes that wrote those lines at most two years earlier. The order was chosen on
-the changes whose id is odd, which `--tuning` takes.
+Each fix of the last two years is traced, by `git blame` of the lines of code that it deleted, to
+the changes of those years that wrote them. The order was chosen on changes whose id is odd, which
+`--tuning` takes.
 """
 
 import argparse
 import math
-import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,11 +25,10 @@ from defectscan.gate.review.past import as_ranges
 from defectscan.gate.review.records import EditedFunction
 from defectscan.git.log import Commit, read_commits
 from defectscan.history.change import read_change
-from defectscan.history.dates import YEAR
 from defectscan.history.past import read_history
 from defectscan.pipeline.project import Options, Project, at_revision, open_project
 
-FIXES = 80
+CHANGES = 25
 OPTIONS = Options(jobs=1)
 _BLAMED = re.compile(r"(?ms)^([0-9a-f]{40}) (\d+) \d+ (\d+)$.*?^filename (.*?)$")
 
@@ -41,22 +40,23 @@ class Row(NamedTuple):
 
 
 def traced(project: Project) -> dict[str, set[tuple[str, int]]]:
-    """For each change, the lines of it that a sampled fix deleted."""
-    mainline = {c.id: c for c in read_commits(project.repository, "HEAD", "--first-parent")}
-    fixes = [edit.commit for edit in read_history(project, [], years=3).edits if edit.is_fix]
+    """For each change, the lines of it that a fix deleted."""
+    history = read_history(project, [], years=2)
+    line = read_commits(project.repository, "HEAD", "--first-parent")
+    mainline = {commit.id for commit in line if commit.time > history.start}
     found = defaultdict(set)
-    for fix in random.Random(0).sample(fixes, min(FIXES, len(fixes))):
-        for commit, path, line in _blame(project, fix):
-            if commit in mainline and fix.time - mainline[commit].time <= 2 * YEAR:
-                found[commit].add((path, line))
+    for fix in (edit.commit for edit in history.edits if edit.is_fix):
+        for commit, path, number in _blame(project, fix, history.start):
+            if commit in mainline:
+                found[commit].add((path, number))
     return found
 
 
-def _blame(project: Project, fix: Commit) -> Iterator[tuple[str, str, int]]:
+def _blame(project: Project, fix: Commit, since: int) -> Iterator[tuple[str, str, int]]:
     with at_revision(project, fix.id) as fixed:
         removed = read_change(fixed, fix.parents[0], []).removed
     # Older lines are put down to a commit just past this time, which the caller drops.
-    options = ("--incremental", "--first-parent", "-w", f"--max-age={fix.time - 2 * YEAR}")
+    options = ("--incremental", "--first-parent", "-w", f"--max-age={since}")
     for path, lines in removed.items():
         ranges = [f"-L{first},{last}" for first, last in as_ranges(lines)]
         blamed = project.repository.line("blame", *options, *ranges, fix.parents[0], "--", path)
@@ -88,8 +88,9 @@ def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[R
 def read_repository(folder: Path, is_tuning: bool) -> list[list[Row]]:
     with open_project(folder, options=OPTIONS) as project:
         changes = traced(project)
-    half = [commit for commit in changes if int(commit, 16) % 2 == is_tuning]
-    return list(filter(None, (read_rows(folder, commit, changes[commit]) for commit in half)))
+    half = sorted(commit for commit in changes if int(commit, 16) % 2 == is_tuning)
+    found = (read_rows(folder, commit, changes[commit]) for commit in half)
+    return list(islice(filter(None, found), CHANGES))
 
 
 def hits(changes: Sequence[Sequence[Row]], key: Callable[[Row], float], top: int) -> float:

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from defectscan.discovery.conventions import TEST
 from defectscan.discovery.trees import WorkTree
 from defectscan.errors import UserError
 from defectscan.gate.changed_files import ChangedFiles
@@ -47,6 +48,8 @@ def judge_change(change: OpenChange) -> Verdict:
 def _why_not_judged(change: OpenChange, found: Range, verdict: Verdict) -> str:
     if verdict.scope is None:
         return f"no file differs in {found.scope}"
+    if not verdict.skipped and {reason for _, reason in verdict.left_out} == {TEST}:
+        return f"only tests are added or edited in {found.scope}"
     if verdict.skipped or verdict.left_out:
         return f"each source file in {found.scope} was left out, or could not be measured"
     language = change.gate.sources.language

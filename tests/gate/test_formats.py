@@ -239,7 +239,8 @@ def test_every_format_names_what_was_left_out_and_counts_the_tests(repo, form):
         ({}, ["--base", "HEAD"], "Give --worktree to judge the 1 changed source file on disk"),
         ({"README.md": "Words"}, ["--staged"], "no source file differs"),
         ({"a.py": None}, ["--staged"], "only deleted"),
-        ({"test_a.py": ""}, ["--staged"], "was left out"),
+        ({"test_a.py": ""}, ["--staged"], "only tests"),
+        ({"vendor/a.js": ""}, ["--staged"], "was left out"),
     ],
 )
 def test_every_format_says_that_nothing_was_judged_and_why(repo, form, staged, options, why):

@@ -96,6 +96,16 @@ def test_a_fixs_line_is_followed_and_its_neighbours_are_not_blamed(project):
     assert briefed(project, "HEAD")["rewritten_fixes"][0]["lines"] == [[8, 8]]
 
 
+def test_a_closing_brace_is_no_line_of_a_fix(repo):
+    repo.commit("Start", {"a.c": "int f(int x) {\n  return g(x);\n}\n"})
+    repo.commit(
+        "Fix a crash",
+        {"a.c": "int f(int x) {\n  if (!x) {\n    return 0;\n  }\n  return g(x);\n}\n"},
+    )
+    repo.commit("Tidy", {"a.c": "int f(int x) {\n  return g(x);\n}\n"})
+    assert briefed(repo, "HEAD")["rewritten_fixes"][0]["lines"] == [[2, 3]]
+
+
 def test_moves_comments_and_layout_are_no_change(project):
     settle, rest = project.text.split("def refund")
     project.commit("Tidy", {A: f"# Words\ndef refund{rest}", B: settle.replace(", ", ",  ")})

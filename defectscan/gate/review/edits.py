@@ -14,7 +14,8 @@ from defectscan.records import TOP_LEVEL, Function
 
 class EditedCode(NamedTuple):
     functions: list[EditedFunction]
-    # By path, the base's lines of code that the change rewrote or deleted.
+    # By path, the base's lines of code that the change rewrote or deleted. Lines such as `}` are
+    # not among them, since a diff cannot tell whose they are.
     removed: dict[str, set[int]]
     lines: int
     # Whether it edited a test that stands among the source, as Rust's do.
@@ -52,6 +53,10 @@ def read_edits(after: Project, base: str | None, files: ChangedFiles) -> EditedC
         if path in earlier
     }
     lines = sum(edit.added for edit in own) + sum(map(len, removed.values()))
+    for source in files.earlier_versions:
+        if numbers := removed.get(source.path):
+            texts = enumerate(source.lines, 1)
+            numbers -= {n for n, text in texts if n in numbers and not any(map(str.isalnum, text))}
     return EditedCode(functions, removed, lines, len(own) < len(found.functions), found.unknown)
 
 

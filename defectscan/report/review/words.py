@@ -12,7 +12,7 @@ from defectscan.wording import counted, line_ranges, listed, percent
 
 Quote = Callable[[str], str]
 
-# A change of so few lines in one function is read sooner than a briefing on it.
+# A change of so few lines in a few functions is read sooner than a briefing on it.
 _TRIVIAL_LINES = 10
 _MOST_RANGES = 3
 _MOST_NAMES = 3
@@ -23,10 +23,10 @@ def one_line(briefing: Briefing, quote: Quote) -> str | None:
     verdict, functions = briefing.verdict, edited(briefing)
     if verdict.findings or verdict.broken or briefing.rewritten or untested(briefing):
         return None
-    if functions[1:] or (functions and briefing.lines_changed > _TRIVIAL_LINES):
+    if functions[_MOST_NAMES:] or (functions and briefing.lines_changed > _TRIVIAL_LINES):
         return None
     if briefing.lines_changed:
-        where = "".join(f" in {_named(function, quote)}" for function in functions)
+        where = f" in {listed([_named(each, quote) for each in functions])}" * bool(functions)
         text = f"{_lines_of_code(briefing)}{where}. {_tests(briefing)}"
     elif verdict.why_not_judged:
         text = f"Nothing was judged: {quote(verdict.why_not_judged)}."
@@ -40,7 +40,7 @@ def headline(briefing: Briefing) -> str:
     if share is not None and share >= 0.5:
         text += f", more than in {min(share, 0.99):.0%} of this project's commits"
     elif share is not None:
-        text += f", no more than in {min(1 - share, 0.99):.0%} of this project's commits"
+        text += ", no more than in most of this project's commits"
     return f"{text}. {_tests(briefing)}"
 
 
