@@ -1,11 +1,10 @@
 """Commits, and the files that each one changed."""
 
-import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.git.objects import SUBMODULE_MODE
-from defectscan.git.repository import GitError, Repository
+from defectscan.git.repository import GitError, Repository, from_git
 
 _FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s", "%b", "")
 # Pinned, since plumbing obeys diff.renameLimit too.
@@ -85,7 +84,7 @@ def read_changes(
 def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
     """Read `--raw -z`. Changes before any commit's id, as from diff-index, get the id ''."""
     diffs: list[tuple[str, list[Change]]] = []
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    fields = iter(from_git(output).split("\0")[:-1])
     for field in fields:
         if not field.startswith(":"):
             diffs.append((field, []))
@@ -118,7 +117,7 @@ def read_merged_changes(
     sides = {merge.id: len(merge.parents) for merge in merges}
     found: dict[str, list[list[Change]]] = {}
     own: list[list[Change]] = []
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
+    fields = iter(from_git(output).split("\0")[:-1])
     for field in fields:
         if field in sides:
             own = found[field] = [[] for _ in range(sides[field])]

@@ -10,7 +10,10 @@ from tempfile import TemporaryDirectory
 
 from defectscan.git.repository import Repository
 
-_DIFF = ("diff-tree", "-p", "--unified=0", "--text", "--histogram", "--indent-heuristic")
+_DIFF = (
+    *("diff-tree", "-p", "--unified=0", "--text"),
+    *("--histogram", "--indent-heuristic", "--ignore-cr-at-eol"),
+)
 _SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 _NEXT_FILE = b"\ndiff --git a/"
 _DIGITS = 8

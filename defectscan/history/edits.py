@@ -17,12 +17,12 @@ _SWEEP = 30
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|^(dependabot|renovate|pre-commit-ci|github-actions)\b")
 _PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
 # What a backport adds to a subject: `[2.x]`, `Backport:` or the number of its pull request.
-_TAG = re.compile(r"(?i)\[[^\]]*\]|\([^)]*\)|backport\w*|\W")
+_TAG = re.compile(r"(?i)\[[^\]]*\]|\([^)]*#\d+\)|backport\w*|\W")
 # Two smaller commits may make the same change by chance, so their subjects must agree too.
 _TELLING_LINES = 4
 
 
-class Edits(NamedTuple):
+class EditList(NamedTuple):
     edits: list[Edit]
     # The index of each commit's edit. One that `.git-blame-ignore-revs` lists has none.
     indices: dict[str, int]
@@ -34,27 +34,33 @@ def make_edits(
     paths: Mapping[str, Sequence[str]],
     diffs: Mapping[str, PackedDiff],
     finder: FixFinder,
-) -> Edits:
+) -> EditList:
     """`commits` come oldest first. `paths` has the changed files of each one that is no merge."""
     decisions = finder.decide(commits, paths)
     edits: list[Edit] = []
     indices: dict[str, int] = {}
-    seen: dict[object, int] = {}
+    # By what a copy would have in common with them: the last such commit, and its edit.
+    seen: dict[object, tuple[str, int]] = {}
+    places = {commit.id: place for place, commit in enumerate(commits)}
     for commit in commits:
         if commit.id not in paths:
             continue
         decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
         edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0)
-        names = _names(commit, diff)
-        index = next((seen[name] for name in names if name in seen), len(edits))
-        seen |= dict.fromkeys(names, index)
+        names, index = [commit.id, *_PICKED.findall(commit.body)], len(edits)
+        patch = _patch_name(commit, diff)
+        # The same change on top of itself is a new one, made in another place.
+        if patch in seen and not _descends(commit, seen[patch][0], commits, places):
+            index = seen[patch][1]
+        index = next((seen[name][1] for name in names if name in seen), index)
+        seen |= dict.fromkeys([*names, patch], (commit.id, index))
         if index == len(edits):
             edits.append(edit)
         elif edit.is_fix and not edits[index].is_fix:
             edits[index] = edit
         if not decision.is_ignored:
             indices[commit.id] = index
-    return Edits(edits, indices, decisions.notes)
+    return EditList(edits, indices, decisions.notes)
 
 
 def uncommitted_edit(time: int) -> Edit:
@@ -62,13 +68,23 @@ def uncommitted_edit(time: int) -> Edit:
     return Edit(commit, commit, False, "it is not committed", False, False, 1, 0, 0)
 
 
-def _names(commit: Commit, diff: PackedDiff | None) -> list[object]:
+def _patch_name(commit: Commit, diff: PackedDiff | None) -> object:
     """What a commit has in common with a cherry-pick or a backport of it."""
-    names: list[object] = [commit.id, *_PICKED.findall(commit.body)]
-    if diff and diff.lines:
-        subject = _TAG.sub("", commit.subject) if diff.lines < _TELLING_LINES else ""
-        names.append((diff.checksum, diff.lines, subject))
-    return names
+    if not (diff and diff.lines):
+        return commit.id
+    subject = _TAG.sub("", commit.subject) if diff.lines < _TELLING_LINES else ""
+    return diff.checksum, diff.lines, subject
+
+
+def _descends(
+    commit: Commit, older: str, commits: Sequence[Commit], places: Mapping[str, int]
+) -> bool:
+    """`places` has each commit's index in `commits`."""
+    reached = set(commit.parents)
+    for place in range(places[commit.id] - 1, places[older], -1):
+        if commits[place].id in reached:
+            reached.update(commits[place].parents)
+    return older in reached
 
 
 def _edit(commit: Commit, paths: Sequence[str], decision: Decision, lines: int) -> Edit:

@@ -8,7 +8,7 @@ from defectscan.git.log import Change, Commit
 from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.log import Log, LogReader, following
 from defectscan.history.places import Places
-from defectscan.history.records import History, Span
+from defectscan.history.records import History, Period
 from defectscan.history.steps import read_steps
 from defectscan.history.tables import NO_EDIT, TableBuilder
 from defectscan.history.timeline import ancestry, read_timeline
@@ -57,8 +57,8 @@ def read_future(
     tables = builder.tables(set(range(places.first_file)), set(range(len(files))))
     times = {commit.id: commit.time for commit in timeline}
     start = times.get(project.revision, 0)
-    span = Span(start, start, times[end])
-    return History(end, span, edits, files, tables, _gaps(log.unread + len(boundary), tracer))
+    period = Period(start, start, times[end])
+    return History(end, period, edits, files, tables, _gaps(log.unread + len(boundary), tracer))
 
 
 def _bridges(log: Log, start: StoredTree) -> list[tuple[Change, ...]]:

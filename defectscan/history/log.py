@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, Commit
-from defectscan.history.edits import Edits, make_edits
+from defectscan.history.discarded import with_discarded
+from defectscan.history.edits import EditList, make_edits
 from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.steps import Step, followed, read_commit_changes, read_steps
 from defectscan.metrics.languages import language_of
@@ -19,7 +20,7 @@ Changes = tuple[Change, ...]
 class Log(NamedTuple):
     # Oldest first, and only those that changed a followed file.
     commits: list[tuple[Commit, list[Step]]]
-    edits: Edits
+    edits: EditList
     # In a partial clone: commits whose changes are unknown, and those read without contents.
     unread: int
     approximate: int
@@ -46,9 +47,8 @@ class LogReader:
         self._commits = commits
         self._progress = progress
         progress("Reading history", 0, len(commits))
-        self._changes, self._approximate = read_commit_changes(
-            self._repository, commits, self._cache
-        )
+        changes, self._approximate = read_commit_changes(self._repository, commits, self._cache)
+        self._changes = with_discarded(commits, changes)
         self._steps: dict[Changes, Step] = {}
 
     def changed_files(self, follows: Callable[[str], bool]) -> list[tuple[int, int]]:

@@ -10,19 +10,20 @@ import msgspec
 import numpy as np
 
 from defectscan.discovery.trees import StoredTree
-from defectscan.history.records import Edit, History, Span, Tables, Touches
+from defectscan.history.log import following
+from defectscan.history.records import Edit, History, Period, Tables, Touches
 from defectscan.history.steps import DIFF_VERSION
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile
 
 # Raise it with any change to what a History holds: the tracing, the weights, or what is a test.
-_VERSION = 5
+_VERSION = 6
 
 
 class _StoredHistory(NamedTuple):
     files: bytes
-    span: Span
+    period: Period
     edits: list[Edit]
     notes: tuple[str, ...]
     touches: list[bytes]
@@ -59,12 +60,12 @@ class Memo:
             np.frombuffer(stored.births[1]),
             stored.moves,
         )
-        return History(self._commit, stored.span, stored.edits, files, tables, stored.notes)
+        return History(self._commit, stored.period, stored.edits, files, tables, stored.notes)
 
     def keep(self, history: History) -> None:
         stored = _StoredHistory(
             self._digest_of(history.files),
-            history.span,
+            history.period,
             list(history.edits),
             history.notes,
             [column.tobytes() for column in history.touches],
@@ -78,8 +79,12 @@ class Memo:
 
     def _digest_of(self, files: Sequence[SourceFile]) -> bytes:
         versions = [(file.path, self._version(file.path)) for file in files]
+        # Code may have moved here from a file that is left out, and that has been deleted since.
+        tree, measured = self._project.tree, {file.path for file in files}
+        follows = following(self._project)
+        others = [p for p in tree.paths if p not in measured and follows(p) and tree.has(p)]
         functions = msgspec.msgpack.encode([file.functions for file in files])
-        return _digest(versions) + hashlib.sha256(functions).digest()
+        return _digest((versions, others)) + hashlib.sha256(functions).digest()
 
     def _version(self, path: str) -> object:
         if isinstance(tree := self._project.tree, StoredTree):

@@ -12,7 +12,7 @@ from defectscan.history.log import Log, LogReader, following
 from defectscan.history.memo import Memo
 from defectscan.history.pending import read_pending
 from defectscan.history.places import Places
-from defectscan.history.records import History, Span
+from defectscan.history.records import History, Period
 from defectscan.history.steps import Step
 from defectscan.history.tables import NO_EDIT, TableBuilder
 from defectscan.history.timeline import HORIZON_YEARS, read_recent, years_of_lines
@@ -61,7 +61,7 @@ def with_guests(project: Project, history: History, guests: Sequence[SourceFile]
 
 class _Window(NamedTuple):
     reader: LogReader
-    span: Span
+    period: Period
     notes: list[str]
 
 
@@ -79,8 +79,8 @@ class _HistoryReader:
 
     def read_ahead(self) -> None:
         """Ask git for all that can be known to be needed before the files are measured."""
-        reader, span, _ = self._window
-        reader.steps(following(self._project), span.functions_start - 1)
+        reader, period, _ = self._window
+        reader.steps(following(self._project), period.functions_start - 1)
 
     def history(self, files: Sequence[SourceFile]) -> tuple[History, bool]:
         """Also says whether the clone held all that was needed."""
@@ -97,8 +97,11 @@ class _HistoryReader:
         if written := {owner: found for owner, found in outcome.edited.items() if owner in new}:
             builder.add(Outcome(written, {}, [], set()), len(edits), now, False)
             edits.append(uncommitted_edit(now))
+        starts = Counter(key for _, steps in log.commits for key in _started_from(steps))
         for done, (commit, steps) in enumerate(reversed(log.commits)):
-            outcome = tracer.cross(steps, _made_by(steps))
+            starts.subtract(_started_from(steps))
+            # A version that an older commit starts from too was restored, as by a revert.
+            outcome = tracer.cross(steps, [key for key in _made_by(steps) if not starts[key]])
             builder.lose(outcome.lost, commit.time)
             if len(commit.parents) < 2:
                 index = indices.get(commit.id, NO_EDIT)
@@ -109,8 +112,8 @@ class _HistoryReader:
         gaps = _gaps(log, sorted(files[index].path for index in tracer.blind))
         tables, notes = builder.tables(*tracer.remaining()), [*gaps, *notes, *fix_notes]
         is_whole = not (log.unread or log.approximate or tracer.blind)
-        span = Span(start, max(start, functions_start), now)
-        return History(self.commit, span, edits, files, tables, notes), is_whole
+        period = Period(start, max(start, functions_start), now)
+        return History(self.commit, period, edits, files, tables, notes), is_whole
 
     @cached_property
     def _window(self) -> _Window:
@@ -136,12 +139,16 @@ class _HistoryReader:
         years = self._project.config.function_years or years_of_lines(
             reader.changed_files(following(self._project)), now
         )
-        return _Window(reader, Span(start, now - years * YEAR, now), notes)
+        return _Window(reader, Period(start, now - years * YEAR, now), notes)
 
 
 def _open_reader(project: Project, years: int, progress: Progress) -> _HistoryReader | None:
     commit = project.revision or (project.repository and project.repository.find_commit("HEAD"))
     return _HistoryReader(project, commit, years, progress) if commit else None
+
+
+def _started_from(steps: Sequence[Step]) -> list[VersionKey]:
+    return [version_key(change, 0) for step in steps for change in step.changes]
 
 
 def _made_by(steps: Sequence[Step]) -> list[VersionKey]:

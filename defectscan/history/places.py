@@ -28,7 +28,8 @@ NO_CODE = BLANK | PROSE
 # The very line, and not only one that stood in its place. Of two marks the higher is the surer.
 EXACT = 1 << 29
 
-_LONG_COMMENT = re.compile(rb"\n\+[ \t]*/\*(?s:.*?)\*/")
+_LONGEST_DECORATORS = 40
+_LONG_COMMENT = re.compile(rb"\n\+(?:[ \t]*/\*(?s:.*?)\*/|=begin(?s:.*?)\n\+=end)")
 _DOCSTRING = re.compile(
     rb"""(?:\A|:[ \t\r]*)(?:\n\+[ \t\r]*(?:\#.*)?(?=\n))*+(\n\+[ \t]*[ru]?(\"\"\"|''')(?s:.*?)\2)"""
 )
@@ -100,20 +101,32 @@ class Places:
             numbered, key=lambda f: (f[1].name != TOP_LEVEL, f[1].start_line - f[1].end_line)
         ):
             start, end = function.start_line - 1, min(function.end_line, len(shown))
-            if start >= end:
+            # A callback within one line is a small part of a line that is its outer function's.
+            if start >= end or (end - start == 1 and owners[start] in self.indents):
                 continue
             if function.name != TOP_LEVEL:
                 head = shown[start].expandtabs(4)
                 self.indents[owner] = len(head) - len(head.lstrip())
-                margin = shown[start][: len(shown[start]) - len(shown[start].lstrip())]
-                while (
-                    start
-                    and owners[start - 1] not in self.indents
-                    and (shown[start - 1].startswith((margin + b"@", margin + b"#[")))
-                ):
-                    start -= 1
+                start = _with_decorators(shown, start)
             owners[start:end] = [owner] * (end - start)
         return owners
+
+
+def _with_decorators(lines: Sequence[bytes], head: int) -> int:
+    """The line of a function's first decorator, or else that of its head."""
+    margin = lines[head][: len(lines[head]) - len(lines[head].lstrip())]
+    start, is_within = head, False
+    for index in range(head - 1, max(head - _LONGEST_DECORATORS, -1), -1):
+        line = lines[index]
+        if line.startswith((margin + b"@", margin + b"#[")) and not line.rstrip().endswith(
+            (b"}", b";")
+        ):
+            start, is_within = index, False
+        elif line.rstrip().endswith(b")") and not is_within and line.startswith(margin):
+            is_within = True
+        elif not (is_within and line.startswith((margin + b" ", margin + b"\t"))):
+            break
+    return start
 
 
 def _prose(path: str, signed: bytes) -> Iterator[int]:

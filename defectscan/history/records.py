@@ -1,6 +1,5 @@
 """What is known of the past of some files, and of each of their functions."""
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from defectscan.features import Floats
 from defectscan.git.log import Commit
+from defectscan.git.repository import from_git
 from defectscan.history.dates import YEAR
 from defectscan.records import Function, SourceFile
 
@@ -96,7 +96,7 @@ class Tables(NamedTuple):
     moves: dict[int, list[tuple[int, bytes]]]
 
 
-class Span(NamedTuple):
+class Period(NamedTuple):
     # The time from which commits are known.
     start: int
     # The time from which their lines are known too. An older commit counts for a file alone.
@@ -113,15 +113,15 @@ class History:
     def __init__(
         self,
         commit: str,
-        span: Span,
+        period: Period,
         edits: Sequence[Edit],
         files: Sequence[SourceFile],
         tables: Tables,
         notes: Sequence[str],
     ) -> None:
         self.commit = commit
-        self.span = span
-        self.start, self.functions_start, self.now = span
+        self.period = period
+        self.start, self.functions_start, self.now = period
         # Oldest first.
         self.edits = edits
         self.files = files
@@ -141,7 +141,7 @@ class History:
         index = self._indices[path]
         number, rows = self.number_of(path, function), self._rows(index)
         moves = [
-            Move(self.edits[edit].commit if edit >= 0 else None, os.fsdecode(old))
+            Move(self.edits[edit].commit if edit >= 0 else None, from_git(old))
             for edit, old in self.tables.moves.get(number, ())
         ]
         own = rows[self.touches.function[rows] == number]
@@ -178,7 +178,7 @@ class History:
             ours.moves | moves,
         )
         files, notes = [*self.files, *other.files], list(dict.fromkeys(self.notes + other.notes))
-        return History(self.commit, self.span, edits, files, tables, notes)
+        return History(self.commit, self.period, edits, files, tables, notes)
 
     @cached_property
     def times(self) -> NDArray[np.int64]:

@@ -1,7 +1,6 @@
 """Reading what each commit did. git is asked once, and later runs read only the new commits."""
 
 import hashlib
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -10,16 +9,14 @@ import msgspec
 
 from defectscan.cache import Cache
 from defectscan.git.log import Change, Commit, read_changes, read_merged_changes
-from defectscan.git.repository import Repository
+from defectscan.git.repository import Repository, for_git, from_git
 from defectscan.history.diff.records import FileDiff
 from defectscan.records import Progress
 
 # Raise it with any change to what `history/diff/` makes of a patch.
-DIFF_VERSION = 2
+DIFF_VERSION = 3
 # Changed files for one call to git, and how many such calls run ahead of their reader.
 _BATCH, _AHEAD = 1500, 2
-# A merge may carry a branch's edits after code that moved. It is searched if it is this small.
-_MOST_FILES_IN_A_MERGE = 30
 
 
 class PackedDiff(NamedTuple):
@@ -73,7 +70,7 @@ def _of_merges(
     repository: Repository, merges: Sequence[Commit]
 ) -> Iterator[tuple[str, list[tuple[Change, ...]], bool]]:
     merged = read_merged_changes(repository, merges)
-    # A file that one parent lacks may stand there under another name, or within another file.
+    # A file that one parent lacks may stand there under another name.
     wanted = [
         (merge._replace(parents=(parent,)), side)
         for merge in merges
@@ -84,9 +81,7 @@ def _of_merges(
     whole = read_changes(repository, [merge for merge, _ in wanted])
     for (merge, side), (_, changes, is_exact) in zip(wanted, whole, strict=False):
         paths = {change.path for change in merged[merge.id][side]}
-        own = tuple(change for change in changes if change.path in paths)
-        is_searched = len(changes) <= _MOST_FILES_IN_A_MERGE and any(c.status == "A" for c in own)
-        merged[merge.id][side] = changes if is_searched else own
+        merged[merge.id][side] = tuple(change for change in changes if change.path in paths)
         if is_exact:
             inexact.discard(merge.id)
     return ((id_, changes, id_ not in inexact) for id_, changes in merged.items())
@@ -166,9 +161,9 @@ def _key(changes: Sequence[Change]) -> str:
 
 def _pack(sides: Sequence[Sequence[Change]]) -> bytes:
     """No field is empty, so two zero bytes can part the parents."""
-    return os.fsencode("\0\0".join(["\0".join(map("\0".join, changes)) for changes in sides]))
+    return for_git("\0\0".join(["\0".join(map("\0".join, changes)) for changes in sides]))
 
 
 def _unpack(packed: bytes) -> list[tuple[Change, ...]]:
-    sides = (iter(side.split("\0")) for side in os.fsdecode(packed).split("\0\0"))
+    sides = (iter(side.split("\0")) for side in from_git(packed).split("\0\0"))
     return [tuple(map(Change, each, each, each, each, each)) for each in sides]

@@ -1,12 +1,12 @@
 """Gathering what a tracer finds, commit by commit, into a history's tables."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.git.repository import for_git
 from defectscan.history.places import EXACT, NUMBER, Places
 from defectscan.history.records import Tables, Touches
 from defectscan.history.trace import Outcome
@@ -42,7 +42,7 @@ class TableBuilder:
                 )
         for owner, path in outcome.moved.items():
             if owner < self._places.first_file:
-                self._moves[owner - 1].append((edit, os.fsencode(path)))
+                self._moves[owner - 1].append((edit, for_git(path)))
         self._added |= dict.fromkeys(outcome.added, time)
 
     def lose(self, owners: set[int], time: int) -> None:

@@ -68,6 +68,7 @@ class Tracer:
         }
         # The given files with a version that could not be read.
         self.blind: set[int] = set()
+        self._deleted: dict[str, str] = {}
         self._far, self._near = toward, 1 - toward
 
     def cross(self, steps: Sequence[Step], spent: Iterable[VersionKey]) -> Outcome:
@@ -82,6 +83,8 @@ class Tracer:
 
     def _step(self, step: Step, outcome: Outcome) -> list[tuple[VersionKey, MarkedFile]]:
         keys = [version_key(change, self._near) for change in step.changes]
+        if self._far == BACK:
+            self._deleted |= {c.old_blob: c.old_path for c in step.changes if c.status == "D"}
         if not any(key in self.versions for key in keys):
             return []
         # Numbering a file's lines means reading it, which a step without lines can do without.
@@ -101,8 +104,12 @@ class Tracer:
             else:
                 far = file._replace(marks=self._cross_file(file, known, index, diff, key, outcome))
             if change.status == "R":
-                outcome.moved.update(dict.fromkeys(self._owners(known[index]), key[0]))
-            if change.status == "A" and far.home >= 0:
+                for owner in self._owners(far.marks or ()):
+                    outcome.moved.setdefault(owner, key[0])
+            if change.status == "A" and (original := self._original_of(change, file)):
+                # It is a copy whose original was deleted later, which makes a move in two commits.
+                arrived.append(((original, change.new_blob), file))
+            elif change.status == "A" and far.home >= 0:
                 outcome.added.append(far.home)
             if change.status != "AD"[self._far] and (far.home >= 0 or any(far.marks or ())):
                 arrived.append((key, far))
@@ -166,6 +173,11 @@ class Tracer:
                 else:
                     edited.deleted += min(count, piece.edited)
                     edited.marks += [mark & ~EXACT for mark in own]
+
+    def _original_of(self, change: Change, file: MarkedFile) -> str | None:
+        """Files of a line or two, such as an empty `__init__.py`, are equal by chance."""
+        original = self._deleted.get(change.new_blob)
+        return original if original != change.path and len(file.marks or ()) > 3 else None
 
     def _get(self, key: VersionKey) -> MarkedFile:
         file = self.versions.get(key, _UNMARKED)

@@ -87,6 +87,8 @@ def test_a_deleted_functions_fixes_go_to_no_neighbour_and_no_successor(mended, p
         ("a.py", "log.sent(message)", "log.sent(\n                message,\n            )"),
         ("a.py", '"first class"', "'first class'"),
         ("a.py", "\n", "\r\n"),
+        ("a.py", SEND[SEND.index('    """') : SEND.index("    for ")], ""),
+        ("a.c", "\t/*\n\t   Totals are in cents.\n\t */\n", ""),
         ("a.py", "    ", "\t"),
         ("a.c", "Totals are in cents.", "Totals are in pence."),
         ("a.c", "(cart->owner, cart->day)", "(cart->owner,\n\t\t\tcart->day)"),
@@ -110,6 +112,9 @@ def test_comments_and_layout_are_no_edit(repo, pasts, path, old, new):
         ("first class", "first class # 2"),
         ("    return message.state\n", ""),
         ("def send", "@retrying\ndef send"),
+        ("pause(attempt)", "pause((attempt,))"),
+        ("        queue.pause", "\n    queue.pause"),
+        ("    return message.state", "    # Call it.\n    return message.state()"),
         (
             "            log.sent(message)\n        queue.pause(attempt)\n",
             "            queue.pause(attempt)\n        log.sent(message)\n",
@@ -121,6 +126,85 @@ def test_what_changes_behaviour_is_an_edit_however_small(repo, pasts, old, new):
     repo.commit("Fix a crash", {"a.py": f"{KEEP}\n\n{SEND.replace(old, new)}\n\nDONE = finish()\n"})
     found = pasts(repo)
     assert (found.fixes("send"), found.fixes("keep")) == (["Fix a crash"], [])
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.c", "int f(int x)\n{\n\tif (x > 3);\n\t\tstop(x);\n}\n", "3);", "3)"),
+        ("a.c", "int f(int x)\n{\n\treturn x\n\t\t* rate\n\t\t+ 1;\n}\n", "rate", "tax"),
+        ("a.rb", "def f(x)\n  puts 'Hi #{x}'\nend\n", "'Hi #{x}'", '"Hi #{x}"'),
+        ("a.py", 'def f():\n    return [\n        "#fff",\n    ]\n', "fff", "eee"),
+        ("a.py", '@route(\n    "/x",\n)\ndef f():\n    return 2\n', "/x", "/y"),
+        ("a.js", "function f(xs) {\n  return send(xs.map((x) => x.id), 1);\n}\n", "1)", "2)"),
+    ],
+)
+def test_code_that_looks_like_layout_or_a_comment_is_an_edit(repo, pasts, path, text, old, new):
+    repo.commit("Start", {path: text})
+    repo.commit("Fix a crash", {path: text.replace(old, new)})
+    assert pasts(repo).fixes("f") == ["Fix a crash"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "changes"),
+    [
+        ("rs", "fn area(w: u32) -> u32 {\n    let i = inner(w);\n    i * 3\n}\n", {"fn": "pub fn"}),
+        ("rb", "def area(all)\n  sum = all.sum\n  sum * 3\nend\n", {"(all)": "(all, tax)"}),
+        ("ts", "function area(w) {\n  const i = w.in()\n  return 3\n}\n", {")\n": ");\n"}),
+        ("py", "def area(job):\n    s = job.load()\n    return job.put(s, 3)\n", {"job": "self"}),
+    ],
+)
+def test_a_small_function_that_is_moved_and_changed_keeps_its_past(
+    repo, pasts, suffix, text, changes
+):
+    [(old, new)], stays = changes.items(), f"a.{suffix}"
+    repo.commit("Start", {stays: text})
+    repo.commit("Fix a crash", {stays: text.replace("3", "4")})
+    repo.commit("Move", {stays: "\n", f"b.{suffix}": text.replace("3", "4").replace(old, new)})
+    assert pasts(repo).fixes("area") == ["Fix a crash"]
+
+
+def test_a_deletion_that_is_reverted_loses_nothing(mended, pasts):
+    for files in ({"all.py": None}, {"all.py": KEEP}):
+        mended.commit("Drop", files)
+        mended.commit("Bring back", {"all.py": f"{SEND_FIXED}\n\n{KEEP}"})
+    assert pasts(mended).fixes("send") == ["Fix the last retry"]
+
+
+def test_a_copy_whose_original_is_then_deleted_has_its_past(mended, pasts):
+    mended.commit("Copy", {"mail.py": f"{SEND_FIXED}\n\n{KEEP}"})
+    mended.commit("Drop", {"all.py": None})
+    assert pasts(mended).fixes("send") == ["Fix the last retry"]
+
+
+def test_the_same_change_in_another_function_is_another_fix(repo, pasts):
+    guard = "    if not {0}:\n        log.empty()\n        count.up()\n        return None\n"
+    first, second = (KEEP.replace("keep", name) for name in ("one", "two"))
+    guarded = [text.replace(":\n", ":\n" + guard.format("box")) for text in (first, second)]
+    repo.commit("Start", {"a.py": f"{first}\n\n{second}"})
+    repo.commit("Take no box", {"a.py": f"{guarded[0]}\n\n{second}"})
+    repo.commit("Fix a crash", {"a.py": "\n\n".join(guarded)})
+    assert [pasts(repo).fixes(name) for name in ("one", "two")] == [[], ["Fix a crash"]]
+
+
+def test_a_branchs_fix_follows_a_function_that_main_moved_meanwhile(repo, pasts):
+    other = "def weigh(parcel):\n    return scale.read(parcel)\n\n\n"
+    repo.commit("Start", {"all.py": f"{SEND}\n\n{KEEP}", "mail.py": other})
+    repo.git("switch", "--quiet", "--create", "topic")
+    repo.commit("Fix the last retry", {"all.py": f"{SEND_FIXED}\n\n{KEEP}"})
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Move", {"all.py": KEEP, "mail.py": other + SEND})
+    repo.git("merge", "--quiet", "--strategy=ours", "--no-commit", "topic")
+    repo.commit("Join", {"mail.py": other + SEND_FIXED})
+    assert pasts(repo).fixes("send") == ["Fix the last retry"]
+
+
+def test_a_checkout_with_other_line_ends_has_the_same_history(mended, pasts):
+    mended.commit("Import", {"all.py": f"import log\n\n{SEND_FIXED}\n\n{KEEP}"})
+    mended.commit("Import more", {"all.py": f"import log, os\n\n{SEND_FIXED}\n\n{KEEP}"})
+    path = mended.path / "all.py"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert pasts(mended).commits("send") == ["Fix the last retry", "Start"]
 
 
 def test_a_fixs_import_stays_behind_without_the_fix(repo, pasts):

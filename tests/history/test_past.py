@@ -26,7 +26,7 @@ def test_fixes_raise_a_file_above_its_twin_and_are_given_as_the_reason(fixed):
     first, second = report(fixed)["files"]
     assert (first["path"], first["fixes"], second["fixes"]) == ("a.py", 3, 0)
     assert first["risk"] > second["risk"]
-    assert "3 fixes in the last year" in first["reasons"]
+    assert "fixed 3 times in the last year" in first["reasons"]
 
 
 def test_without_history_twins_tie_and_the_report_says_so(fixed, folder):

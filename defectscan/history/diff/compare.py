@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from defectscan.git.log import Change
 from defectscan.git.patches import Patches
+from defectscan.history.diff.functions import link_functions
 from defectscan.history.diff.hunks import Hunk, Run, read_hunks
 from defectscan.history.diff.layout import link_layout
 from defectscan.history.diff.moves import link_moves
@@ -20,7 +21,7 @@ LARGEST_VERSION = 2 << 20
 class Diff(NamedTuple):
     # For each change, or None where a version of the file is missing or too large.
     files: list[FileDiff | None]
-    # The lines of code that it added or deleted, and a checksum of their text and files' names.
+    # The lines of code that it added or deleted, and a checksum of their text and files' paths.
     lines: int
     checksum: int
 
@@ -43,11 +44,12 @@ def compare(changes: Sequence[Change], patches: Sequence[bytes | None]) -> Diff:
             continue
         syntax = syntax_of(change.path)
         files.append(hunks := read_hunks(patch, syntax, index))
-        unexplained += link_layout(hunks, syntax.indents_matter)
-        name = ascii(change.path.rpartition("/")[2]).encode()
+        unexplained += link_layout(hunks, syntax)
+        name = ascii(change.path).encode()
         code = (b"".join(run.code) for hunk in hunks for run in hunk)
         checksum = zlib.crc32(b"\n".join([name, *code]), checksum)
     link_moves(unexplained)
+    link_functions(unexplained)
     diffs = [None if hunks is None else _file_diff(hunks) for hunks in files]
     lines = sum(piece.edited for diff in diffs if diff for side in diff for piece in side.pieces)
     return Diff(diffs, lines, checksum)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from defectscan.history.diff.syntax import Syntax, without_comments
 
 _HEADER = re.compile(rb"@@-(\d+)(?:,(\d+))?\+(\d+)(?:,(\d+))?@@")
-_STRING = re.compile(rb"""["']([^"'\n]*)["']""")
+_STRING = re.compile(rb"""["'`][^"'`\n]*["'`]""")
+_MAY_INTERPOLATE = re.compile(rb"#\{|\$[a-z{]")
+_FOLLOWED_SHARE = 0.3
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
 # Zero bytes too, which are half of a file in UTF-16.
 _SPACE = b" \t\r\f\0"
@@ -24,7 +26,7 @@ class Link(NamedTuple):
     is_edit: bool = False
 
 
-class Block(NamedTuple):
+class Part(NamedTuple):
     """Lines of a run that belong together: one function, or what lies between two."""
 
     start: int
@@ -46,24 +48,34 @@ class Run:
     text: list[bytes]
     heads: dict[int, bytes]
     links: dict[int, Link] = field(default_factory=dict)
+    # The starts of the functions that were found again as a whole.
+    followed: set[int] = field(default_factory=set)
+
+    def is_followed(self, part: Part) -> bool:
+        """Whether a function went where its linked lines did."""
+        if not self.links:
+            return False
+        linked = sum(index in self.links for index in range(part.start, part.end))
+        lines = sum(map(bool, self.code[part.start : part.end]))
+        return part.start in self.followed or linked >= _FOLLOWED_SHARE * lines
 
     def indent(self, index: int) -> int:
         line = self.text[index][1:].expandtabs(4)
         return len(line) - len(line.lstrip())
 
-    def blocks(self) -> list[Block]:
-        blocks, done = [], 0
+    def parts(self) -> list[Part]:
+        parts, done = [], 0
         for head, name in self.heads.items():
             if head < done:
                 continue
             start = head
-            while start > done and self.code[start - 1][:1] in (b"", b"@"):
+            while start > done and self.code[start - 1].startswith((b"@", b"#[")):
                 start -= 1
             if start > done:
-                blocks.append(Block(done, start, None))
+                parts.append(Part(done, start, None))
             done = self._end_of(head)
-            blocks.append(Block(start, done, name))
-        return [*blocks, Block(done, len(self.code), None)] if done < len(self.code) else blocks
+            parts.append(Part(start, done, name))
+        return [*parts, Part(done, len(self.code), None)] if done < len(self.code) else parts
 
     def _end_of(self, head: int) -> int:
         first = self.text[head]
@@ -122,8 +134,8 @@ def _read(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
 
 
 def strings(text: bytes) -> list[bytes]:
-    """White space does count inside these."""
-    return _STRING.findall(text)
+    """White space does count inside these, and so do the quotes around a `#{name}` or `$name`."""
+    return [each if _MAY_INTERPOLATE.search(each) else each[1:-1] for each in _STRING.findall(text)]
 
 
 def is_trivial(code: bytes) -> bool:

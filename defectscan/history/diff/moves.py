@@ -20,7 +20,7 @@ class _Lines(NamedTuple):
     at: list[int]
 
 
-class _Match(NamedTuple):
+class _Stretch(NamedTuple):
     old: int
     new: int
     size: int
@@ -78,7 +78,7 @@ def _lines(runs: Sequence[Run], common: set[bytes]) -> _Lines:
     return lines
 
 
-def _matches(old: _Lines, new: _Lines, common: set[bytes]) -> Iterator[_Match]:
+def _matches(old: _Lines, new: _Lines, common: set[bytes]) -> Iterator[_Stretch]:
     """Stretches of equal lines, each line in one at most. The rarest lines are matched first."""
     places = defaultdict(list)
     for position, code in enumerate(old.code):
@@ -113,7 +113,7 @@ def _matches(old: _Lines, new: _Lines, common: set[bytes]) -> Iterator[_Match]:
         for was in candidates[:_MOST_PLACES]:
             if old_free[was]:
                 back = reach(was, now, -1)
-                found = _Match(was - back, now - back, back + 1 + reach(was, now, 1))
+                found = _Stretch(was - back, now - back, back + 1 + reach(was, now, 1))
                 if (own := (found.size, old.hunk[was] == new.hunk[now])) > rank:
                     best, rank = found, own
         if best:

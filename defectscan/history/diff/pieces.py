@@ -1,15 +1,12 @@
 """Saying, for each stretch of a hunk, where its code stands on the other side of the commit."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from defectscan.history.diff.hunks import Block, Run, is_trivial
+from defectscan.history.diff.functions import likeness, words_of
+from defectscan.history.diff.hunks import Part, Run, is_trivial
 from defectscan.history.diff.records import ALONE, BETWEEN, REPLACED, SAME, Piece
 
-_WORD = re.compile(rb"\w+")
-# A function went where its lines went, if this share of them did.
-_FOLLOWED_SHARE = 0.3
 # With another name and no line in common, it is the same function if it has this many of its words.
 _SHARED_WORDS = 0.5
 
@@ -21,21 +18,21 @@ def pieces_of(run: Run, other: Run) -> Iterator[Piece]:
         if size:
             yield _in_place(run, 0, size, other, (0, len(other.code)), other.start)
         return
-    theirs = other.blocks()
-    for block in run.blocks():
-        linked = [i for i in range(block.start, block.end) if i in run.links] if run.links else []
+    theirs = other.parts()
+    namesakes = {part.name: part for part in theirs if part.name}
+    for part in run.parts():
+        linked = [i for i in range(part.start, part.end) if i in run.links] if run.links else []
         yield from _linked(run, linked)
-        guides = _guides(run, block, linked, other)
-        partner = None if guides else _partner(run, block, other, theirs)
-        for start, end in _unlinked(block, linked):
-            if guides:
-                yield _beside_links(run, start, end, guides)
-            elif block.name and not partner:
-                yield _piece(
-                    ALONE, run, start, end, run.file, other.start, _indent(run, start, end)
-                )
+        if guides := _guides(run, part, linked, other):
+            yield from (_beside_links(run, *each, guides) for each in _unlinked(part, linked))
+            continue
+        partner = (part.name and namesakes.get(part.name)) or _partner(run, part, other, theirs)
+        gap = other.start + (len(other.code) if part.start else 0)
+        for start, end in _unlinked(part, linked):
+            if part.name and not partner:
+                indent = _indent(run, start, end)
+                yield _piece(ALONE, run, start, end, run.file, other.start, indent)
             else:
-                gap = other.start + (len(other.code) if block.start else 0)
                 yield _in_place(run, start, end, other, partner[:2] if partner else (0, 0), gap)
 
 
@@ -51,21 +48,20 @@ def _linked(run: Run, linked: Sequence[int]) -> Iterator[Piece]:
             first = count
 
 
-def _unlinked(block: Block, linked: Sequence[int]) -> Iterator[tuple[int, int]]:
-    start = block.start
-    for index in [*linked, block.end]:
+def _unlinked(part: Part, linked: Sequence[int]) -> Iterator[tuple[int, int]]:
+    start = part.start
+    for index in [*linked, part.end]:
         if index > start:
             yield start, index
         start = index + 1
 
 
-def _guides(run: Run, block: Block, linked: list[int], other: Run) -> list[int]:
-    """The linked lines that show where the rest of their block went."""
+def _guides(run: Run, part: Part, linked: list[int], other: Run) -> list[int]:
+    """The linked lines that show where the rest of their part went."""
     if not linked:
         return linked
-    if block.name:
-        lines = sum(map(bool, run.code[block.start : block.end]))
-        return linked if len(linked) >= _FOLLOWED_SHARE * lines else []
+    if part.name:
+        return linked if run.is_followed(part) else []
     # Statements may be taken out of a function that stays where it is.
     here = range(other.start, other.start + len(other.code))
     return [i for i in linked if run.links[i].file == run.file and run.links[i].line in here]
@@ -74,6 +70,8 @@ def _guides(run: Run, block: Block, linked: list[int], other: Run) -> list[int]:
 def _beside_links(run: Run, start: int, end: int, guides: Sequence[int]) -> Piece:
     after = bisect_left(guides, end)
     file, line, _ = run.links[guides[max(after - 1, 0)]]
+    if not any(run.code[start:end]):
+        return _piece(BETWEEN, run, start, end, file, line + bool(after), 0)
     if 0 < after < len(guides):
         following = run.links[guides[after]]
         if following.file == file and 1 < following.line - line <= 2 * (end - start) + 2:
@@ -81,29 +79,20 @@ def _beside_links(run: Run, start: int, end: int, guides: Sequence[int]) -> Piec
     return _piece(REPLACED, run, start, end, file, line, 1)
 
 
-def _partner(run: Run, block: Block, other: Run, theirs: Sequence[Block]) -> Block | None:
-    """The block of the hunk's other side that took this one's place."""
-    if not block.name:
-        edge = theirs[-1 if block.start else 0] if theirs else None
-        return edge if edge and not edge.name else None
-    if named := next((each for each in theirs if each.name == block.name), None):
-        return named
-    last = theirs[-1] if theirs else None
-    if (
-        not (last and last.name and not any(run.code[block.end :]))
-        or last.name in run.heads.values()
-    ):
+def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part | None:
+    """The part of the hunk's other side that took this one's place, if none has its name."""
+    if not theirs:
+        return None
+    if not part.name:
+        edge = theirs[-1 if part.start else 0]
+        return None if edge.name else edge
+    last = theirs[-1]
+    if not last.name or part.end < len(run.code) or last.name in run.heads.values():
         return None
     # Both run on into lines that did not change, so a head alone was renamed, or the words tell.
-    own, its = _words(run, block), _words(other, last)
-    is_head_alone = (
-        max(sum(map(bool, r.code[b.start :])) for r, b in ((run, block), (other, last))) < 2
-    )
-    return last if is_head_alone or len(own & its) >= _SHARED_WORDS * len(own | its) else None
-
-
-def _words(run: Run, block: Block) -> set[bytes]:
-    return set(_WORD.findall(b" ".join(run.text[block.start : block.end])))
+    is_head_alone = part.end - part.start == last.end - last.start == 1
+    is_alike = likeness(words_of(run, part), words_of(other, last)) >= _SHARED_WORDS
+    return last if is_head_alone or is_alike else None
 
 
 def _in_place(

@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 from defectscan.metrics.languages import language_of
 
-_SLASHES = rb"//|/\*(?!.*\*/[ \t]*\S)|\*(?:[ \t/]|\r?$)"
+_SLASHES = rb"//|/\*(?!.*\*/[ \t]*\S)|\*/"
+# The stars of a long comment stand one space in. A line that goes on with `* rate` does not.
+_STAR = rb"(?:\t|  )*+ \*(?:[ \t]|\r?$)"
+_DOCSTRING = rb"r?(?:\"\"\"|\'\'\')(?![ \t]*[.,)%])"
+# One that is whole in the hunk, and whose inner lines look like code.
+_WHOLE_DOCSTRING = (
+    rb"\n([-+])[ \t]*+r?\"\"\"(?=\w)(?!.*\"\"\").*+"
+    rb"(?:\n\1(?!.*\"\"\").*+){0,300}+\n\1.*\"\"\"\r?$"
+)
+_WHOLE_COMMENT = (
+    rb"\n([-+])[ \t]*+/\*(?!.*\*/).*+(?!\n.[ \t]*\*)(?:\n\1(?!.*\*/).*+){0,300}+\n\1.*\*/\r?$"
+)
 _HASH = rb"\#(?![{\[])"
 _IMPORT = (
     rb"(?:import|package|use|require(?:_relative|_once)?)[ \t]|from[ \t]+[\w.]+[ \t]+import\b"
@@ -27,6 +38,9 @@ _TYPED_HEAD = (
 )
 _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:function|\(.*=>)"
 
+# Nobody writes a longer one, and some of these patterns would take long over it.
+_LONGEST_LINE = 400
+
 _BY_HASH = frozenset(["python", "ruby", "jupyter", "pl", "r", "gd"])
 _BY_KEYWORD = frozenset(
     ["go", "rust", "kotlin", "kotlin-script", "php", "scala", "swift", "zig", "lua", *_BY_HASH]
@@ -41,7 +55,9 @@ class Syntax(NamedTuple):
     comment_or_import: re.Pattern[bytes]
     head: re.Pattern[bytes]
     trailing_comment: re.Pattern[bytes]
+    long_comment: re.Pattern[bytes]
     indents_matter: bool
+    semicolons_matter: bool
 
 
 def syntax_of(path: str) -> Syntax:
@@ -53,7 +69,10 @@ def syntax_of(path: str) -> Syntax:
 @cache
 def _syntax(dialect: str) -> Syntax:
     if dialect in _BY_HASH:
-        comment, trailing = _HASH + rb'|r?"""|"\#', _HASH + rb".*"
+        comment, trailing = (
+            _HASH + b"|" + (rb'"\#' if dialect == "jupyter" else _DOCSTRING),
+            _HASH + rb".*",
+        )
     elif dialect in _OTHER_COMMENTS:
         comment, trailing = _OTHER_COMMENTS[dialect], _OTHER_COMMENTS[dialect] + rb".*"
     else:
@@ -65,27 +84,34 @@ def _syntax(dialect: str) -> Syntax:
         head = b"%b(?:%b)" % (_NO_STATEMENT, _TYPED_HEAD)
         head = b"|".join([_KEYWORD_HEAD, _ARROW_HEAD, head]) if dialect in _SCRIPTS else head
     return Syntax(
-        _line_of(comment),
-        _line_of(comment + b"|" + _IMPORT),
+        _line_of(comment, _STAR),
+        _line_of(comment + b"|" + _IMPORT, _STAR),
         # Most lines have no parenthesis, and are passed over at once.
-        _line_of(head if dialect in _BY_KEYWORD else rb"(?=[^\n(]*+\()(?:%b)" % head),
+        _line_of(
+            head
+            if dialect in _BY_KEYWORD
+            else rb"(?!.{%d})(?=[^\n(]*+\()(?:%b)" % (_LONGEST_LINE, head)
+        ),
         re.compile(trailing, re.MULTILINE),
-        dialect in ("python", "gd"),
+        re.compile(_WHOLE_DOCSTRING if dialect in _BY_HASH else _WHOLE_COMMENT, re.MULTILINE),
+        indents_matter=dialect in ("python", "gd"),
+        semicolons_matter=dialect not in _SCRIPTS | _BY_HASH,
     )
 
 
-def _line_of(start: bytes) -> re.Pattern[bytes]:
-    return re.compile(rb"\n[-+][ \t]*+(?:%b).*" % start, re.MULTILINE)
+def _line_of(start: bytes, with_its_indent: bytes = b"(?!)") -> re.Pattern[bytes]:
+    return re.compile(rb"\n[-+](?:[ \t]*+(?:%b)|%b).*" % (start, with_its_indent), re.MULTILINE)
 
 
 def without_comments(patch: bytes, syntax: Syntax, keep_imports: bool) -> bytes:
     """Each line keeps its place."""
+    patch = syntax.long_comment.sub(lambda found: b"\n " * found[0].count(b"\n"), patch)
     whole_lines = syntax.comment if keep_imports else syntax.comment_or_import
     return syntax.trailing_comment.sub(_unless_in_a_string, whole_lines.sub(b"\n ", patch))
 
 
 def _unless_in_a_string(found: re.Match[bytes]) -> bytes:
     text, start = found.string, found.start()
-    before = text[text.rfind(b"\n", 0, start) : start]
+    before = text[max(start - _LONGEST_LINE, 0) : start].rpartition(b"\n")[2]
     is_quoted = before.count(b'"') % 2 or before.count(b"'") % 2 or before.count(b"`") % 2
     return found[0] if is_quoted or before.endswith((b":", b"\\", b"$")) else b""
