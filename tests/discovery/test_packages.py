@@ -4,6 +4,7 @@ import pytest
 
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import package_notes
+from tests.samples import function
 
 CODE = "x = 1\n"
 
@@ -58,3 +59,16 @@ def test_a_copied_library_or_a_sample_project_has_no_say(repo, fates):
         repo.write({f"{folder}/pyproject.toml": settings, f"{folder}/a.py": CODE, "a.py": CODE})
     assert sorted(fates(repo).values()) == ["Python", "test", "vendored"]
     assert notes(repo) == []
+
+
+def test_the_gate_follows_it_and_names_what_it_does_not_read(repo):
+    settings = '[tool.defectscan]\nexclude = ["legacy.py"]\n[tool.defectscan.gate]\nlimit = 50'
+    repo.commit("Start", {"svc/pyproject.toml": settings, "svc/a.py": CODE})
+    repo.write({"svc/legacy.py": function(branches=60), "svc/a.py": function()})
+    repo.git("add", "--all")
+    outcome = repo.run("check", "--staged")
+    assert (
+        outcome.code == 0 and "svc/pyproject.toml: 'gate' is not read" in outcome.out + outcome.err
+    )
+    repo.git("mv", "svc/legacy.py", "legacy.py")
+    assert repo.run("check", "--staged").code == 1
