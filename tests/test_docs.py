@@ -10,7 +10,7 @@ import pytest
 from tests.samples import edit, function
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 _BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
 _LINK = re.compile(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)")
 CART = """class Cart:
@@ -47,19 +47,23 @@ def run_block(repo, kind, text, names):
             assert (outcome := repo.run(*arguments)).code == 0, (line, outcome.err)
 
 
+def _name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def examples(page):
     blocks = _BLOCK.findall(page.read_text())
     return [(kind, text) for kind, text in blocks if kind in ("console", "python", "toml")]
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=_name)
 def test_a_pages_examples_run_in_their_order(sample, page):
     names = {"__name__": "example"}
     for kind, text in examples(page):
         run_block(sample, kind, text, names)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=_name)
 def test_links_lead_to_a_file_and_a_heading(page):
     for path, anchor in _LINK.findall(_BLOCK.sub("", page.read_text())):
         target = page.parent / path if path else page
@@ -69,6 +73,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_the_readme_lists_every_page():
-    listed = {ROOT / path for path, _ in _LINK.findall(PAGES[0].read_text())}
+def test_every_page_is_listed_in_the_readme_or_among_the_figures():
+    index = ROOT / "docs" / "figures" / "README.md"
+    listed = {
+        p.parent / path for p in (PAGES[0], index) for path, _ in _LINK.findall(p.read_text())
+    }
     assert set(PAGES[1:]) <= listed

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from defectscan.history.dates import YEAR
 from defectscan.history.edits import uncommitted_edit
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.joining import joined
 from defectscan.history.log import Log, LogReader, following
 from defectscan.history.memo import Memo
 from defectscan.history.pending import read_pending
@@ -56,7 +57,7 @@ def read_history(
 def with_guests(project: Project, history: History, guests: Sequence[SourceFile]) -> History:
     """Add files that a rule had left out. They are traced apart, so no other file's past moves."""
     extra = read_history(project, guests) if guests else None
-    return history.joined(extra) if extra else history
+    return joined(history, extra) if extra else history
 
 
 class _Window(NamedTuple):

@@ -152,34 +152,6 @@ class History:
         index = self._indices[path]
         return self._firsts[index] + self.files[index].functions.index(function)
 
-    def joined(self, other: "History") -> "History":
-        """With the files of another history of the same commits."""
-        known = {edit.commit.id: index for index, edit in enumerate(self.edits)}
-        edits = [*self.edits, *(edit for edit in other.edits if edit.commit.id not in known)]
-        known = {edit.commit.id: index for index, edit in enumerate(edits)}
-        # The last entry keeps -1, the index of no edit, as it is.
-        numbers = np.array([*(known[edit.commit.id] for edit in other.edits), -1], dtype=np.int32)
-        ours, theirs, functions = self.tables, other.tables, self._firsts[-1]
-        shifted = other.touches._replace(
-            edit=numbers[other.touches.edit],
-            file=other.touches.file + len(self.files),
-            function=np.where(other.touches.function < 0, -1, other.touches.function + functions),
-            lines_end=other.touches.lines_end + len(ours.lines),
-        )
-        moves = {
-            function + functions: [(int(numbers[edit]), path) for edit, path in own]
-            for function, own in theirs.moves.items()
-        }
-        tables = Tables(
-            Touches(*map(np.append, self.touches, shifted)),
-            np.append(ours.lines, theirs.lines),
-            np.append(ours.file_births, theirs.file_births),
-            np.append(ours.function_births, theirs.function_births),
-            ours.moves | moves,
-        )
-        files, notes = [*self.files, *other.files], list(dict.fromkeys(self.notes + other.notes))
-        return History(self.commit, self.period, edits, files, tables, notes)
-
     @cached_property
     def times(self) -> NDArray[np.int64]:
         """Each edit's."""
