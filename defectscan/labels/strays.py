@@ -3,7 +3,7 @@
 import re
 
 from defectscan.errors import UserError
-from defectscan.labels.columns import is_header
+from defectscan.labels.columns import column_names, is_header
 from defectscan.metrics.languages import language_of
 from defectscan.spreadsheet import Row, Sheet, read_label, split_lines
 
@@ -11,24 +11,28 @@ from defectscan.spreadsheet import Row, Sheet, read_label, split_lines
 def refuse_strays(text: str, sheet: Sheet, name: str) -> None:
     """Every line that holds a label must be a row of its own, under the one header."""
     rows = {row.line: row for row in (sheet.header, *sheet.rows)}
-    header, start = sheet.header, 0
+    header = above = sheet.header
     for number, line in enumerate(split_lines(text), 1):
-        row = rows.get(number)
-        start = number if row else start
-        if row and row.width > 1:
-            if is_header(row.cells) and _words(row) != _words(header):
+        above = rows.get(number, above)
+        if above.line == number and above.width > 1:
+            if is_header(above.cells) and _words(above) != _words(header):
                 raise _two_headers(name, header.line, number)
-            continue
-        cells = [cell.strip().strip("\"'") for cell in re.split("[,;\t]", line)]
-        if _holds_a_label(cells):
-            raise _stray(name, number, start, sheet)
+        elif _holds_a_label(line) and not _is_its_own_label(number, above, header):
+            raise _stray(name, number, above.line, sheet)
+
+
+def _is_its_own_label(line: int, row: Row, header: Row) -> bool:
+    """A path may hold a line break. The row's one label then stands on a later line."""
+    before = split_lines(",".join(row.cells[: column_names(header.cells).index("label")]))
+    return row.line < line < row.line + len(before) and not any(map(_holds_a_label, before))
 
 
 def _words(row: Row) -> list[str]:
     return [cell.lower() for cell in row.cells[: row.width]]
 
 
-def _holds_a_label(cells: list[str]) -> bool:
+def _holds_a_label(line: str) -> bool:
+    cells = [cell.strip().strip("\"'") for cell in re.split("[,;\t]", line)]
     return any(read_label(cell) is not None for cell in cells) and any(map(language_of, cells))
 
 

@@ -78,6 +78,12 @@ def test_a_name_is_not_written_as_a_formula(path):
     assert path.read_text().splitlines()[1] == "'=cmd.py,'-,defective,,user,"
 
 
+def test_a_path_with_a_line_break_is_no_stray_quote(path):
+    label = Label("new\nline.py", "f", True)
+    path.write_bytes(edited(read(path), [label]))
+    assert labels_in(path) == [label]
+
+
 def test_a_row_with_no_label_yet_is_counted(path):
     file = read(path, PLAIN + "src/c.py,g,\n")
     assert (len(file.labels), file.undecided) == (2, (4,))
@@ -102,6 +108,8 @@ def test_a_row_with_no_label_yet_is_counted(path):
         (PLAIN + 'c.py,g,1,"odd\nd.py,h,0,5"\n', "line 4: a quote .* label on line 5"),
         (PLAIN + 'c.py,g,1,"odd\n\nd.py,h,0,"slow" path\n', "line 4: a quote .* on line 6"),
         (PLAIN + 'c.py,g,1,"odd\nd.py,h,0\n', "line 4: a cell does not end"),
+        (PLAIN + '"c.py,g,clean\n"d.py,h,clean\n', "line 4: a quote .* on line 5"),
+        (PLAIN + 'c.py,g,1,"odd\n"d.py",h,0\n', "line 4: a quote .* on line 5"),
         ("a.py,f,clean\n", "has no header.*'path' and 'label'"),
         (PLAIN.replace("a.py", "é.py").encode("cp1252"), "line 2.*Save it as UTF-8"),
     ],
