@@ -47,7 +47,7 @@ def can_be_judged(comparison: Comparison) -> bool:
 def _rankers(trial: HeldOut) -> dict[str, Ranker]:
     evidence, functions = trial.year.evidence, trial.comparison.functions
     lines, file_of = functions.lines, evidence.file_of
-    tokens = evidence.facts.count("total_operators") + evidence.facts.count("total_operands")
+    tokens = evidence.facts.function_tokens
     files = assess_files(evidence, trial.weights.stages["files"])
     a_line = (files.expected_fixes / [max(file.lines, 1) for file in evidence.files])[file_of]
     branching = np.array([has_a_branch(file) for file in evidence.files])[file_of]

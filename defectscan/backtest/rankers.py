@@ -7,6 +7,7 @@ import numpy as np
 
 from defectscan.features import Floats
 from defectscan.ranking.activity import Indices
+from defectscan.ranking.budget import are_trivial
 from defectscan.ranking.evidence import Evidence, has_a_branch
 from defectscan.ranking.outcome import LaterFixes
 from defectscan.ranking.risks import Risks, assess, expected_fixes
@@ -89,7 +90,9 @@ def _of_functions(
     commits = facts.function_activity.commits_in_a_year if evidence.history else 1
     hotspot = np.multiply(commits, facts.count("cyclomatic_complexity"))[judged]
     scores = {name: risks.functions.log_odds[judged] for name, risks in ours.items()}
-    orders = {name: risks.worth[judged] for name, risks in ours.items()}
+    # As `scan --budget` does, ours leave trivial functions to the last.
+    views = {OURS: evidence, CODE_ONLY: evidence.without_history()}
+    orders = {name: (ours[name].worth * ~are_trivial(view))[judged] for name, view in views.items()}
     return Rankings(
         outcome.function_fixes[judged],
         lines,

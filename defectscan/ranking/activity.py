@@ -27,8 +27,6 @@ class Activity:
     is_recent: Flags
     # How likely the commit is to have changed behaviour. An ordinary one has 1, a routine one 0.
     weight: Floats
-    # Lines added and deleted.
-    lines: Floats
     # A fix of several commits is marked at its last. `fix` tells one fix from another.
     is_fix: Flags
     fix: Indices
@@ -55,10 +53,6 @@ class Activity:
     @cached_property
     def all_fixes(self) -> list[int]:
         return self._count(self.is_fix)
-
-    @cached_property
-    def lines_in_a_year(self) -> list[int]:
-        return self._count(self.lines * self.is_recent)
 
     @cached_property
     def first_fix_age(self) -> list[float]:
@@ -90,9 +84,8 @@ def activities(history: History) -> tuple[Activity, Activity]:
     def of(owner: Indices, size: int) -> Activity:
         known = owner >= 0
         keys = touches.edit[known].astype(np.intp) * size + owner[known]
-        pairs, places = np.unique(keys, return_inverse=True)
+        pairs = np.unique(keys)
         edit, changed = np.divmod(pairs, max(size, 1))
-        lines = np.bincount(places, (touches.added + touches.deleted)[known], len(pairs))
         unit = units[edit]
         is_last = np.zeros(len(pairs), dtype=bool)
         is_last[::-1][np.unique((unit * size + changed)[::-1], return_index=True)[1]] = True
@@ -102,7 +95,6 @@ def activities(history: History) -> tuple[Activity, Activity]:
             age=ages[edit],
             is_recent=are_recent[edit],
             weight=weights[edit],
-            lines=lines.astype(np.float64),
             is_fix=are_fixes[edit] & is_last,
             fix=unit,
             breadth=np.bincount(unit, is_last)[unit].astype(np.float64),

@@ -8,36 +8,25 @@ from defectscan.features import Floats
 from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.weights import Stage
 
-# What is usual in a project is taken as if it also had this many files that are usual anywhere.
+# A project is taken as if it also had this many files, or functions, that are usual anywhere.
 _DOUBT = 10
 
 
 def file_terms(evidence: Evidence, scores: Floats, usual_score: float) -> Signals:
-    """A file's own score, and what all of a project's files share."""
     size = len(evidence.usual) + _DOUBT
-    shared = {
-        "constant": 1,
-        "usual_score": (scores[evidence.usual].sum() + _DOUBT * usual_score) / size,
-        "project_size": log(size),
-    }
-    if evidence.base_rate:
-        shared["base_rate"] = evidence.base_rate.log_odds
-    return {"score": scores} | {name: np.full(len(scores), x) for name, x in shared.items()}
+    usual = (scores[evidence.usual].sum() + _DOUBT * usual_score) / size
+    return _terms(evidence, scores, usual_score=usual, project_size=log(size))
 
 
 def function_terms(
-    evidence: Evidence, scores: Floats, usual_score: float, file_log_odds: Floats
+    evidence: Evidence, scores: Floats, usual_score: float, file_fixes: Floats
 ) -> Signals:
-    """For the chance that a function gets a fix, given that its file does."""
-    file_of = evidence.file_of
-    totals = np.full(len(evidence.files), -np.inf)
-    np.logaddexp.at(totals, file_of, scores)
-    return {
-        "score": scores - usual_score,
-        "constant": np.ones(len(scores)),
-        "share_of_file": scores - totals[file_of],
-        "file": file_log_odds[file_of],
-    }
+    """`file_fixes` are the fixes that each file's risk expects. They set the functions' level."""
+    own = scores[: evidence.facts.member_rows]
+    # Fixes grow as the exponential of a score, so that is what is averaged.
+    usual = np.logaddexp.reduce(own, initial=usual_score + log(_DOUBT)) - log(len(own) + _DOUBT)
+    fixes_each = log(file_fixes[: evidence.members].sum() / max(len(own), 1))
+    return _terms(evidence, scores, usual_score=usual, fixes_a_function=fixes_each)
 
 
 def calibration_for(evidence: Evidence, stage: Stage) -> dict[str, float]:
@@ -49,3 +38,11 @@ def calibration_for(evidence: Evidence, stage: Stage) -> dict[str, float]:
         name: trust * weight + (1 - trust) * stage.calibration.get(name, 0)
         for name, weight in stage.own_rate.items()
     }
+
+
+def _terms(evidence: Evidence, scores: Floats, **shared: float) -> Signals:
+    """Each one's own score, and what the whole project shares."""
+    if evidence.base_rate:
+        shared["base_rate"] = evidence.base_rate.log_odds
+    columns = {name: np.full(len(scores), value) for name, value in shared.items()}
+    return {"score": scores, "constant": np.ones(len(scores)), **columns}

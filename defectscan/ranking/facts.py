@@ -50,6 +50,20 @@ class Facts:
     def function_lines(self) -> Floats:
         return np.maximum(self.count("code_lines") + self.count("mixed_lines"), 1)
 
+    @cached_property
+    def function_tokens(self) -> Floats:
+        return self.count("total_operators") + self.count("total_operands")
+
+    def for_their_size(self, amounts: Floats) -> Floats:
+        """The log of each function's amount over what is usual here for so many tokens.
+
+        Both sides get 1 more, so that a small amount of a small function says little.
+        """
+        own = slice(self.member_rows)
+        rate = amounts[own].sum() / max(self.function_tokens[own].sum(), 1)
+        ratios: Floats = np.log1p(amounts) - np.log1p(rate * self.function_tokens)
+        return ratios
+
     @property
     def past(self) -> History:
         """The history, for a signal that says that it needs one."""

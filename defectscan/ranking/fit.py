@@ -132,25 +132,32 @@ def _fit_files(stage: StageName, years: Sequence[Year]) -> Stage:
     weights, scores = _fit_weights(stage, years)
     pairs = list(zip(years, scores, strict=True))
     usual = round(float(np.mean([s[year.evidence.usual].mean() for year, s in pairs])), _DIGITS)
-    plain, trusted = [], []
-    for year, own in pairs:
-        terms, fixed = file_terms(year.evidence, own, usual), year.outcome.file_fixes > 0
-        if (rate := year.evidence.base_rate) and rate.trust == 1:
-            trusted.append((year.repository, terms, fixed))
-        plain.append((year.repository, {k: x for k, x in terms.items() if k != "base_rate"}, fixed))
-    return Stage(weights, usual, _calibrate(plain), _calibrate(trusted) if trusted else None)
+    terms = [file_terms(year.evidence, own, usual) for year, own in pairs]
+    fixed = [year.outcome.file_fixes > 0 for year in years]
+    return Stage(weights, usual, *_calibrations(years, terms, fixed))
 
 
 def _fit_functions(stage: StageName, years: Sequence[Year], of_files: Stage) -> Stage:
     weights, scores = _fit_weights(stage, years)
-    usual = round(float(np.mean([each.mean() for each in scores if len(each)])), _DIGITS)
-    tables = []
-    for (repository, evidence, outcome), own in zip(years, scores, strict=True):
-        terms = function_terms(evidence, own, usual, assess_files(evidence, of_files).log_odds)
-        rows = outcome.file_fixes[evidence.file_of] > 0
-        kept = {name: values[rows] for name, values in terms.items()}
-        tables.append((repository, kept, outcome.function_fixes[rows] > 0))
-    return Stage(weights, usual, _calibrate(tables))
+    usual = round(float(np.mean([np.log(np.exp(s).mean()) for s in scores if len(s)])), _DIGITS)
+    terms = [
+        function_terms(evidence, own, usual, assess_files(evidence, of_files).expected_fixes)
+        for (_, evidence, _), own in zip(years, scores, strict=True)
+    ]
+    fixed = [year.outcome.function_fixes > 0 for year in years]
+    return Stage(weights, usual, *_calibrations(years, terms, fixed))
+
+
+def _calibrations(
+    years: Sequence[Year], terms: Sequence[Signals], fixed: Sequence[Flags]
+) -> tuple[dict[str, float], dict[str, float] | None]:
+    """One without the project's own rate of fixes, and one with it if any year knows it."""
+    plain, trusted = [], []
+    for (repository, evidence, _), own, outcomes in zip(years, terms, fixed, strict=True):
+        plain.append((repository, {k: x for k, x in own.items() if k != "base_rate"}, outcomes))
+        if evidence.base_rate and evidence.base_rate.trust == 1:
+            trusted.append((repository, own, outcomes))
+    return _calibrate(plain), _calibrate(trusted) if trusted else None
 
 
 def _calibrate(tables: Sequence[tuple[str, Signals, Flags]]) -> dict[str, float]:

@@ -17,9 +17,9 @@ _NOTABLE = 0.1
 _MOST_OF_A_FUNCTION = 3
 _MOST_NAMES = 3
 # These all say that a function has been worked on of late, so it gets the first that has words.
-_RECENT_WORK = ("commits", "last_edit", "churn")
-# These are told whatever they weigh, since a reader looks for them. The last three are its size.
-_ALWAYS_TOLD = ("fixes", *_RECENT_WORK, "size", "code", "vocabulary")
+_RECENT_WORK = ("commits", "last_edit")
+# These are told whatever they weigh, since a reader looks for them. The last two are its size.
+_ALWAYS_TOLD = ("fixes", *_RECENT_WORK, "size", "code")
 
 
 class Reasons:

@@ -9,11 +9,14 @@ from defectscan.features import Floats
 from defectscan.model.formula import probability
 from defectscan.ranking.activity import Indices
 from defectscan.ranking.calibration import calibration_for, file_terms, function_terms
-from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.reorder import reordered
 from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.signals.signal import Words
 from defectscan.ranking.weights import Stage, Weights, bundled_weights, weighted_sum
+
+# A power of two, so that rounding cannot lift a function above its file.
+_SHARPNESS = 4
 
 
 class Forecast:
@@ -32,9 +35,7 @@ class Forecast:
         self.expected_fixes = expected_fixes(log_odds)
         self._facts, self._values = evidence.facts, evidence.signals_for(stage)
         self._signals = {signal.name: signal for signal in STAGES[stage]}
-        # Each signal's effect on the log-odds, for each unit.
-        self.slopes = slopes
-        self._usual = usual
+        self._slopes, self._usual = slopes, usual
 
     @cached_property
     def parts(self) -> dict[str, Floats]:
@@ -42,7 +43,7 @@ class Forecast:
         usual = self._usual
         return {
             name: slope * (values - values[usual].sum() / max(len(usual), 1))
-            for name, slope in self.slopes.items()
+            for name, slope in self._slopes.items()
             for values in [self._values[name]]
         }
 
@@ -58,16 +59,22 @@ class Forecast:
 class Risks(NamedTuple):
     files: Forecast
     functions: Forecast
-    # For each function, the fixes that one may expect to find for each line read.
+    # For each function, its odds of a fix for each of its lines. A budget goes by it.
     worth: Floats
 
 
 def assess(evidence: Evidence, weights: Weights | None = None) -> Risks:
     stages = (weights or bundled_weights()).stages
-    of_files, of_functions = evidence.stages
+    of_files, name = evidence.stages
     files = assess_files(evidence, stages[of_files])
-    functions = _assess_functions(evidence, stages[of_functions], files)
-    return Risks(files, functions, functions.expected_fixes / evidence.function_lines)
+    stage, members = stages[name], evidence.facts.member_rows
+    scores, own_weights = _scores(evidence, name, stage, members)
+    terms = function_terms(evidence, scores, stage.usual_score, files.expected_fixes)
+    log_odds, slopes = _calibrated(evidence, stage, terms, own_weights)
+    capped = _below(log_odds, files.log_odds[evidence.file_of])
+    functions = Forecast(evidence, name, capped, slopes, np.arange(members))
+    # The odds go on growing with the number of fixes, where a chance levels off.
+    return Risks(files, functions, np.exp(log_odds) / evidence.function_lines)
 
 
 def expected_fixes(log_odds: Floats) -> Floats:
@@ -79,21 +86,23 @@ def expected_fixes(log_odds: Floats) -> Floats:
 def assess_files(evidence: Evidence, stage: Stage) -> Forecast:
     name = evidence.stages[0]
     scores, weights = _scores(evidence, name, stage, evidence.members)
+    terms = file_terms(evidence, scores, stage.usual_score)
+    return Forecast(evidence, name, *_calibrated(evidence, stage, terms, weights), evidence.usual)
+
+
+def _calibrated(
+    evidence: Evidence, stage: Stage, terms: Signals, weights: dict[str, float]
+) -> tuple[Floats, dict[str, float]]:
+    """The log-odds, and each signal's effect on them for each unit."""
     calibration = calibration_for(evidence, stage)
-    log_odds = weighted_sum(calibration, file_terms(evidence, scores, stage.usual_score))
     slopes = {signal: calibration["score"] * weight for signal, weight in weights.items()}
-    return Forecast(evidence, name, log_odds, slopes, evidence.usual)
+    return weighted_sum(calibration, terms), slopes
 
 
-def _assess_functions(evidence: Evidence, stage: Stage, files: Forecast) -> Forecast:
-    """A function's risk is its file's, times the chance that a fix to the file changes it."""
-    name, members = evidence.stages[1], evidence.facts.member_rows
-    scores, weights = _scores(evidence, name, stage, members)
-    terms = function_terms(evidence, scores, stage.usual_score, files.log_odds)
-    given_file, of_file = weighted_sum(stage.calibration, terms), files.log_odds[evidence.file_of]
-    # The log-odds of the product of two chances, exact also where one rounds to 1.
-    log_odds = -np.logaddexp.reduce([-of_file, -given_file, -of_file - given_file])
-    return Forecast(evidence, name, log_odds, weights, np.arange(members or len(scores)))
+def _below(log_odds: Floats, ceilings: Floats) -> Floats:
+    """The lower of the two, with a round corner, so that those at a ceiling keep their order."""
+    lower: Floats = -np.logaddexp(-_SHARPNESS * log_odds, -_SHARPNESS * ceilings) / _SHARPNESS
+    return lower
 
 
 def _scores(

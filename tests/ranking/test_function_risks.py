@@ -76,7 +76,7 @@ def test_signals_say_what_can_be_checked_in_the_log(repo):
     def said(forecast, index):
         return {w.text for name in forecast.parts if (w := forecast.words(index, name))}
 
-    fixed = "fixed twice in the last year, and 3 times since 2020"
+    fixed = "fixed 3 times since 2020, twice in the last year"
     assert said(risks.functions, 0) >= {"11 lines, 4 branches", fixed, "3 commits in the last year"}
     assert {text for text in said(risks.functions, 1) if "its file" not in text} == {"3 lines"}
     assert said(risks.files, 0) == {"14 lines in 2 functions", fixed, "3 commits in the last year"}

@@ -75,7 +75,7 @@ def test_only_users_labels_reach_the_joining_weights(repo, method, source, moves
     result = repo.run("train", "--model", method, "--dataset", "few.csv", "--format", "json").json
     weights, shipped = result["joining"]["weights"], bundled_weights().stages["functions"].weights
     assert result["joining"]["labelled"] == 8 * moves
-    assert (weights.get("functions", shipped)["vocabulary"] < shipped["vocabulary"]) == moves
+    assert (weights.get("functions", shipped)["size"] < shipped["size"]) == moves
 
 
 def few_rows():

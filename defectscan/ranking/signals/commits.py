@@ -10,7 +10,7 @@ from defectscan.wording import counted
 
 # In years. One function changes seldom, so its commits must count for longer.
 _FILE_HALF_LIFE = 0.5
-_FUNCTION_HALF_LIFE = 1
+_FUNCTION_HALF_LIFE = 4
 
 
 def file_commits(facts: Facts) -> Floats:
@@ -19,8 +19,10 @@ def file_commits(facts: Facts) -> Floats:
 
 
 def _function_commits(facts: Facts) -> Floats:
+    """A commit is shared out among the functions that it changed."""
     activity = facts.function_activity
-    return np.log1p(activity.decayed(activity.weight, _FUNCTION_HALF_LIFE))
+    shares = activity.weight / activity.breadth
+    return facts.for_their_size(activity.decayed(shares, _FUNCTION_HALF_LIFE))
 
 
 def _words(activity: Activity, index: int) -> Words | None:

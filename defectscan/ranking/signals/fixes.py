@@ -21,9 +21,9 @@ def _of_files(facts: Facts) -> Floats:
 
 
 def _of_functions(facts: Facts) -> Floats:
-    """A fix that changed many functions says less of each."""
+    """A fix is shared out among the functions that it changed."""
     activity = facts.function_activity
-    return np.log1p(activity.decayed(activity.is_fix / np.sqrt(activity.breadth), _HALF_LIFE))
+    return facts.for_their_size(activity.decayed(activity.is_fix / activity.breadth, _HALF_LIFE))
 
 
 def _words(facts: Facts, activity: Activity, index: int) -> Words | None:
@@ -34,9 +34,9 @@ def _words(facts: Facts, activity: Activity, index: int) -> Words | None:
     if not recent:
         when = f"{'in' if total == 1 else 'since'} {year}"
         return Words(f"fixed {_times(total)} {when}", f"{counted(total, 'fix', 'fixes')} {when}")
-    earlier = f", and {_times(total)} since {year}" if total > recent else ""
+    earlier = f"{_times(total)} since {year}, " if total > recent else ""
     return Words(
-        f"fixed {_times(recent)} in the last year{earlier}",
+        f"fixed {earlier}{_times(recent)} in the last year",
         f"{counted(recent, 'fix', 'fixes')} in a year",
     )
 

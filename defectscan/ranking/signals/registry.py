@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from defectscan.ranking.signals.churn import CHURN
 from defectscan.ranking.signals.code import CODE, FILE_CODE
 from defectscan.ranking.signals.commits import COMMITS, FILE_COMMITS
 from defectscan.ranking.signals.core import FILE_CORE
@@ -12,8 +11,7 @@ from defectscan.ranking.signals.its_file import FEW_IN_FILE, of_its_file
 from defectscan.ranking.signals.last_edit import LAST_EDIT
 from defectscan.ranking.signals.neighbours import FILE_NEIGHBOURS
 from defectscan.ranking.signals.signal import Signal
-from defectscan.ranking.signals.size import FILE_VOCABULARY, SIZE, VOCABULARY
-from defectscan.ranking.signals.top_level import IS_TOP_LEVEL
+from defectscan.ranking.signals.size import FILE_VOCABULARY, SIZE
 from defectscan.ranking.signals.youth import FILE_YOUTH
 
 FILE_SIGNALS = (
@@ -28,17 +26,14 @@ FILE_SIGNALS = (
 FUNCTION_SIGNALS = (
     CODE,
     SIZE,
-    VOCABULARY,
-    IS_TOP_LEVEL,
     FEW_IN_FILE,
     of_its_file(FILE_CORE),
     FIXES,
     COMMITS,
     LAST_EDIT,
-    CHURN,
     of_its_file(FILE_COMMITS, "its file had"),
     of_its_file(FILE_FIXES, "its file was"),
-    of_its_file(FILE_YOUTH, "in"),
+    of_its_file(FILE_YOUTH, "it is in"),
     of_its_file(FILE_NEIGHBOURS),
 )
 

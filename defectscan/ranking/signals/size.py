@@ -29,7 +29,4 @@ def _file_vocabulary(facts: Facts) -> Floats:
 
 
 FILE_VOCABULARY = Signal("vocabulary", _file_vocabulary, _file_size)
-SIZE = Signal("size", lambda facts: np.log(facts.function_lines), function_size)
-VOCABULARY = Signal(
-    "vocabulary", lambda facts: np.log1p(facts.count("distinct_operands")), function_size
-)
+SIZE = Signal("size", lambda facts: np.log1p(facts.count("distinct_operands")), function_size)

@@ -18,7 +18,7 @@ def _words(facts: Facts, index: int) -> Words | None:
     if seconds < DAY:
         return Words("new code", "new code")
     age = counted(seconds // MONTH, "month") if seconds >= MONTH else counted(seconds // DAY, "day")
-    return Words(f"new code: the file is {age} old", f"{age} old")
+    return Words(f"new code, {age} old", f"{age} old")
 
 
 FILE_YOUTH = Signal("youth", _values, _words, needs_history=True)
