@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.ranking_tables import print_by_repository, print_rankers, print_table
 from benchmarks.snapshots import HeldOut
-from defectscan.backtest.figures import fixes_found
+from defectscan.backtest.figures import TENTH, fixes_found
 from defectscan.backtest.rankers import CODE_ONLY, HOTSPOT, LINES, OURS, SMALLEST_FIRST, Comparison
 from defectscan.features import Floats
 from defectscan.model.formula import probability
@@ -26,15 +26,12 @@ def print_functions(trials: Sequence[HeldOut]) -> None:
     judged = [trial for trial in trials if can_be_judged(trial.comparison)]
     groups = [trial.year.repository for trial in judged]
     print(f"Functions: {len(judged)} snapshots of {len(set(groups))} repositories.\n")
-    each = [
-        {name: _figures(trial.comparison, *ranker) for name, ranker in _rankers(trial).items()}
-        for trial in judged
-    ]
+    each = [_figures(trial) for trial in judged]
     figures = {name: np.array([year[name] for year in each]) for name in each[0]}
     leads = [(OURS, other) for other in (LINES, "tokens", HOTSPOT, _SPREAD, _WHOLE_FILES)]
-    columns = {"AUC": ".3f", "Fixes in a tenth of the lines": ".1%"}
+    columns = {"AUC": ".3f", "A tenth of the functions' lines": ".1%", "Of all lines": ".1%"}
     print_rankers(figures, groups, columns, [*leads, (CODE_ONLY, LINES), (CODE_ONLY, "tokens")])
-    for column, layout in enumerate(columns.values()):
+    for column, layout in enumerate((".3f", ".1%")):
         own = {name: figures[name][:, column] for name in (OURS, LINES, HOTSPOT)}
         print_by_repository(own, groups, layout)
     _print_calibration([trial.comparison for trial in trials])
@@ -63,9 +60,28 @@ def _rankers(trial: HeldOut) -> dict[str, Ranker]:
     }
 
 
-def _figures(comparison: Comparison, scores: Floats | None, order: Floats) -> list[float]:
-    area = np.nan if scores is None else auc(comparison.functions.fixed, scores)
-    return [area, float(fixes_found(comparison, order).mean())]
+def _figures(trial: HeldOut) -> dict[str, list[float]]:
+    """AUC, and the fixes found in a tenth of the functions' lines and in a tenth of all lines."""
+    comparison, evidence = trial.comparison, trial.year.evidence
+    functions = comparison.functions
+    # Imports and declarations are lines of a file, and of no function.
+    file_lines = np.array([file.lines for file in evidence.files])
+    efforts = TENTH, TENTH * file_lines.sum() / functions.lines.sum()
+    rankers = _rankers(trial)
+    figures = {
+        name: [
+            np.nan if scores is None else auc(functions.fixed, scores),
+            *(float(fixes_found(comparison, order, effort).mean()) for effort in efforts),
+        ]
+        for name, (scores, order) in rankers.items()
+    }
+    # Whoever reads whole files pays for those lines too.
+    file_of = evidence.file_of
+    costs = functions.lines * file_lines[file_of] / np.bincount(file_of, functions.lines)[file_of]
+    whole = comparison._replace(functions=functions._replace(lines=np.maximum(costs, 1e-9)))
+    effort = TENTH * file_lines.sum() / costs.sum()
+    figures[_WHOLE_FILES][-1] = float(fixes_found(whole, rankers[_WHOLE_FILES][1], effort).mean())
+    return figures
 
 
 def _print_calibration(years: Sequence[Comparison]) -> None:

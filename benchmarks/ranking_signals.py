@@ -16,14 +16,18 @@ from benchmarks.ranking_tables import print_table, with_interval
 from benchmarks.snapshots import corpus_years
 from defectscan.features import Floats
 from defectscan.quality import auc
-from defectscan.ranking.fit import Examples, Year, examples_of, fit_order
+from defectscan.ranking.fit import Examples, Year, examples_of, fit_order, odds_for
 from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.weights import weighted_sum
 
 
-def held_out_aucs(names: Sequence[str], sets: Sequence[tuple[str, Examples]]) -> Floats:
+def held_out_aucs(
+    stage: StageName, names: Sequence[str], sets: Sequence[tuple[str, Examples]]
+) -> Floats:
     fits = {
-        left_out: fit_order(names, [each for group, each in sets if group != left_out])
+        left_out: fit_order(
+            names, [each for group, each in sets if group != left_out], odds_for(stage)
+        )
         for left_out in {group for group, _ in sets}
     }
     return np.array([auc(e.fixed, weighted_sum(fits[group], e.signals)) for group, e in sets])
@@ -33,11 +37,11 @@ def print_stage(stage: StageName, years: Sequence[Year]) -> None:
     every = ((y.repository, examples_of(stage, y.evidence, y.outcome)) for y in years)
     sets = [(group, each) for group, each in every if each.is_telling]
     groups, names = [group for group, _ in sets], [signal.name for signal in STAGES[stage]]
-    whole = held_out_aucs(names, sets)
+    whole = held_out_aucs(stage, names, sets)
     print(f"{stage}: AUC {whole.mean():.4f} over {len(sets)} snapshots.\n")
     rows = []
     for name in names:
-        without = held_out_aucs([other for other in names if other != name], sets)
+        without = held_out_aucs(stage, [other for other in names if other != name], sets)
         rows.append([name, with_interval(without - whole, groups, "+.4f")])
     print_table(["Without", "Change in AUC"], rows)
 

@@ -7,7 +7,6 @@ from itertools import accumulate
 import numpy as np
 
 from defectscan.features import Counts, Floats
-from defectscan.history.dates import YEAR
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.ranking.activity import Activity, activities
@@ -77,11 +76,6 @@ class Facts:
     @property
     def function_activity(self) -> Activity:
         return self._activities[1]
-
-    @cached_property
-    def file_ages(self) -> Floats:
-        """In years. Infinite for a file that is older than the history that is known."""
-        return np.maximum(self.past.now - self.past.file_births, 0) / YEAR
 
     @cached_property
     def _activities(self) -> tuple[Activity, Activity]:

@@ -18,6 +18,7 @@ from defectscan.ranking.weights import Stage, weighted_sum
 
 # With fewer fixed files or functions, the order of one snapshot is mostly noise.
 FEWEST_FIXED = 5
+_FUNCTION_ODDS = 1 / 25
 _RIDGE = 2e-4
 _DIGITS = 4
 # Rows with no fix are many and alike. Of each snapshot's, this many are enough.
@@ -58,6 +59,11 @@ def examples_of(stage: StageName, evidence: Evidence, outcome: LaterFixes) -> Ex
     return Examples(signals, fixed, np.where(fixed, outcome.function_shares, 1))
 
 
+def odds_for(stage: StageName) -> float:
+    """Even odds suit the whole order. Functions get their real ones, which suit its top."""
+    return 1 if stage.startswith("files") else _FUNCTION_ODDS
+
+
 def fit_stages(years: Sequence[Year]) -> dict[StageName, Stage]:
     """All that is shipped. Each year must have a history."""
     stages: dict[StageName, Stage] = {}
@@ -68,10 +74,14 @@ def fit_stages(years: Sequence[Year]) -> dict[StageName, Stage]:
     return stages
 
 
-def fit_order(names: Sequence[str], examples: Sequence[Examples]) -> dict[str, float]:
-    """Weights, none below zero, that put the fixed rows first. Each set counts the same."""
+def fit_order(names: Sequence[str], examples: Sequence[Examples], odds: float) -> dict[str, float]:
+    """Weights, none below zero, that put the fixed rows first. Each set counts the same.
+
+    In each, the fixed rows weigh `odds` times as much as the others.
+    """
     rows, fixed, shares = _stacked(names, examples, [1.0] * len(examples))
-    fit = fit_logistic(rows, fixed, shares, ridge=_RIDGE, lowest=0, intercept=False)
+    shares *= np.where(fixed, odds, 1)
+    fit = fit_logistic(rows, fixed, shares, ridge=_RIDGE * odds, lowest=0)
     return _named(names, fit.slopes)
 
 
@@ -124,7 +134,7 @@ def _fit_weights(stage: StageName, years: Sequence[Year]) -> tuple[dict[str, flo
     """The stage's weights, and each year's scores under them."""
     examples = [examples_of(stage, year.evidence, year.outcome) for year in years]
     telling = [each for each in examples if each.is_telling]
-    weights = fit_order([signal.name for signal in STAGES[stage]], telling)
+    weights = fit_order([signal.name for signal in STAGES[stage]], telling, odds_for(stage))
     return weights, [weighted_sum(weights, year.evidence.signals_for(stage)) for year in years]
 
 

@@ -15,9 +15,6 @@ from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.signals.signal import Words
 from defectscan.ranking.weights import Stage, Weights, bundled_weights, weighted_sum
 
-# A power of two, so that rounding cannot lift a function above its file.
-_SHARPNESS = 4
-
 
 class Forecast:
     """The risks of all files by their index, or of all functions by their row, and their causes."""
@@ -71,7 +68,7 @@ def assess(evidence: Evidence, weights: Weights | None = None) -> Risks:
     scores, own_weights = _scores(evidence, name, stage, members)
     terms = function_terms(evidence, scores, stage.usual_score, files.expected_fixes)
     log_odds, slopes = _calibrated(evidence, stage, terms, own_weights)
-    capped = _below(log_odds, files.log_odds[evidence.file_of])
+    capped = _below_their_files(log_odds, evidence.file_of, files.log_odds)
     functions = Forecast(evidence, name, capped, slopes, np.arange(members))
     # The odds go on growing with the number of fixes, where a chance levels off.
     return Risks(files, functions, np.exp(log_odds) / evidence.function_lines)
@@ -99,10 +96,13 @@ def _calibrated(
     return weighted_sum(calibration, terms), slopes
 
 
-def _below(log_odds: Floats, ceilings: Floats) -> Floats:
-    """The lower of the two, with a round corner, so that those at a ceiling keep their order."""
-    lower: Floats = -np.logaddexp(-_SHARPNESS * log_odds, -_SHARPNESS * ceilings) / _SHARPNESS
-    return lower
+def _below_their_files(log_odds: Floats, file_of: Indices, ceilings: Floats) -> Floats:
+    """Where a function would pass its file, all of that file's come down by as much."""
+    highest = np.full(len(ceilings), -np.inf)
+    np.maximum.at(highest, file_of, log_odds)
+    # From the ceiling down, so that rounding cannot leave a function above it.
+    lowered: Floats = np.minimum(highest, ceilings)[file_of] - (highest[file_of] - log_odds)
+    return lowered
 
 
 def _scores(

@@ -19,23 +19,24 @@ def planted(weights, rows=3000, level=-2.0, seed=0):
     return Examples(signals, random.logistic(size=rows) < log_odds)
 
 
-def test_planted_weights_are_found_whatever_each_sets_level():
+@pytest.mark.parametrize("odds", [1, 1 / 25])
+def test_planted_weights_are_found_whatever_each_sets_level(odds):
     truth = {"a": 1.0, "b": 0.4, "idle": 0.0}
     sets = [planted(truth, level=level, seed=n) for n, level in enumerate((-3, -2, -1, 0))]
     # One project's code is larger throughout, which says nothing of the order within it.
     sets[0].signals["idle"] -= 5
-    assert fit_order(list(truth), sets) == pytest.approx(truth, abs=0.08)
+    assert fit_order(list(truth), sets, odds) == pytest.approx(truth, abs=0.08)
 
 
 def test_a_signal_that_goes_with_fewer_fixes_gets_no_weight():
-    assert fit_order(["a", "b"], [planted({"a": 1, "b": -1})])["b"] == 0
+    assert fit_order(["a", "b"], [planted({"a": 1, "b": -1})], 1)["b"] == 0
 
 
 def test_a_row_counts_as_its_weight_says():
     first, second = planted({"a": 1, "b": 0}), planted({"a": 0, "b": 1}, seed=1)
     signals = {name: np.r_[first.signals[name], second.signals[name]] for name in "ab"}
     both = Examples(signals, np.r_[first.fixed, second.fixed], np.repeat([1, 1e-6], 3000))
-    assert fit_order(["a", "b"], [both]) == pytest.approx({"a": 1, "b": 0}, abs=0.15)
+    assert fit_order(["a", "b"], [both], 1) == pytest.approx({"a": 1, "b": 0}, abs=0.15)
 
 
 def test_few_examples_leave_the_shipped_weights_and_many_outvote_them():

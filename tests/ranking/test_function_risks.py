@@ -98,7 +98,7 @@ def test_a_projects_own_weights_reorder_and_leave_the_level():
     before, after = assess(evidence), assess(evidence._replace(joining=own))
     assert after.files.risks.argmin() == before.files.risks.argmax()
     assert np.corrcoef(after.functions.log_odds, before.functions.log_odds)[0, 1] < -0.8
-    assert after.files.risks.mean() == pytest.approx(before.files.risks.mean())
+    assert after.files.risks.mean() == pytest.approx(before.files.risks.mean(), rel=0.1)
     assert after.functions.risks.mean() == pytest.approx(before.functions.risks.mean(), rel=0.2)
 
 

@@ -9,10 +9,11 @@ from defectscan.ranking.signals.core import FILE_CORE
 from defectscan.ranking.signals.fixes import FILE_FIXES, FIXES
 from defectscan.ranking.signals.its_file import FEW_IN_FILE, of_its_file
 from defectscan.ranking.signals.last_edit import LAST_EDIT
+from defectscan.ranking.signals.lookalikes import FEW_LOOKALIKES
 from defectscan.ranking.signals.neighbours import FILE_NEIGHBOURS
 from defectscan.ranking.signals.signal import Signal
 from defectscan.ranking.signals.size import FILE_VOCABULARY, SIZE
-from defectscan.ranking.signals.youth import FILE_YOUTH
+from defectscan.ranking.signals.youth import FILE_YOUTH, YOUTH
 
 FILE_SIGNALS = (
     FILE_CODE,
@@ -26,14 +27,17 @@ FILE_SIGNALS = (
 FUNCTION_SIGNALS = (
     CODE,
     SIZE,
+    FEW_LOOKALIKES,
     FEW_IN_FILE,
+    of_its_file(FILE_VOCABULARY),
     of_its_file(FILE_CORE),
     FIXES,
     COMMITS,
     LAST_EDIT,
+    YOUTH,
     of_its_file(FILE_COMMITS, "its file had"),
     of_its_file(FILE_FIXES, "its file was"),
-    of_its_file(FILE_YOUTH, "it is in"),
+    of_its_file(FILE_YOUTH, "its file is"),
     of_its_file(FILE_NEIGHBOURS),
 )
 

@@ -1,4 +1,4 @@
-"""How new a file's code is. Its first users have yet to find its bugs."""
+"""How new the code is. Its first users have yet to find its bugs."""
 
 from defectscan.features import Floats
 from defectscan.history.dates import DAY, MONTH, YEAR
@@ -7,18 +7,30 @@ from defectscan.ranking.signals.signal import Signal, Words
 from defectscan.wording import counted
 
 
-def _values(facts: Facts) -> Floats:
-    return 0.5**facts.file_ages
+def _youth(facts: Facts, births: Floats) -> Floats:
+    """1 for new code, halved every year, and 0 where it is older than the history that is known."""
+    return 0.5 ** ((facts.past.now - births).clip(0) / YEAR)
 
 
-def _words(facts: Facts, index: int) -> Words | None:
-    if facts.file_ages[index] >= 1:
+def _words(facts: Facts, born: float) -> Words | None:
+    if (seconds := facts.past.now - born) >= YEAR:
         return None
-    seconds = round(facts.file_ages[index] * YEAR)
     if seconds < DAY:
         return Words("new code", "new code")
-    age = counted(seconds // MONTH, "month") if seconds >= MONTH else counted(seconds // DAY, "day")
+    months = int(seconds // MONTH)
+    age = counted(months, "month") if months else counted(int(seconds // DAY), "day")
     return Words(f"new code, {age} old", f"{age} old")
 
 
-FILE_YOUTH = Signal("youth", _values, _words, needs_history=True)
+FILE_YOUTH = Signal(
+    "youth",
+    lambda facts: _youth(facts, facts.past.file_births),
+    lambda facts, index: _words(facts, facts.past.file_births.item(index)),
+    needs_history=True,
+)
+YOUTH = Signal(
+    "youth",
+    lambda facts: _youth(facts, facts.past.function_births),
+    lambda facts, row: _words(facts, facts.past.function_births.item(row)),
+    needs_history=True,
+)
