@@ -97,10 +97,10 @@ def hits(changes: Sequence[Sequence[Row]], key: Callable[[Row], float], top: int
     """The share of changes with a guilty function among the first. Ties fall at random."""
     total = 0.0
     for rows in changes:
-        edge = sorted(map(key, rows), reverse=True)[top - 1]
+        edge = sorted(map(key, rows), reverse=True)[:top][-1]
         ahead = [row.is_guilty for row in rows if key(row) > edge]
         tied = [row.is_guilty for row in rows if key(row) == edge]
-        places = top - len(ahead)
+        places = min(top, len(rows)) - len(ahead)
         missed = math.comb(tied.count(False), places) / math.comb(len(tied), places)
         total += 1 if any(ahead) else 1 - missed
     return total / len(changes)

@@ -1,7 +1,7 @@
 """Finding the block in which a function's tangle grew."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from defectscan.gate.records import GrownBlock, Pair, Version
@@ -14,33 +14,46 @@ _NEARLY_ALL = 0.75
 
 
 def grown_block(pair: Pair) -> GrownBlock | None:
-    """None if no block grew, as when the change added only straight code."""
+    """The place that gained the most tangle, or None if no block grew.
+
+    It is one block, or a row of neighbours. A block that is most of its function is named only if
+    the change wrote all of it.
+    """
     blocks = _blocks(pair.after)
     gains = _gains(pair, blocks)
     function = pair.after.function
     too_long = _NEARLY_ALL * (function.end_line - function.start_line)
-    found: list[int] = []
-    level = [index for index, block in enumerate(blocks) if block.nesting == 0]
-    while row := _best_row(level, gains):
-        if found:
-            outer = blocks[found[0]]
-            holds_most = len(row) == 1 and gains[row[0]] >= _MOST * gains[found[0]]
-            is_fair_part = sum(gains[index] for index in row) >= gains[found[0]] / 4
-            if not holds_most and not (
-                is_fair_part and outer.end_line - outer.start_line > too_long
-            ):
-                break
-        found = row
-        level = _inner(blocks, row[0]) if len(row) == 1 else []
-    if not found:
+
+    def is_candidate(index: int) -> bool:
+        block = blocks[index]
+        is_added = pair.before is not None and gains[index] == block.tangle
+        return gains[index] > 0 and (is_added or block.end_line - block.start_line <= too_long)
+
+    def gain(row: Sequence[int]) -> int:
+        return sum(gains[index] for index in row)
+
+    outermost = [index for index, block in enumerate(blocks) if block.nesting == 0]
+    levels = [outermost, *(_inner(blocks, index) for index in range(len(blocks)))]
+    rows = [list(row) for level in levels for grew, row in groupby(level, is_candidate) if grew]
+    if not rows:
         return None
+    found = max(rows, key=gain)
+    most = gain(found)
+    # The smallest single block in it that still holds most of that. All of a new function is
+    # growth, so a smaller part of it is worth naming.
+    enough = most * (_MOST if pair.before else 1 / 3)
+    level = found
+    while level and gains[best := max(level, key=gains.__getitem__)] >= enough:
+        found, level = [best], _inner(blocks, best)
+        enough = max(enough, _MOST * gains[best])
     tangle = sum(blocks[index].tangle for index in found)
     return GrownBlock(
         kind=blocks[found[0]].kind if len(found) == 1 else "blocks",
         start_line=blocks[found[0]].start_line,
         end_line=max(blocks[index].end_line for index in found),
         tangle=tangle,
-        was=tangle - sum(gains[index] for index in found),
+        was=tangle - gain(found),
+        gained_around=most,
     )
 
 
@@ -78,12 +91,3 @@ def _inner(blocks: Sequence[Block], outer: int) -> list[int]:
         if blocks[index].nesting == blocks[outer].nesting + 1:
             found.append(index)
     return found
-
-
-def _best_row(level: Sequence[int], gains: Mapping[int, int]) -> list[int]:
-    """Of blocks that stand side by side, the neighbours that grew most, or the one that did."""
-    rows = [list(row) for grew, row in groupby(level, lambda index: gains[index] > 0) if grew]
-    row = max(rows, key=lambda row: sum(gains[index] for index in row), default=[])
-    best = max(row, key=gains.__getitem__, default=None)
-    total = sum(gains[index] for index in row)
-    return [best] if best is not None and gains[best] >= total / 3 else row

@@ -18,7 +18,7 @@ def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding
     reasons = [_growth(pair, rule, bar)]
     if block and not _is_whole(block, pair):
         reasons.append(_place(block, is_new=pair.before is None))
-        remedy = f"give {_lines(block)}, or a step in there, a function of its own"
+        remedy = _remedy(pair, block, bar)
     elif is_straight:
         remedy = "give the added code a function of its own"
     else:
@@ -78,6 +78,16 @@ def _circumstances(pair: Pair, rule: Rule, bar: Bar) -> Iterator[str]:
     if bar.fixes:
         fixes = counted(bar.fixes, "fix", "fixes")
         yield f"the gate is stricter with this function, which had {fixes} in the last year"
+
+
+def _remedy(pair: Pair, block: GrownBlock, bar: Bar) -> str:
+    """Promise a pass for moving the block only where that is enough."""
+    if pair.before is None:
+        return f"split it into smaller functions, starting at {_lines(block)}"
+    left = pair.after.size.tangle - block.tangle - pair.before.size.tangle
+    if left <= bar.branch_margin:
+        return f"give {_lines(block)}, or a step in there, a function of its own"
+    return f"move its new logic into other functions, starting at {_lines(block)}"
 
 
 def _is_whole(block: GrownBlock, pair: Pair) -> bool:

@@ -123,6 +123,8 @@ class GrownBlock(NamedTuple):
     tangle: int
     # Its tangle before the change, which is 0 if it is new.
     was: int
+    # What it gained together with the neighbours that grew too.
+    gained_around: int
 
 
 class Finding(NamedTuple):

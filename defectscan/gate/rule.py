@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
+from defectscan.gate.blocks import grown_block
 from defectscan.gate.records import Bar, Figures, Pair, Size, Version
 from defectscan.metrics.tangle import is_tangled
 from defectscan.model.scoring import Model
@@ -14,6 +15,8 @@ from defectscan.records import TOP_LEVEL
 _JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
 _EXITS = frozenset(("return", "raise", "throw", "continue", "break", "goto"))
 _OPERANDS_OF_A_GUARD = 20
+# Growth by this share of a function's branches is too much, however it is spread.
+_LARGE_SHARE = 0.25
 
 
 class _Weight(NamedTuple):
@@ -64,6 +67,7 @@ class Rule:
             and not self._is_lighter(after.counts, before.counts)
             # A function with many fixes will need more, so its low margin must let a guard through.
             and (self._has_grown(before, after, self.usual) or not _is_guard(before, after))
+            and not self._is_spread_thin(before, after, bar)
         )
 
     def is_too_much(self, growth: Size, version: Version, bar: Bar) -> bool:
@@ -83,6 +87,16 @@ class Rule:
         return self.is_too_much(after.size.minus(before.size), after, bar) and self.is_too_much(
             _whole_size(after).minus(_whole_size(before)), after, bar
         )
+
+    def _is_spread_thin(self, before: Version, after: Version, bar: Bar) -> bool:
+        """A branch here and one there, in a function far larger, leave no block to move out."""
+        growth = after.size.minus(before.size)
+        least = min(growth.branches, growth.tangle)
+        is_large = least > self.usual.branch_margin and least >= _LARGE_SHARE * before.size.branches
+        if is_large or growth.operands > self.limits.operand_margin:
+            return False
+        block = grown_block(Pair(before, after))
+        return block is None or block.gained_around <= bar.branch_margin
 
     def _is_lighter(self, after: Counts, before: Counts) -> bool:
         """A lower score is not enough, since a label raises the score of code like its own."""

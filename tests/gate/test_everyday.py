@@ -62,6 +62,22 @@ def test_code_under_a_new_suffix_is_compared_with_what_it_was(repo, old, new):
     assert failing(check(repo, {new: first + function("f", 75)})) == ["f"]
 
 
+@pytest.mark.parametrize(("size", "expected"), [(30, ["f"]), (120, [])])
+def test_branches_spread_thinly_over_a_far_larger_function_pass(repo, size, expected):
+    def text(added):
+        rows = (
+            PYTHON.branches(1, n) + f"    if x{n}:\n        g()\n" * (n % 2 and n < 2 * added)
+            for n in range(size)
+        )
+        return {PATH: function("f", 0, first="".join(rows))}
+
+    repo.commit("Start", text(0))
+    report = check(repo, text(15))
+    assert failing(report) == expected
+    assert all("starting at" in finding["remedy"] for finding in report["findings"])
+    assert failing(check(repo, {PATH: function("f", size + 15)})) == ["f"]
+
+
 def test_a_finding_names_the_block_that_grew(repo):
     def text(count):
         inner = "".join(f"        if item == {n}:\n            g({n})\n" for n in range(count))

@@ -57,7 +57,7 @@ def review(
     return Briefing(
         verdict=verdict,
         lines_changed=edits.lines,
-        larger_than=base.history and larger_than(base.history, edits.lines),
+        larger_than=larger_than(base.history, edits.lines) if base.history else None,
         tests_changed=edits.has_inline_test or change.files.changes_a_test,
         functions=list(_functions(edits, base, rewritten, tested)),
         rewritten=rewritten,

@@ -117,7 +117,7 @@ def finding_data(finding: Finding) -> FindingData:
         limit=finding.bar.limit,
         was=_figures(before) if before else None,
         now=_figures(after),
-        block=BlockData(*finding.block) if finding.block else None,
+        block=BlockData(*finding.block[:-1]) if finding.block else None,
         reasons=list(finding.reasons),
         remedy=finding.remedy,
         accepted=finding.accepted,
