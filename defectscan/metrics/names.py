@@ -18,7 +18,15 @@ _GAP = "..."
 
 # It parts the two spellings. No text that a reader is given holds one.
 _MARK = "\r"
-_QUOTED = re.compile(r"""(?<!operator)(?<!operator")"(?:\\.|[^"\\])*"?|(?<![^:.])'[^']*'""")
+_QUOTED = re.compile(
+    r"""(?x)
+      \b[bc]?r(\#+)".*?(?:"\1|$)                    # Rust's raw string, which may hold quotes
+    | ("{3}|'{3}).*?(?:\2|$)                        # Groovy's, which may too
+    | (?<!operator)(?<!operator")"(?:\\.|[^"\\])*"?  # but not C++'s `operator""_km`
+    | (?<![^:.])'(?:\\.|[^'\\])*'                   # but no apostrophe within a name
+    """,
+    re.DOTALL,
+)
 _SEPARATOR = re.compile(r"(?<!\.)\.(?!\.)|::")
 
 

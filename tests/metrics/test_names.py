@@ -51,6 +51,19 @@ def test_a_name_holds_no_literal_and_answers_to_the_stored_one(
     assert not function.answers_to(stored + "s")
 
 
+@pytest.mark.parametrize(
+    ("suffix", "text", "name"),
+    [
+        ("groovy", "class A { def '''KEY'''() { f() } }", "A::<literal>"),
+        ("groovy", r"class A { def 'it\'s KEY'() { f() } }", "A::<literal>"),
+        ("erl", r"'it\'s KEY'(A) -> A.", "<literal>"),
+        ("rs", 'impl T for m!(r#"a"KEY"#) { fn f() {} }', "m!(<literal>)::f"),
+    ],
+)
+def test_a_quote_within_a_literal_does_not_end_it(measured, suffix, text, name):
+    assert only(measured(suffix, text)).name == name
+
+
 def test_no_target_of_javascript_lets_a_literal_through(measured):
     chance = random.Random(0)
     literals = ["'KEY'", '"a.KEY.b"', "`KEY`", "/KEY/", "4711", f"'{'KEY' * 40}'"]
