@@ -26,7 +26,7 @@ def test_a_script_is_known_by_its_first_line(path, first_line, name):
 
 
 def test_a_script_of_an_unknown_program_is_source_that_cannot_be_read():
-    assert not language_of_file("report", lambda: b"#!/usr/bin/awk -f\n").readable
+    assert not language_of_file("report", lambda: b"#!/usr/bin/sed -f\n").readable
 
 
 def test_a_file_with_no_suffix_and_no_such_line_is_no_source():
@@ -38,9 +38,12 @@ def test_a_file_with_a_telling_name_is_not_read(path):
     assert language_of_file(path, pytest.fail) == language_of(path)
 
 
-@pytest.mark.parametrize("path", ["show.html.erb", "a.blade.php", "Index.cshtml", "page.jsp"])
-def test_a_template_is_source_that_cannot_be_read(path):
-    assert not language_of(path).readable
+@pytest.mark.parametrize(
+    "suffix",
+    "html.erb blade.php cshtml jsp json.jbuilder mustache ftl vm tmpl tpl templ Rmd bat sv".split(),
+)
+def test_a_template_or_a_language_without_a_reader_is_source_that_cannot_be_read(suffix):
+    assert not language_of(f"show.{suffix}").readable
 
 
 @pytest.mark.parametrize(
