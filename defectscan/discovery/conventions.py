@@ -40,22 +40,21 @@ _SPEC_FOLDER = re.compile(r"(^|/)spec/.*\.rb$|^(?i:specs?)/.*\.(rb|[cm]?[jt]sx?|
 # A test runner collects these, or nobody would give the name to anything else.
 _TEST_FILE = re.compile(
     r"""(?x)
-    ^(?i: .*\.(tests?|spec|cy|test-d|e2e|e2e-spec|mocks?) | .*[-_]unittests? | conftest
-        | (.*[-_.])?(?<!ab[-_])(test(ing)?|spec)[-_.]?(utils?|helpers?|support|setup|harness)
-        | setup[-_.]?tests? | (jest|vitest)[-_.]?(global)?setup | rails_helper )\.\w+$
+    ^(?i: .*\.(tests?|spec|test-d|e2e|e2e-spec|mocks?) | .*[-_]unittests? | conftest
+        | (.*[-_.])?(?<!ab[-_])test(ing)?[-_.]?(utils?|helpers?|support|setup|harness)
+        | setup[-_.]?tests? | (jest|vitest)[-_.]?(global)?setup | (rails|spec)_helper )\.\w+$
     | (?<![Aa][Bb])Test(Utils?|Helpers?|Support|Base|Case)\.\w+$
     | ^test_.*\.py$ | ^tests\.(py|rs)$ | _test\.(go|dart)$
-    | ^(?i: test[-_].* | (.*[-_])?tests? )\.(c|cc|cpp|cxx|h|hpp|cu)$
+    | ^(?i: test[-_].* | (.*[-_])?tests )\.(c|cc|cpp|cxx|h|hpp|cu)$
     | [a-z0-9]Tests\.(java|kt|cs|fs|php|scala|groovy|swift|cpp|cc|m)$
-    | [a-z0-9]Test\.(cpp|cc)$
     """
 )
 # Nearly always a test, but `ab_test.rb` and `SpeedTest.java` are not.
 _LIKELY_TEST_FILE = re.compile(
     r"""(?x)
     ^(?i: test[-_].* | (.*[-_])?tests? )\.\w+$
-    | _spec\.(rb|lua)$
-    | [a-z0-9](Test|IT)\.(java|kt|cs|php|scala|groovy|swift|m)$
+    | _spec\.(rb|lua)$ | \.cy\.\w+$
+    | [a-z0-9](Test|IT)\.(java|kt|cs|php|scala|groovy|swift|m|cpp|cc)$
     """
 )
 _GENERATED_FILE = re.compile(

@@ -20,6 +20,7 @@ _USES_A_FRAMEWORK = r"""(?mx)
       \b( unittest | pytest | TestCase | junit | testng | kotest | scalatest | XCTest | RSpec
         | [Mm]initest | Xunit | NUnit | PHPUnit | gtest | vitest | testing\.(T|B|TB) | Test::More
         | (EXPECT|ASSERT)_[A-Z]+ | assert(Equals?|True|That|_equal|_eq) )\b
+    | \bTEST(_F|_P|_CASE)?\( | ^(int\ )?main\( | ^\#include\ ["<](\S+/)?test
     | @Test\b | \[(Test|Fact|Theory|TestMethod)\b | \#\[(\w+::)?test\b | \#\[cfg\(test\)
     | ^[\ \t]*(async\ )?def\ test_ | ^[\ \t]*(describe|it|test)(\.\w+)?[(\ ]\s*["'`]
     | ^[\ \t]*describe\ [A-Z] | \bexpect\(.*\)\.to
