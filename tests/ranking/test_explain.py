@@ -72,6 +72,14 @@ def test_a_function_that_moved_says_where_it_came_from(shop):
     assert explained(shop, "p2.py:settle")["function"]["moved_from"] == []
 
 
+def test_the_other_files_that_a_fix_changed_can_be_told_apart(repo):
+    paths = ["app/sms/io/send.py", "app/mail/io/send.py", "app/chat/web/send.py"]
+    for salt, subject in enumerate(["Start", "Fix sending"]):
+        repo.commit(subject, {path: function(f"f{n}", 1, salt) for n, path in enumerate(paths)})
+    text = repo.run("explain", "app/sms/io/send.py:f0").out
+    assert "also changed f2 (web/send.py) and f1 (mail/io/send.py)" in text
+
+
 def test_a_functions_features_stand_against_the_projects(shop):
     found = explained(shop, "cart.py:total")["function"]
     assert (found["rank"], found["of"], len(found["features"])) == (1, 10, 21)

@@ -1,6 +1,6 @@
 """An explanation for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -144,21 +144,20 @@ def _changed(fix: PastFix, subject: RankedFile | RankedFunction) -> list[str]:
     """For a file, which of its functions. For a function, which others, in any file."""
     if isinstance(subject, RankedFile):
         changed = {function for path, function in fix.functions if path == subject.source.path}
-        verb, names = (
-            "changed",
-            [e.function.name for e in subject.functions if e.function in changed],
-        )
-    else:
-        others = [each for each in fix.functions if each != (subject.path, subject.function)]
-        others.sort(key=lambda each: each.path != subject.path)
-        verb = "also changed"
-        names = [
-            function.name
-            if path == subject.path
-            else f"{function.name} ({path.rpartition('/')[2]})"
-            for path, function in others
-        ]
-    return [f"{verb} {listed(names, _MOST_NAMES)}"] if names else []
+        names = [each.function.name for each in subject.functions if each.function in changed]
+        return [f"changed {listed(names, _MOST_NAMES)}"] if names else []
+    here = subject.path
+    names = [f.name for path, f in fix.functions if path == here and f != subject.function]
+    paths = {path for path, _ in fix.functions}
+    names += [f"{f.name} ({_end_of(path, paths)})" for path, f in fix.functions if path != here]
+    return [f"also changed {listed(names, _MOST_NAMES)}"] if names else []
+
+
+def _end_of(path: str, paths: Collection[str]) -> str:
+    """The file with its folder, and as much more of its path as tells it from the others."""
+    parts = path.split("/")
+    ends = ("/".join(parts[-count:]) for count in range(2, len(parts)))
+    return next((end for end in ends if sum(p.endswith(f"/{end}") for p in paths) == 1), path)
 
 
 def _move(move: Move, path: str) -> str:
