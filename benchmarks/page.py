@@ -25,12 +25,17 @@ _KEY = (
 )
 _TYPE = "search.value = '{}'; search.dispatchEvent(new Event('input'));"
 _ACTIONS = {
-    "sort by path": "document.querySelector('[data-key=path]').click();",
-    "sort by lines": "document.querySelector('[data-key=lines]').click();",
+    "sort by path": "document.querySelector('[data-sort=name]').click();",
+    "sort by lines": "document.querySelector('[data-sort=lines]').click();",
     "zoom in": _KEY.format("Enter"),
-    "zoom out": _KEY.format("Escape"),
+    "zoom out": _KEY.format("Backspace"),
     "search": _TYPE.format("service19"),
     "clear the search": _TYPE.format(""),
+    "sort by risk": "document.querySelector('[data-sort=risk]').click();",
+    "list functions": "document.querySelector('[data-list=functions]').click();",
+    "search functions": _TYPE.format("reconcileEntry7"),
+    "clear that search": _TYPE.format(""),
+    "list files": "document.querySelector('[data-list=files]').click();",
 }
 
 
@@ -58,7 +63,7 @@ def _drive(page: Page, path: Path) -> None:
         before, clock = busy(), page.evaluate(_TIMED.format(action))
         return busy() - before, clock
 
-    page.goto(path.as_uri())
+    page.goto(path.as_uri(), timeout=0)
     cost("")
     print(f"  open: {busy():.0f}, {page.evaluate('performance.now()'):.0f}")
     rounds = [list(map(cost, _ACTIONS.values())) for _ in range(5)]

@@ -21,16 +21,19 @@ from defectscan.errors import UnmeasurableError, UserError
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile
-from defectscan.wording import counted
+from defectscan.wording import counted, listed
 
 __all__ = ["check_reports", "read_coverage"]
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _EXAMPLES = 3
+# All of an absolute path but its last folder and its name.
+_FAR_FOLDERS = re.compile(r"^(?:file:|\w:)?(?:[/\\].*)?[/\\](?=[^/\\]+[/\\][^/\\]+$)")
 
 
 class _Report(NamedTuple):
-    path: Path
+    # What notes call it. They go into pages that are passed on, so it is never an absolute path.
+    title: str
     # Every name in it. Lines are kept only of those that some file here may answer to.
     listings: Mapping[str, Listing | None]
     matches: Matches
@@ -87,7 +90,7 @@ def _read_report(path: Path, project: Project, index: PathIndex) -> _Report:
     if not matches.paths and not matches.ambiguous:
         # A container may mount the source under any name, so the roots may say nothing of it.
         matches = match({name: spellings(name) for name in names}, folders, index, place)
-    return _Report(path, listings, matches)
+    return _Report(place or path.name, listings, matches)
 
 
 def _add_marks(
@@ -113,23 +116,23 @@ def _lines(project: Project, path: str) -> list[str]:
 def _notes(report: _Report, misfits: Sequence[str]) -> Iterator[str]:
     paths, ambiguous = report.matches
     total = counted(len(report.listings), "file")
-    yield f"{report.path}: {len(paths):,} of its {total} matched a file of the project."
     placed = {*paths, *ambiguous}
-    if absent := [name for name in report.listings if name not in placed]:
-        yield f"{report.path} names {counted(len(absent), 'file')} not found here: {_some(absent)}."
+    absent = [name for name in report.listings if name not in placed]
+    others = f" Not found here: {_ends(absent)}." if absent else ""
+    yield f"{report.title}: {len(paths):,} of its {total} matched a file of the project.{others}"
     if ambiguous:
         yield (
-            f"{report.path} has {counted(len(ambiguous), 'name')} that more than one file here "
-            f"could answer to, which is not guessed at: {_some(ambiguous)}."
+            f"{report.title} has {counted(len(ambiguous), 'name')} that more than one file here "
+            f"could answer to, which is not guessed at: {_ends(ambiguous)}."
         )
     if misfits:
         yield (
-            f"The lines of {report.path} do not fit today's code in "
-            f"{counted(len(misfits), 'file')}, where they are not used: {_some(misfits)}. "
-            "Run the tests again for a fresh report."
+            f"The lines of {report.title} do not fit today's code in "
+            f"{counted(len(misfits), 'file')}, where they are not used: "
+            f"{listed(misfits, _EXAMPLES)}. Run the tests again for a fresh report."
         )
 
 
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _EXAMPLES:,} more" if len(names) > _EXAMPLES else ""
-    return ", ".join(names[:_EXAMPLES]) + more
+def _ends(names: Sequence[str]) -> str:
+    """A few names, without the folders of the machine that they are from."""
+    return listed([_FAR_FOLDERS.sub(".../", name, count=1) for name in names], _EXAMPLES)

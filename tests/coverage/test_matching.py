@@ -97,5 +97,11 @@ def test_go_modules_are_found_by_their_names(folder, read):
 
 
 def test_a_report_of_which_nothing_matches_is_an_error(matched):
-    with pytest.raises(UserError, match=r"0 of its 2 files matched.*/other/lib/a\.py"):
+    with pytest.raises(UserError, match=r"0 of its 2 files matched.* \.\.\./lib/a\.py"):
         matched("src/a.py", lcov("/other/lib/a.py /other/lib/z.py"))
+
+
+def test_notes_hold_no_absolute_path(matched, folder):
+    found = matched("src/a.py", lcov("src/a.py /home/me/x/lib/z.py C:\\Users\\me\\x\\y.py"))
+    assert ".../lib/z.py and .../x\\y.py" in found.notes
+    assert str(folder.path) not in found.notes and "report: 1 of its 3 files" in found.notes

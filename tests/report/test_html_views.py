@@ -270,7 +270,7 @@ def test_coverage_colours_by_untested_risk_and_what_it_lacks_is_unknown(visit):
     page = visit(of(files, coverage=CoverageSummary(["coverage.xml"], 2, 1)))
     names = ("pay.py", "sales.ipynb", "totals.py")
     assert listed(page) == [PAY, SALES, TOTALS]
-    assert page.locator("td.untested").all_inner_texts()[:2] == ["23%", "unknown"]
+    assert page.locator("td.untested").all_inner_texts() == ["23%", "unknown", "0%"]
     assert list(map(colour, names)) == ["band3", "unknown", "band0"]
     page.locator("#file").get_by_role("button", name="settle").click()
     expect(page.locator("#function")).to_contain_text("no test runs lines 8-12 and 20")

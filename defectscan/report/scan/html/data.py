@@ -92,6 +92,6 @@ def _place_in_list(ranked: RankedFunction) -> tuple[bool, float, float]:
     return ranked.label == "clean", -(ranked.untested_risk or 0), -ranked.risk
 
 
-def _points(risk: float) -> int:
-    """Rounded here, so that the page and the terminal show one figure."""
-    return round(risk * 100)
+def _points(risk: float) -> float:
+    """Rounded here, so that the page and the terminal show one figure. Only none at all is 0."""
+    return round(risk * 100) or (0.5 if risk else 0)

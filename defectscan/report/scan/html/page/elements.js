@@ -8,7 +8,7 @@ function counted(count, noun, plural = `${noun}s`) {
 }
 
 function percent(risk) {
-  return { 0: "<1%", 100: ">99%" }[risk] ?? `${risk}%`;
+  return { 0.5: "<1%", 100: ">99%" }[risk] ?? `${risk}%`;
 }
 
 function level(item, colour) {

@@ -154,7 +154,7 @@ function showLegend(colour) {
     const range = `${floor}% to ${BANDS[band + 1] ?? 100}%`;
     return html("li", { title: range }, html("i", { class: `band${band}` }), `${floor}%`);
   });
-  const unknown = html("li", { title: "Not in the coverage report" }, html("i", { class: "unknown" }), "n/a");
+  const unknown = html("li", { title: "Not in the coverage report" }, html("i", { class: "unknown" }), "unknown");
   refill(byId("legend"), [keys, colour === "untested" && unknown]);
   showChoice("colour", colour);
 }

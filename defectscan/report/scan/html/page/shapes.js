@@ -59,7 +59,7 @@ function drawTile(tile, colour) {
 function placeTags(tiles, colour, width, height) {
   const most = Math.max(3, Math.min(10, Math.round((width * height) / 50000)));
   const riskiest = tiles
-    .filter(({ item }) => item.kind !== "folder" && levelOf(item, colour) > 0)
+    .filter(({ item }) => item.kind !== "folder" && levelOf(item, colour) >= 1)
     .sort((a, b) => ORDERS[colour](a.item, b.item))
     .slice(0, most);
   const headings = tiles.filter((tile) => tile.isHeaded).map((tile) => ({ ...tile, h: HEADING }));
