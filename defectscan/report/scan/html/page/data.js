@@ -5,6 +5,7 @@ const { side, texts } = data;
 
 // The lowest risk of each colour. They are fixed, so a colour means the same in every report.
 const BANDS = [0, 5, 10, 20, 35, 50, 75];
+const BAND_AT = Array.from({ length: 101 }, (_, level) => `band${BANDS.findLastIndex((floor) => level >= floor)}`);
 
 // A file or a function. There may be 200,000, so each reads its row only when it is asked.
 class Ranked {
@@ -106,5 +107,5 @@ function levelOf(item, colour) {
 
 // The class that gives a level its colour.
 function bandOf(level) {
-  return level === null ? "unknown" : `band${BANDS.findLastIndex((floor) => level >= floor)}`;
+  return level === null ? "unknown" : BAND_AT[Math.floor(level)];
 }

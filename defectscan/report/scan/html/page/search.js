@@ -11,7 +11,7 @@ class Search {
   #wholeName;
 
   constructor(text) {
-    this.#typed = text.trim().normalize().replace(/(?<=.)\(\)$/, "");
+    this.#typed = text.trim().normalize();
     this.#words = folded(this.#typed).split(/\s+/).filter(Boolean);
     // It may be a function's name with spaces, or a name among words of the path.
     const names = [folded(this.#typed), ...this.#words].map((name) => name.replace(/\W/g, "\\$&"));

@@ -14,12 +14,13 @@ function drawTiles(tiles, colour) {
       if (tile.isHeaded) shapes.push(drawFolder(tile));
     } else if (isSpeck(tile)) {
       const band = bandOf(levelOf(tile.item, colour));
-      specks.set(band, (specks.get(band) ?? "") + speckPath(tile));
+      if (!specks.has(band)) specks.set(band, []);
+      specks.get(band).push(speckPath(tile));
     } else {
       shapes.push(drawTile(tile, colour));
     }
   }
-  const paths = [...specks].map(([band, d]) => svg("path", { class: band, d }));
+  const paths = [...specks].map(([band, parts]) => svg("path", { class: band, d: parts.join("") }));
   return svg("g", { "aria-hidden": true }, shapes, svg("g", { transform: "scale(0.1)" }, paths));
 }
 
@@ -58,10 +59,7 @@ function drawTile(tile, colour) {
 // A tag beside each of the riskiest tiles that is too small for its name. Call it after `drawTiles`.
 function placeTags(tiles, colour, width, height) {
   const most = Math.max(3, Math.min(10, Math.round((width * height) / 50000)));
-  const riskiest = tiles
-    .filter(({ item }) => item.kind !== "folder" && levelOf(item, colour) >= 1)
-    .sort((a, b) => ORDERS[colour](a.item, b.item))
-    .slice(0, most);
+  const riskiest = riskiestOf(tiles, colour, most);
   const headings = tiles.filter((tile) => tile.isHeaded).map((tile) => ({ ...tile, h: HEADING }));
   const tags = [];
   for (const tile of riskiest) {
@@ -74,6 +72,17 @@ function placeTags(tiles, colour, width, height) {
     if (spot) tags.push({ ...spot, item, text, tile });
   }
   return tags;
+}
+
+// One pass, since sorting 20,000 tiles would make zooming slow.
+function riskiestOf(tiles, colour, most) {
+  let [kept, least] = [[], 1];
+  for (const tile of tiles) {
+    if (tile.item.kind === "folder" || levelOf(tile.item, colour) < least) continue;
+    kept = [...kept, tile].sort((a, b) => ORDERS[colour](a.item, b.item)).slice(0, most);
+    if (kept.length === most) least = levelOf(kept.at(-1).item, colour);
+  }
+  return kept;
 }
 
 // Places for a tag within the map, the nearest first.
