@@ -1,4 +1,4 @@
-"""The README's picture: a real scan of scrapy, as a terminal shows it.
+"""The manual's pictures: real output on scrapy, as a terminal and a browser show it.
 
 python -m benchmarks.picture FOLDER
 """
@@ -6,30 +6,50 @@ python -m benchmarks.picture FOLDER
 import io
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from benchmarks.corpus import clones
 
-PICTURE = Path(__file__).parent.parent / "docs" / "scan.svg"
+_DOCS = Path(__file__).parent.parent / "docs"
 _WIDTH = 110
+_COMMANDS = {
+    "scan.svg": "scan --top 3",
+    "functions.svg": "scan --functions --top 4",
+    "review.svg": "review e01783a49",
+}
 
 
 def main(folder: Path) -> None:
     [clone] = clones(folder, ("scrapy",))
-    command = [sys.executable, "-m", "defectscan", "scan", "--top", "3"]
+    for name, command in _COMMANDS.items():
+        (_DOCS / name).write_text(_terminal(command, _run(command, clone.path)), encoding="utf-8")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.set_content(_run("scan --format html", clone.path))
+        page.screenshot(path=_DOCS / "report.png")
+
+
+def _run(command: str, repository: Path) -> str:
+    arguments = [sys.executable, "-m", "defectscan", *command.split()]
     environment = os.environ | {"FORCE_COLOR": "1", "COLUMNS": str(_WIDTH)}
-    output = subprocess.check_output(command, cwd=clone.path, env=environment, text=True)
+    return subprocess.check_output(arguments, cwd=repository, env=environment, encoding="utf-8")
+
+
+def _terminal(command: str, output: str) -> str:
     console = Console(file=io.StringIO(), width=_WIDTH, record=True)
     console.print(Text.from_ansi(output.rstrip()))
-    picture = console.export_svg(title="defectscan scan --top 3", theme=MONOKAI)
+    picture = console.export_svg(title=f"defectscan {command}", theme=MONOKAI)
     # Rich's template would load a font from the network.
-    PICTURE.write_text(re.sub(r"@font-face \{[^}]*\}", "", picture))
+    return re.sub(r"@font-face \{[^}]*\}", "", picture)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import compress
 
-from defectscan.coverage.listing import DamagedReportError, Listing, read_numbers
+from defectscan.coverage.reported import DamagedReportError, ReportedFile, read_numbers
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 
@@ -21,7 +21,7 @@ _MODULE = re.compile(rb'^\s*module\s+"?([\w.~/-]+)', re.MULTILINE)
 _MAX_MODULE_FILE_BYTES = 1 << 20
 
 
-def read(pieces: Iterable[str]) -> Iterator[Listing]:
+def read(pieces: Iterable[str]) -> Iterator[ReportedFile]:
     """Each piece holds whole lines, and starts with a line break."""
     for piece in pieces:
         position = 0
@@ -31,18 +31,18 @@ def read(pieces: Iterable[str]) -> Iterator[Listing]:
                 line = piece[position : position + 120].split("\n")[1]
                 raise DamagedReportError(f"is cut off or damaged at {line!r}")
             if part[1]:
-                yield _listing(part[1], part[0])
+                yield _entry(part[1], part[0])
             position = part.end()
 
 
-def _listing(name: str, blocks: str) -> Listing:
+def _entry(name: str, blocks: str) -> ReportedFile:
     numbers = read_numbers(blocks.replace(f"\n{name}:", ",")[1:].translate(_COMMAS), name)
     firsts, _, lasts, _, statements, counts = (numbers[column::6] for column in range(6))
-    listing = Listing(name)
-    listing.lines.extend(compress(firsts, statements))
-    listing.block_ends.extend(compress(lasts, statements))
-    listing.ran.extend(map(bool, compress(counts, statements)))
-    return listing
+    entry = ReportedFile(name)
+    entry.lines.extend(compress(firsts, statements))
+    entry.block_ends.extend(compress(lasts, statements))
+    entry.ran.extend(map(bool, compress(counts, statements)))
+    return entry
 
 
 def modules(tree: Tree) -> list[tuple[str, str]]:

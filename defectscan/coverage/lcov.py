@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from defectscan.coverage.listing import DamagedReportError, Listing, read_numbers
+from defectscan.coverage.reported import DamagedReportError, ReportedFile, read_numbers
 
 START = re.compile(r"(?:#.*\n\s*)*(?:TN|SF):")
 
@@ -17,7 +17,7 @@ _INDEXED_CALLED = re.compile(r"\nFNA:(\d+),[1-9]")
 _END = "\nend_of_record"
 
 
-def read(pieces: Iterable[str]) -> Iterator[Listing]:
+def read(pieces: Iterable[str]) -> Iterator[ReportedFile]:
     """Each piece holds whole lines, and starts with a line break."""
     unfinished: list[str] = []
     for piece in pieces:
@@ -30,30 +30,30 @@ def read(pieces: Iterable[str]) -> Iterator[Listing]:
         raise DamagedReportError("is cut off: its last record has no 'end_of_record'")
 
 
-def _record(text: str) -> Iterator[Listing]:
+def _record(text: str) -> Iterator[ReportedFile]:
     names = _NAME.findall(text)
     if len(names) > 1:
         raise DamagedReportError(f"is cut off: the record of {names[0]} has no 'end_of_record'")
-    listing = Listing(names[0].strip() if names else "")
-    numbers = read_numbers("".join(_LINES.findall(text)).replace("\nDA:", ",")[1:], listing.name)
+    entry = ReportedFile(names[0].strip() if names else "")
+    numbers = read_numbers("".join(_LINES.findall(text)).replace("\nDA:", ",")[1:], entry.name)
     if len(numbers) != 2 * text.count("\nDA:"):
-        raise DamagedReportError(f"has a line of {listing.name} that is not 'DA:line,count'")
+        raise DamagedReportError(f"has a line of {entry.name} that is not 'DA:line,count'")
     if numbers and not names:
         raise DamagedReportError("has a record that names no file with 'SF:'")
-    listing.lines.fromlist(numbers[::2])
+    entry.lines.fromlist(numbers[::2])
     # gcov writes a negative count where threads raced, and lcov itself reads that as none.
-    listing.ran.extend([count > 0 for count in numbers[1::2]])
+    entry.ran.extend([count > 0 for count in numbers[1::2]])
     if "\nFN" in text:
-        _add_functions(listing, text)
+        _add_functions(entry, text)
     if names:
-        yield listing
+        yield entry
 
 
-def _add_functions(listing: Listing, text: str) -> None:
+def _add_functions(entry: ReportedFile, text: str) -> None:
     starts = _FUNCTION.findall(text)
     called = set(_CALLED.findall(text))
     if not starts:
         starts = [(line, index) for index, line in _INDEXED_FUNCTION.findall(text)]
         called = set(_INDEXED_CALLED.findall(text))
     for line, function in starts:
-        (listing.called if function in called else listing.uncalled).append(int(line))
+        (entry.called if function in called else entry.uncalled).append(int(line))

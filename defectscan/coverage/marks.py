@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from defectscan.coverage.listing import Listing
+from defectscan.coverage.reported import ReportedFile
 
 # In rising order, so that the greater of two marks is what two reports say together.
 UNLISTED, MISSED, RAN = range(3)
@@ -35,22 +35,22 @@ class Marks(NamedTuple):
         )
 
 
-def mark(listing: Listing, text: Sequence[str]) -> Marks | None:
-    """None if the listing was made of another text. `text` has the file's lines."""
-    listed, ends = np.asarray(listing.lines), np.asarray(listing.block_ends)
+def mark(entry: ReportedFile, text: Sequence[str]) -> Marks | None:
+    """None if the entry was made of another text. `text` has the file's lines."""
+    listed, ends = np.asarray(entry.lines), np.asarray(entry.block_ends)
     if max(listed.max(initial=0), ends.max(initial=0)) > len(text):
         return None
-    did_run = np.frombuffer(listing.ran, bool)
+    did_run = np.frombuffer(entry.ran, bool)
     ran = listed[did_run]
-    if listing.block_ends:
+    if entry.block_ends:
         listed, ran = _spread(listed, ends), _spread(ran, ends[did_run])
     lines = _marks(listed, ran, len(text))
     if not _fits(lines, text):
         return None
-    if listing.block_ends:
+    if entry.block_ends:
         for number in compress(count(1), map(_NO_GO_STATEMENT.fullmatch, text)):
             lines[number] = UNLISTED
-    calls = _marks(np.asarray(listing.uncalled), np.asarray(listing.called), len(text))
+    calls = _marks(np.asarray(entry.uncalled), np.asarray(entry.called), len(text))
     return Marks(bytes(lines), bytes(calls))
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
-from defectscan.coverage.listing import DamagedReportError, Listing
+from defectscan.coverage.reported import DamagedReportError, ReportedFile
 
 START = re.compile("<")
 
@@ -19,26 +19,26 @@ class _Cobertura:
 
     def __init__(self, parser: expat.XMLParserType) -> None:
         self._parser = parser
-        self.done: list[Listing] = []
-        self._listing = Listing("")
+        self.done: list[ReportedFile] = []
+        self._entry = ReportedFile("")
         self._roots: tuple[str, ...] = ()
         self._root_text: list[str] = []
         self._method: _Attributes | None = None
 
     def start(self, tag: str, attributes: _Attributes) -> None:
-        if tag == "line" and self._listing.name:
-            listing, line = self._listing, int(attributes["number"])
+        if tag == "line" and self._entry.name:
+            entry, line = self._entry, int(attributes["number"])
             if self._method is None:
-                listing.lines.append(line)
-                listing.ran.append(float(attributes["hits"]) > 0)
+                entry.lines.append(line)
+                entry.ran.append(float(attributes["hits"]) > 0)
             # A method repeats lines of its class. Istanbul's has its first line and its calls.
             elif "hits" in self._method:
                 calls = float(self._method["hits"])
-                (listing.called if calls > 0 else listing.uncalled).append(line)
+                (entry.called if calls > 0 else entry.uncalled).append(line)
         elif tag == "method":
             self._method = attributes
         elif tag == "class":
-            self._listing = Listing(attributes.get("filename", ""), self._roots)
+            self._entry = ReportedFile(attributes.get("filename", ""), self._roots)
         elif tag == "source":
             self._root_text.clear()
             self._parser.CharacterDataHandler = self._root_text.append
@@ -46,9 +46,9 @@ class _Cobertura:
     def end(self, tag: str) -> None:
         if tag == "method":
             self._method = None
-        elif tag == "class" and self._listing.name:
-            self.done.append(self._listing)
-            self._listing = Listing("")
+        elif tag == "class" and self._entry.name:
+            self.done.append(self._entry)
+            self._entry = ReportedFile("")
         elif tag == "source":
             self._roots += ("".join(self._root_text).strip(),)
             self._parser.CharacterDataHandler = None
@@ -58,26 +58,26 @@ class _Jacoco:
     """`<package name>` holds `<sourcefile name>`, which holds `<line nr ci>`."""
 
     def __init__(self) -> None:
-        self.done: list[Listing] = []
-        self._listing = Listing("")
+        self.done: list[ReportedFile] = []
+        self._entry = ReportedFile("")
         self._package = ""
 
     def start(self, tag: str, attributes: _Attributes) -> None:
         if tag == "line":
             # As in JaCoCo's own figure, a line is covered if any of its instructions is.
-            self._listing.ran.append(attributes.get("ci", "0") != "0")
-            self._listing.lines.append(int(attributes["nr"]))
+            self._entry.ran.append(attributes.get("ci", "0") != "0")
+            self._entry.lines.append(int(attributes["nr"]))
         elif tag == "sourcefile":
-            self._listing = Listing(f"{self._package}/{attributes['name']}".lstrip("/"))
+            self._entry = ReportedFile(f"{self._package}/{attributes['name']}".lstrip("/"))
         elif tag == "package":
             self._package = attributes["name"]
 
     def end(self, tag: str) -> None:
         if tag == "sourcefile":
-            self.done.append(self._listing)
+            self.done.append(self._entry)
 
 
-def read(pieces: Iterable[str]) -> Iterator[Listing]:
+def read(pieces: Iterable[str]) -> Iterator[ReportedFile]:
     parser = expat.ParserCreate()
     parser.buffer_text = True
     readers: dict[str, _Cobertura | _Jacoco] = {"coverage": _Cobertura(parser), "report": _Jacoco()}

@@ -12,11 +12,11 @@ import webencodings
 
 from defectscan.coverage import go
 from defectscan.coverage.functions import covered_file
-from defectscan.coverage.listing import Listing
 from defectscan.coverage.marks import Marks, mark
 from defectscan.coverage.matching import Matches, PathIndex, Prefix, match, spellings
 from defectscan.coverage.records import Coverage
-from defectscan.coverage.reports import check_reports, read_listings
+from defectscan.coverage.reported import ReportedFile
+from defectscan.coverage.reports import check_reports, read_reported
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project
@@ -35,7 +35,7 @@ class _Report(NamedTuple):
     # What notes call it. They go into pages that are passed on, so it is never an absolute path.
     title: str
     # Every name in it. Lines are kept only of those that some file here may answer to.
-    listings: Mapping[str, Listing | None]
+    entries: Mapping[str, ReportedFile | None]
     matches: Matches
 
 
@@ -71,18 +71,18 @@ def _index(project: Project) -> PathIndex:
 
 
 def _read_report(path: Path, project: Project, index: PathIndex) -> _Report:
-    listings: dict[str, Listing | None] = {}
+    entries: dict[str, ReportedFile | None] = {}
     names: dict[str, list[str]] = {}
     folders: Counter[str] = Counter()
-    for listing in read_listings(path):
-        if listing.name not in listings:
-            spelled = spellings(listing.name, listing.roots)
+    for entry in read_reported(path):
+        if entry.name not in entries:
+            spelled = spellings(entry.name, entry.roots)
             folders.update(map(posixpath.dirname, spelled))
-            listings[listing.name] = None
+            entries[entry.name] = None
             if index.has_name(spelled[0]):
-                listings[listing.name], names[listing.name] = listing, spelled
-        elif earlier := listings[listing.name]:
-            earlier.absorb(listing)
+                entries[entry.name], names[entry.name] = entry, spelled
+        elif earlier := entries[entry.name]:
+            earlier.absorb(entry)
     place = ""
     with suppress(UserError):
         place = project.relative(path)
@@ -90,7 +90,7 @@ def _read_report(path: Path, project: Project, index: PathIndex) -> _Report:
     if not matches.paths and not matches.ambiguous:
         # A container may mount the source under any name, so the roots may say nothing of it.
         matches = match({name: spellings(name) for name in names}, folders, index, place)
-    return _Report(place or path.name, listings, matches)
+    return _Report(place or path.name, entries, matches)
 
 
 def _add_marks(
@@ -99,9 +99,9 @@ def _add_marks(
     """Adds the report's lines to `marked`, and gives the files that they do not fit."""
     misfits = set()
     for name, path in report.matches.paths.items():
-        if path in wanted and (listing := report.listings[name]):
+        if path in wanted and (entry := report.entries[name]):
             with suppress(UnmeasurableError):
-                if marks := mark(listing, _lines(project, path)):
+                if marks := mark(entry, _lines(project, path)):
                     marked[path] = marked[path].merged(marks) if path in marked else marks
                 else:
                     misfits.add(path)
@@ -115,9 +115,9 @@ def _lines(project: Project, path: str) -> list[str]:
 
 def _notes(report: _Report, misfits: Sequence[str]) -> Iterator[str]:
     paths, ambiguous = report.matches
-    total = counted(len(report.listings), "file")
+    total = counted(len(report.entries), "file")
     placed = {*paths, *ambiguous}
-    absent = [name for name in report.listings if name not in placed]
+    absent = [name for name in report.entries if name not in placed]
     others = f" Not found here: {_ends(absent)}." if absent else ""
     yield f"{report.title}: {len(paths):,} of its {total} matched a file of the project.{others}"
     if ambiguous:

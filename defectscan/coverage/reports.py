@@ -10,7 +10,7 @@ from typing import BinaryIO
 import webencodings
 
 from defectscan.coverage import go, lcov, markup
-from defectscan.coverage.listing import DamagedReportError, Listing
+from defectscan.coverage.reported import DamagedReportError, ReportedFile
 from defectscan.errors import UserError
 
 MAX_REPORT_BYTES = 200 << 20
@@ -29,22 +29,22 @@ def check_reports(reports: Sequence[Path]) -> None:
             raise _too_large(report)
 
 
-def read_listings(report: Path) -> Iterator[Listing]:
+def read_reported(report: Path) -> Iterator[ReportedFile]:
     """What the report says of each file, in its own order."""
     try:
         with open(report, "rb") as stream:
-            listings = _parse(_text(stream, report))
-            if (first := next(listings, None)) is None:
+            entries = _parse(_text(stream, report))
+            if (first := next(entries, None)) is None:
                 raise DamagedReportError("holds the lines of no file")
             yield first
-            yield from listings
+            yield from entries
     except OSError as error:
         raise _unreadable(report, error) from error
     except DamagedReportError as error:
         raise UserError(f"{report} {error}. Give a whole report in {_FORMATS}.") from error
 
 
-def _parse(pieces: Iterator[str]) -> Iterator[Listing]:
+def _parse(pieces: Iterator[str]) -> Iterator[ReportedFile]:
     start = next(pieces, "").lstrip()
     pieces = chain([start], pieces)
     if markup.START.match(start):

@@ -15,7 +15,7 @@ class DamagedReportError(Exception):
 
 
 @dataclass(slots=True)
-class Listing:
+class ReportedFile:
     """Line numbers are kept in arrays, since a large report holds millions."""
 
     name: str
@@ -30,7 +30,7 @@ class Listing:
     called: "array[int]" = field(default_factory=_numbers)
     uncalled: "array[int]" = field(default_factory=_numbers)
 
-    def absorb(self, other: "Listing") -> None:
+    def absorb(self, other: "ReportedFile") -> None:
         """A report may list a file many times: once for each test run, class or package."""
         self.lines += other.lines
         self.ran += other.ran
