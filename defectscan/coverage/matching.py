@@ -9,6 +9,7 @@ unmatched, unless the rest of the report or the place where it lies rules one of
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -117,6 +118,7 @@ class _Weighing:
         for name, found in candidates.items():
             for candidate in found:
                 self._explained[candidate.prefix].add(name)
+        self._explains_more = cache(lambda a, b: not self._explained[a] <= self._explained[b])
         self._leading = max(self._explained, key=self._votes, default=Prefix("", ""))
         self._names_under: Counter[str] = Counter()
         for folder, count in folders.items():
@@ -129,7 +131,8 @@ class _Weighing:
         best = max(filter(self._is_credible, candidates), key=self._rank, default=None)
         if best is None:
             return set()
-        return {best.path} | {each.path for each in candidates if not self._rules_out(best, each)}
+        rivals = (each for each in candidates if each.path != best.path)
+        return {best.path} | {each.path for each in rivals if not self._rules_out(best, each)}
 
     def _votes(self, prefix: Prefix) -> int:
         return len(self._explained[prefix])
@@ -162,7 +165,7 @@ class _Weighing:
         if best.shared > rival.shared or (not best.prefix.ours and (lead > 0 or rival.prefix.ours)):
             return True
         # One report of two modules: each has files of its own, and either may be meant.
-        if not self._explained[rival.prefix] <= self._explained[best.prefix]:
+        if self._explains_more(rival.prefix, best.prefix):
             return False
         return lead >= _MARGIN or self._nearness(best) > self._nearness(rival)
 
