@@ -1,6 +1,5 @@
 """Sharing a file's marked lines out among its functions."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -10,9 +9,7 @@ from defectscan.records import TOP_LEVEL, SourceFile
 
 # Here a function's first line runs when the function is defined, be it ever called or not.
 _DEFINED_BY_RUNNING = {"Python", "Ruby", "JavaScript", "TypeScript", "Vue", "Svelte", "Lua", "R"}
-# Lines that no test ran, with only comments and the like between them.
-_UNTESTED_RUN = re.compile(b"%c(?:%c*%c)*" % (MISSED, UNLISTED, MISSED))
-# The mark of a line that belongs to a function inside. It ends such a run.
+# The mark of a line that belongs to a function inside. It ends a stretch of untested lines.
 _INNER = RAN + 1
 
 # A function's first and last line.
@@ -35,8 +32,7 @@ def covered_file(file: SourceFile, marks: Marks) -> CoveredFile:
                 own = _without_definition(own, marks.calls[start], file.language)
         covered, missed = own.count(RAN), own.count(MISSED)
         if covered + missed:
-            runs = ((start + r.start(), start + r.end() - 1) for r in _UNTESTED_RUN.finditer(own))
-            functions[function] = FunctionCoverage(covered, covered + missed, tuple(runs))
+            functions[function] = FunctionCoverage(covered, covered + missed, start, bytes(own))
     return CoveredFile(marks.lines, functions)
 
 

@@ -1,10 +1,14 @@
 """What the reports say of the project's files and functions."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from defectscan.coverage.marks import MISSED, RAN
+from defectscan.coverage.marks import MISSED, RAN, UNLISTED
 from defectscan.records import Function
+
+# Lines that no test ran, with only comments and the like between them.
+_UNTESTED_RUN = re.compile(b"%c(?:%c*%c)*" % (MISSED, UNLISTED, MISSED))
 
 
 class FileCoverage(NamedTuple):
@@ -23,12 +27,19 @@ class FunctionCoverage(NamedTuple):
 
     covered: int
     lines: int
-    # The first and last line of each stretch that no test ran.
-    untested: tuple[tuple[int, int], ...]
+    # Its first line, and the marks from there on.
+    start: int
+    marks: bytes
 
     @property
     def share(self) -> float:
         return self.covered / self.lines
+
+    @property
+    def untested(self) -> tuple[tuple[int, int], ...]:
+        """The first and last line of each stretch that no test ran."""
+        runs = _UNTESTED_RUN.finditer(self.marks)
+        return tuple((self.start + run.start(), self.start + run.end() - 1) for run in runs)
 
 
 class CoveredFile(NamedTuple):

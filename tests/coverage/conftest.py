@@ -23,6 +23,12 @@ class Reading:
         (file,) = (file for file in self.files if file.path == path)
         return {f.name: self.coverage.of_function(path, f) for f in file.functions}
 
+    def figures(self, path):
+        return {
+            name: found and (found.covered, found.lines, found.untested)
+            for name, found in self.functions(path).items()
+        }
+
 
 @pytest.fixture
 def read(folder):

@@ -35,7 +35,7 @@ def test_a_file_has_the_figure_that_the_tool_gives(shop, read, report):
 
 @pytest.mark.parametrize("report", ["coverage-py.xml", "coverage-py.lcov"])
 def test_a_def_line_belongs_to_the_code_around_it(shop, read, report):
-    assert read(report).functions(PYTHON) == {
+    assert read(report).figures(PYTHON) == {
         "<top level>": (1, 2, ((7, 7),)),
         "total": (3, 5, ((13, 15),)),
         "refund": (0, 3, ((25, 27),)),
@@ -63,7 +63,7 @@ def test_an_arrow_function_is_not_tested_by_being_defined(shop, read, report):
     ],
 )
 def test_compiled_functions(shop, read, report, total, refund):
-    assert list(read(report).functions(FIGURES[report][0]).values())[:2] == [total, refund]
+    assert list(read(report).figures(FIGURES[report][0]).values())[:2] == [total, refund]
 
 
 def test_a_file_that_the_report_lacks_is_unknown(shop, read):
