@@ -1,1 +1,1 @@
-"""Ranks a repository's files by the risk that they will need a bug fix."""
+"""Ranks a repository's functions and files by the risk that they will need a bug fix."""

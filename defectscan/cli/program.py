@@ -33,7 +33,8 @@ def _program(arguments: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     )
-    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+    named = [name for name in arguments[:1] if name in _COMMANDS]
+    for name in () if "--version" in arguments[:1] else named or _COMMANDS:
         app: typer.Typer = import_module(f"defectscan.cli.{name}").app
         program.add_typer(app, name=name if len(app.registered_commands) > 1 else None)
     return program

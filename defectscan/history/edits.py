@@ -8,7 +8,6 @@ from typing import NamedTuple
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import Decision, FixFinder
-from defectscan.history.fixes.rule import is_product_source
 from defectscan.history.records import Edit
 from defectscan.history.steps import PackedDiff
 
@@ -46,7 +45,7 @@ def make_edits(
         if commit.id not in paths:
             continue
         decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
-        edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0)
+        edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0, finder)
         names, index = [commit.id, *_PICKED.findall(commit.body)], len(edits)
         patch = _patch_name(commit, diff)
         # The same change on top of itself is a new one, made in another place.
@@ -87,9 +86,11 @@ def _descends(
     return older in reached
 
 
-def _edit(commit: Commit, paths: Sequence[str], decision: Decision, lines: int) -> Edit:
+def _edit(
+    commit: Commit, paths: Sequence[str], decision: Decision, lines: int, finder: FixFinder
+) -> Edit:
     commit, lead = (Commit(*each[:5]) for each in (commit, decision.lead))
-    source_files = sum(map(is_product_source, paths))
+    source_files = sum(map(finder.is_source, paths))
     is_routine = source_files > _SWEEP or decision.is_ignored or bool(_BOT.search(commit.author))
     changes_a_test = any(map(_is_test, paths))
     focus = 10 / (9 + max(source_files, 1))

@@ -9,6 +9,7 @@ from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.log import LogReader, following
 from defectscan.history.timeline import ancestry
+from defectscan.metrics.languages import may_be_script
 from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 from defectscan.trend.points import Route
@@ -26,7 +27,7 @@ def count_fixes(
     for index, stop in reversed(list(enumerate(route.stops))):
         reached_at |= dict.fromkeys(ancestry(route.timeline, stop.commit.id), index)
     commits = [commit for commit in route.timeline if reached_at.get(commit.id)]
-    is_source = following(project)
+    is_source = following(project, set(filter(may_be_script, project.tree.paths)))
     follows = cache(lambda path: is_source(path) and is_counted(path))
     finder = FixFinder(project)
     paths = changed_paths(project, commits)

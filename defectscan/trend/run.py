@@ -18,7 +18,7 @@ from defectscan.pipeline.project import (
     open_project,
     require_repository,
 )
-from defectscan.pipeline.survey import selection_of, survey
+from defectscan.pipeline.survey import language_in, selection_of, survey
 from defectscan.records import TOP_LEVEL, Function, Omission, Progress, SourceFile
 from defectscan.trend.landed import count_fixes
 from defectscan.trend.movers import Functions, Mover, Placed, find_movers
@@ -61,7 +61,9 @@ def trend(path: Path, references: Sequence[str], options: Options, progress: Pro
         )
         # What is marked as vendored or generated at the end was that all along.
         rules = selection_of(last)
-        is_counted = cache(lambda path: bool(language_of(path)) and not rules.by_name(path))
+        is_counted = cache(
+            lambda path: bool(language_in(last.tree, path)) and not rules.by_name(path)
+        )
         measurer = _Measurer(is_counted, progress)
         measured = [measurer.measure(project, stop) for stop in reversed(route.stops)][::-1]
         if not any(measured):
@@ -132,7 +134,7 @@ def _functions(project: Project, placed: Sequence[Placed]) -> Functions:
         # Imported here, since a trend that finds all in the cache may need no parser.
         from defectscan.metrics.measure import measure_in_detail
 
-        language = language_of(path)
+        language = language_in(project.tree, path)
         assert language
         try:
             detail = measure_in_detail(project.tree.read(path, MAX_BYTES), language)

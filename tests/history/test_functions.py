@@ -207,6 +207,15 @@ def test_a_checkout_with_other_line_ends_has_the_same_history(mended, pasts):
     assert pasts(mended).commits("send") == ["Fix the last retry", "Start"]
 
 
+def test_a_script_that_is_known_by_its_first_line_has_fixes(repo, pasts):
+    repo.commit("Start", {"deploy": f"#!/usr/bin/env python3\n{SEND}", "LICENSE": "Ours.\n"})
+    repo.commit("Fix a crash", {"deploy": f"#!/usr/bin/env python3\n{SEND_FIXED}"})
+    repo.commit("Fix a leak", {"LICENSE": "Yours.\n"})
+    found = pasts(repo)
+    assert found.fixes("send") == ["Fix a crash"]
+    assert [edit.is_fix for edit in found.history.edits] == [False, True, False]
+
+
 def test_a_fixs_import_stays_behind_without_the_fix(repo, pasts):
     repo.commit("Start", {"all.py": f"{SEND}\n\n{KEEP}"})
     repo.commit("Fix a crash", {"all.py": f"import log\n\n{SEND_FIXED}\n\n{KEEP}"})

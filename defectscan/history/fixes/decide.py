@@ -2,22 +2,23 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from defectscan.discovery.conventions import kind_by_name
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
 from defectscan.history.fixes.ignored import ignored_commits
 from defectscan.history.fixes.merges import PullRequest, find_pull_requests
 from defectscan.history.fixes.message import FixVerdict, Kind, is_chore, split_subject
-from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule, is_product_source
+from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule
 from defectscan.history.fixes.tickets import TICKETS_FILE, parse_tickets
-from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project
+from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 2
+_VERSION = 3
 # Of fewer commits than this, most may well be fixes.
 _FEWEST_FOR_A_WARNING = 10
 
@@ -50,6 +51,11 @@ class FixFinder:
             tickets = project.work_tree.read_project_file(TICKETS_FILE) or b""
         self._tickets = tickets
         self._pattern = project.config.fix_pattern
+        # Not by a scan's options, so that what counts as a fix does not move with them.
+        self._language_of = cache(partial(language_in, project.tree))
+        self.is_source = cache(
+            lambda path: bool(self._language_of(path)) and not kind_by_name(path)
+        )
         self._ignored = ignored_commits(project.tree)
         settings = ascii((_VERSION, self._pattern, sorted(self._ignored))).encode()
         # All that its decisions depend on beside the commits, for the key of a cache.
@@ -69,7 +75,7 @@ class FixFinder:
                 continue
             subject = split_subject(commit.subject)
             is_ignored = commit.id in self._ignored
-            verdict = _barred(commit, paths[commit.id], is_ignored)
+            verdict = self._barred(commit, paths[commit.id], is_ignored)
             if verdict is None:
                 verdict = self._rule.of_commit(commit, subject, paths[commit.id])
                 open_to_fix[commit.id] = verdict
@@ -91,7 +97,7 @@ class FixFinder:
             return []
         changed = {path for commit in pull.commits for path in paths.get(commit.id, ())}
         whole = self._rule.of_pull_request(pull, changed)
-        if whole.is_fix and sum(map(is_product_source, changed)) > MOST_FILES_IN_A_FIX:
+        if whole.is_fix and sum(map(self.is_source, changed)) > MOST_FILES_IN_A_FIX:
             whole = FixVerdict(Kind.SILENT, "")
         joined = {commit.id: self._rule.join(verdicts[commit.id], whole) for commit in own}
         fixes = [commit for commit in own if joined[commit.id].is_fix]
@@ -109,20 +115,19 @@ class FixFinder:
             "remove it, and bring in the tracker's bugs with 'defectscan fixes import'.",
         )
 
-
-def _barred(commit: Commit, paths: Sequence[str], is_ignored: bool) -> FixVerdict | None:
-    """Why a commit is no fix whatever it says, if that is so."""
-    if is_ignored:
-        why = "it is listed in .git-blame-ignore-revs"
-    elif len(commit.parents) != 1:
-        why = "it is a merge" if commit.parents else "it starts the history"
-    elif (count := sum(map(is_product_source, paths))) > MOST_FILES_IN_A_FIX:
-        why = f"it changes {count:,} source files, and a fix has at most {MOST_FILES_IN_A_FIX}"
-    elif not count and not any(map(language_of, paths)):
-        why = "it changes no source file"
-    else:
-        return None
-    return FixVerdict(Kind.OTHER, why)
+    def _barred(self, commit: Commit, paths: Sequence[str], is_ignored: bool) -> FixVerdict | None:
+        """Why a commit is no fix whatever it says, if that is so."""
+        if is_ignored:
+            why = "it is listed in .git-blame-ignore-revs"
+        elif len(commit.parents) != 1:
+            why = "it is a merge" if commit.parents else "it starts the history"
+        elif (count := sum(map(self.is_source, paths))) > MOST_FILES_IN_A_FIX:
+            why = f"it changes {count:,} source files, and a fix has at most {MOST_FILES_IN_A_FIX}"
+        elif not count and not any(map(self._language_of, paths)):
+            why = "it changes no source file"
+        else:
+            return None
+        return FixVerdict(Kind.OTHER, why)
 
 
 def _lead(

@@ -16,7 +16,6 @@ from defectscan.history.fixes.kinds import SortedExport, sort_exports
 from defectscan.history.fixes.merges import find_pull_requests
 from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.fixes.rule import (
-    is_product_source,
     tickets_of_commit,
     tickets_of_pull_request,
 )
@@ -97,7 +96,7 @@ def _fixes(finder: FixFinder, commits: Sequence[Commit], paths: Paths) -> dict[s
     return {
         id_: decision.lead.id
         for id_, decision in finder.decide(commits, paths).by_commit.items()
-        if decision.is_fix and any(map(is_product_source, paths[id_]))
+        if decision.is_fix and any(map(finder.is_source, paths[id_]))
     }
 
 

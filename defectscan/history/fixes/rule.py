@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from defectscan.discovery.conventions import kind_by_name
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
 from defectscan.history.fixes.merges import PullRequest
@@ -20,7 +19,6 @@ from defectscan.history.fixes.message import (
     split_subject,
 )
 from defectscan.history.fixes.tickets import Tickets
-from defectscan.metrics.languages import language_of
 
 MOST_FILES_IN_A_FIX = 12
 
@@ -111,9 +109,3 @@ def _or_entry(verdict: FixVerdict, subject: Subject, paths: Collection[str]) -> 
 @lru_cache(maxsize=1 << 16)
 def _is_bug_entry(path: str) -> bool:
     return bool(_BUG_ENTRY.search(path))
-
-
-@lru_cache(maxsize=1 << 16)
-def is_product_source(path: str) -> bool:
-    """By name alone, so that what counts as a fix does not move with a scan's options."""
-    return language_of(path) is not None and kind_by_name(path) is None
