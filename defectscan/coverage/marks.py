@@ -13,9 +13,9 @@ from defectscan.coverage.reported import ReportedFile
 # In rising order, so that the greater of two marks is what two reports say together.
 UNLISTED, MISSED, RAN = range(3)
 
-_NO_CODE = re.compile(r"\s*(?:$|//|#\s|/\*(?!.*\*/\s*\S))")
+_NO_CODE = re.compile(r"\s*+(?:$|//|#\s|/\*(?!.*\*/\s*\S))")
 # A block of Go spans lines on which no statement starts.
-_NO_GO_STATEMENT = re.compile(r"\s*(?:|//.*|[])}]+,?|\} else \{|func .*\{)\s*")
+_NO_GO_STATEMENT = re.compile(r"\s*+(?:|//.*|[])}]+,?|\} else \{|func .*\{)\s*")
 # Source maps and macros put the odd line in a wrong place, also in a fresh report.
 _STRAY_SHARE = 0.02
 
