@@ -11,6 +11,10 @@ from defectscan.records import TOP_LEVEL, SourceFile
 _DEFINED_BY_RUNNING = {"Python", "Ruby", "JavaScript", "TypeScript", "Vue", "Svelte", "Lua", "R"}
 # The mark of a line that belongs to a function inside. It ends a stretch of untested lines.
 _INNER = RAN + 1
+# A fresh report may misplace the odd function, such as one with several decorators.
+_MOVED_SHARE = 0.25
+# Tools often list no line of a stub.
+_STUB_LINES = 2
 
 # A function's first and last line.
 _Span = tuple[int, int]
@@ -34,6 +38,28 @@ def covered_file(file: SourceFile, marks: Marks) -> CoveredFile:
         if covered + missed:
             functions[function] = FunctionCoverage(covered, covered + missed, start, bytes(own))
     return CoveredFile(marks.lines, functions)
+
+
+def have_moved(reported: Iterable[tuple[int, str]], file: SourceFile) -> bool:
+    """Whether the report puts functions on lines where those of the same names no longer are."""
+    spans = defaultdict(list)
+    for function in file.functions:
+        spans[function.name.rpartition(".")[2]].append(function)
+    in_place: dict[str, bool] = {}
+    for line, full_name in reported:
+        if (name := full_name.rpartition(".")[2]) in spans and not in_place.get(name):
+            # A tool may start a function at a decorator or a type on the line above its name.
+            in_place[name] = any(f.start_line - 1 <= line <= f.end_line for f in spans[name])
+    return list(in_place.values()).count(False) > _MOVED_SHARE * len(in_place)
+
+
+def ends_early(file: SourceFile, marks: Marks) -> bool:
+    """Whether a function lies past the last listed line, as it does once code is added above."""
+    last = len(marks.lines.rstrip(bytes([UNLISTED]))) - 1
+    return last > 0 and any(
+        f.start_line > last and f.counts.lines > _STUB_LINES and f.name != TOP_LEVEL
+        for f in file.functions
+    )
 
 
 def _nesting(spans: Iterable[_Span]) -> Mapping[_Span, list[_Span]]:

@@ -52,6 +52,7 @@ def _record(text: str) -> Iterator[ReportedFile]:
 def _add_functions(entry: ReportedFile, text: str) -> None:
     starts = _FUNCTION.findall(text)
     called = set(_CALLED.findall(text))
+    entry.functions = [(int(line), name) for line, name in starts]
     if not starts:
         starts = [(line, index) for index, line in _INDEXED_FUNCTION.findall(text)]
         called = set(_INDEXED_CALLED.findall(text))

@@ -33,12 +33,15 @@ class _Cobertura:
                 entry.ran.append(float(attributes["hits"]) > 0)
             # A method repeats lines of its class. Istanbul's has its first line and its calls.
             elif "hits" in self._method:
+                entry.functions.append((line, self._method.get("name", "")))
                 calls = float(self._method["hits"])
                 (entry.called if calls > 0 else entry.uncalled).append(line)
         elif tag == "method":
             self._method = attributes
         elif tag == "class":
             self._entry = ReportedFile(attributes.get("filename", ""), self._roots)
+        elif tag == "project":
+            raise DamagedReportError("is in Clover's format, which defectscan does not read")
         elif tag == "source":
             self._root_text.clear()
             self._parser.CharacterDataHandler = self._root_text.append
@@ -49,6 +52,8 @@ class _Cobertura:
         elif tag == "class" and self._entry.name:
             self.done.append(self._entry)
             self._entry = ReportedFile("")
+        elif tag == "project":
+            raise DamagedReportError("is in Clover's format, which defectscan does not read")
         elif tag == "source":
             self._roots += ("".join(self._root_text).strip(),)
             self._parser.CharacterDataHandler = None
@@ -61,6 +66,9 @@ class _Jacoco:
         self.done: list[ReportedFile] = []
         self._entry = ReportedFile("")
         self._package = ""
+        # A package lists its classes with their methods first, and then its files.
+        self._methods: dict[str, list[tuple[int, str]]] = {}
+        self._class_file = ""
 
     def start(self, tag: str, attributes: _Attributes) -> None:
         if tag == "line":
@@ -69,6 +77,12 @@ class _Jacoco:
             self._entry.lines.append(int(attributes["nr"]))
         elif tag == "sourcefile":
             self._entry = ReportedFile(f"{self._package}/{attributes['name']}".lstrip("/"))
+            self._entry.functions = self._methods.pop(attributes["name"], [])
+        elif tag == "class":
+            self._class_file = attributes.get("sourcefilename", "")
+        elif tag == "method" and "line" in attributes:
+            method = int(attributes["line"]), attributes["name"]
+            self._methods.setdefault(self._class_file, []).append(method)
         elif tag == "package":
             self._package = attributes["name"]
 

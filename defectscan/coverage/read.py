@@ -11,7 +11,7 @@ from typing import NamedTuple
 import webencodings
 
 from defectscan.coverage import go
-from defectscan.coverage.functions import covered_file
+from defectscan.coverage.functions import covered_file, ends_early, have_moved
 from defectscan.coverage.marks import Marks, mark
 from defectscan.coverage.matching import Matches, PathIndex, Prefix, match, spellings
 from defectscan.coverage.records import Coverage
@@ -57,6 +57,11 @@ def read_coverage(
     if not has_match:
         advice = "Give a report of this project's tests that names files by their whole path."
         raise UserError(" ".join([*notes, advice]))
+    if short := sorted(path for path, marks in marked.items() if ends_early(wanted[path], marks)):
+        notes.append(
+            f"Coverage ends before the last function of {listed(short, _EXAMPLES)}. "
+            "If code was added there since the tests ran, its lines do not fit: run them again."
+        )
     if lacking := len(wanted) - len(marked):
         notes.append(f"Coverage is unknown for {lacking:,} of {counted(len(wanted), 'file')}.")
     covered = {path: covered_file(wanted[path], marks) for path, marks in marked.items()}
@@ -101,7 +106,8 @@ def _add_marks(
     for name, path in report.matches.paths.items():
         if path in wanted and (entry := report.entries[name]):
             with suppress(UnmeasurableError):
-                if marks := mark(entry, _lines(project, path)):
+                marks = mark(entry, _lines(project, path))
+                if marks and not have_moved(entry.functions, wanted[path]):
                     marked[path] = marked[path].merged(marks) if path in marked else marks
                 else:
                     misfits.add(path)

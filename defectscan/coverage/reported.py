@@ -29,12 +29,15 @@ class ReportedFile:
     # The first lines of the functions that tests called, and of those that they did not.
     called: "array[int]" = field(default_factory=_numbers)
     uncalled: "array[int]" = field(default_factory=_numbers)
+    # The names of functions, each with a line that lay in it when the tests ran.
+    functions: list[tuple[int, str]] = field(default_factory=list)
 
     def absorb(self, other: "ReportedFile") -> None:
         """A report may list a file many times: once for each test run, class or package."""
         self.lines += other.lines
         self.ran += other.ran
         self.block_ends += other.block_ends
+        self.functions += other.functions
         self.called += other.called
         self.uncalled += other.uncalled
 

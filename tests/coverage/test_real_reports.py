@@ -1,5 +1,6 @@
 """Reports that real tools wrote. Expected values are what those tools printed."""
 
+import re
 import socket
 
 import pytest
@@ -105,6 +106,30 @@ def test_lines_that_no_longer_fit_are_named_and_not_used(shop, read, report, cha
     found = read(report)
     assert path not in found.known
     assert f"do not fit today's code in 1 file, where they are not used: {path}" in found.notes
+
+
+@pytest.mark.parametrize("report", ["coverage-py.lcov", "nyc.xml", "gcov.info", "jacoco.xml"])
+def test_functions_that_swapped_places_do_not_fit(shop, read, report):
+    path = FIGURES[report][0]
+    text = (shop.path / path).read_text()
+    swapped = {"total": "refund", "refund": "total"}
+    shop.write({path: re.sub("total|refund", lambda name: swapped[name[0]], text)})
+    assert "do not fit today's code" in read(report).notes
+
+
+def test_a_function_past_the_end_of_the_report_is_told_of(shop, read):
+    assert "ends before" not in read("coverage-py.xml").notes
+    added = "\n\ndef tax(amount):\n    rate = 2\n    return rate * amount\n"
+    shop.write({PYTHON: (shop.path / PYTHON).read_text() + added})
+    found = read("coverage-py.xml")
+    assert f"ends before the last function of {PYTHON}" in found.notes
+    assert found.functions(PYTHON)["tax"] is None
+
+
+def test_clover_is_named(shop, read):
+    shop.write({"clover.xml": '<coverage clover="3.2.0"><project name="All"/></coverage>'})
+    with pytest.raises(UserError, match=f"Clover's format.*{FORMATS}"):
+        read("clover.xml")
 
 
 @each_report

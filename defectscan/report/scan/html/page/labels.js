@@ -2,7 +2,7 @@
 
 const ruler = document.createElement("canvas").getContext("2d");
 const typeface = getComputedStyle(document.body).fontFamily;
-const BETWEEN_WORDS = /(?<=[^_][_ -])|(?<=[a-z\d])(?=[A-Z.])|(?<=::)/;
+const BETWEEN_WORDS = /(?<=[^_][_ -])(?!_)|(?<=[a-z\d])(?=[A-Z])|(?<=\w)(?=\.)|(?<=::)/;
 const FEWEST_LETTERS = 2;
 
 function widthOf(text, weight = 400) {
