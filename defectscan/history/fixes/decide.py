@@ -18,7 +18,7 @@ from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 3
+_VERSION = 4
 # Of fewer commits than this, most may well be fixes.
 _FEWEST_FOR_A_WARNING = 10
 

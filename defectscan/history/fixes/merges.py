@@ -12,18 +12,30 @@ MOST_COMMITS = 20
 _MOST_COMMITS_FROM_A_FORKS_MAIN = 3
 _LONGEST_NAME = 300
 
-_GITHUB = re.compile(r"Merge pull request #\d+ (?:in \S+ )?from (\S+)")
-_GIT = re.compile(
-    r"Merge (?:remote[- ]tracking )?branch '([^']+)'(?: of \S+)?(?: into '?([^'\s]+))?"
+# Each of these has the title in the first line of its body. The owner of a fork, or the name of a
+# remote, is no part of the branch's name.
+_FROM_A_FORK = (
+    re.compile(r"Merge pull request #\d+ from (?:[^/\s]+/)?(?P<branch>\S+)"),
+    re.compile(r"Merge pull request #\d+ in \S+ from (?P<branch>\S+)"),
+    re.compile(r"(?:Auto|Rollup) merge of #\d+ - (?:[^:\s]+:)?(?P<branch>[^,\s]+)"),
 )
-_BITBUCKET = re.compile(r"Merged in (\S+)")
-_GITEA = re.compile(r"Merge pull request '(.*)' \([#!]\d+\) from (\S+)")
+_GIT = re.compile(
+    r"Merge (?:branch '|remote[- ]tracking branch '(?:[^/']+/)?)(?P<branch>[^']+)'"
+    r"(?: of \S+)?(?: into '?(?P<into>[^'\s]+))?"
+)
+_BITBUCKET = re.compile(r"Merged in (?P<branch>\S+)")
+
+_GITEA = re.compile(r"Merge pull request '(.*)' \([#!]\d+\) from (?:\S+:)?(\S+)")
+# bors has the subject "Merge #12", and opens the body with "12: Title r=reviewer a=author".
+_BORS = re.compile(r"Merge #(\d+)")
 _TITLED = re.compile(r'(?:Merged PR \d+:|Merge pull request #\d+:?|Merge #\d+:) (.+)|Merge "(.*)"')
 _SYNC = re.compile(r"(?i)(?:\S+: )?(?:\w*merg(?:e|ed|ing)|sync|release)\b")
 _OTHER_BRANCH = re.compile(r"\b(?:with|from|into) ['`]?([^\s'`]+)['`]?$")
-_MAIN = re.compile(r"(?:[^/]+[/:])?(?:main|master)")
+_MAIN = ("main", "master")
+# What stands before a slash may be a remote, but `hotfix/1.2.1` and `feature/next` are topics.
 _LONG_LIVED = re.compile(
-    r"""(?ix) (?:[^/]+[/:])? (?:
+    r"""(?ix) (?! (?:(?:hot|bug)?fix|bug|feat|feature|chore|docs?) / (?!.*\.x$) )
+    (?:[^/]+[/:])? (?:
         main | master | trunk | dev | devel | develop(?:ment)? | next | (?:un)?stable | staging
       | prod(?:uction)? | features | (?:releases?|maint(?:enance)?|stable|support)(?:[-/_]v?\d.*)?
       | (?:releases?|maint(?:enance)?)/.* | (?:branch-)?v?\d+(?:\.[\dx]+)+(?:-\w+)? | v\d+(?:-dev)?
@@ -115,7 +127,7 @@ def _is_short_lived(names: _Names, merge: Commit, own: Sequence[Commit]) -> bool
         return False
     if not names.branch:
         return bool(names.title) and not _is_sync(names.title)
-    if _MAIN.fullmatch(names.branch) and _GITHUB.match(merge.subject):
+    if names.branch in _MAIN and any(each.match(merge.subject) for each in _FROM_A_FORK):
         is_small = len(own) <= _MOST_COMMITS_FROM_A_FORKS_MAIN
         return is_small and len({c.author for c in own}) == 1 and not _is_sync(names.title)
     return not _LONG_LIVED.fullmatch(names.branch)
@@ -128,17 +140,19 @@ def _is_sync(title: str) -> bool:
 
 
 def _names(merge: Commit) -> _Names:
-    """As GitHub, GitLab, Bitbucket, Gitea, Azure DevOps, Gerrit and git itself word a merge."""
+    """As GitHub, GitLab, Bitbucket, Gitea, Azure DevOps, Gerrit, bors and git word a merge."""
     subject = merge.subject[:_LONGEST_NAME]
     if found := _GITEA.match(subject):
         return _Names(found[1], merge.body, found[2])
-    if found := _GITHUB.match(subject) or _BITBUCKET.match(subject) or _GIT.match(subject):
-        title, _, description = merge.body.strip().partition("\n")
+    title, _, description = merge.body.strip().partition("\n")
+    if found := _BORS.fullmatch(subject):
+        return _Names(title.removeprefix(f"{found[1]}: ").partition(" r=")[0], description)
+    matches = (each.match(subject) for each in (*_FROM_A_FORK, _BITBUCKET, _GIT))
+    if found := next(filter(None, matches), None):
         if title.startswith(("#", "* ", "Conflicts:", "See merge request", "Approved-by:")):
             # git's own list of conflicts or of commits, or a footer. "#12 Fix it" is a title.
             title, description = (title, description) if title[1:2].isdigit() else ("", "")
-        into = found[2] if found.re is _GIT else ""
-        return _Names(title, description, found[1], into or "")
+        return _Names(title, description, found["branch"], found.groupdict().get("into") or "")
     if found := _TITLED.match(subject):
         return _Names(found[1] or found[2], merge.body)
     return _Names(subject, merge.body)

@@ -29,7 +29,7 @@ class FixVerdict(NamedTuple):
 
 
 class Subject(NamedTuple):
-    # The words in brackets or before a colon, and the emoji, that stand at its start.
+    # The words in brackets or before a colon or a slash, and the emoji, that stand at its start.
     tags: tuple[str, ...]
     # What a conventional subject has in parentheses after its type.
     scope: str
@@ -39,12 +39,16 @@ class Subject(NamedTuple):
 
 _LONGEST_SUBJECT, _LONGEST_BODY = 300, 1500
 _PREFIX = re.compile(
-    r"""merged\ pr\ \d+: | (?:[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
+    r"""merged\ pr\ \d+: | (?:(?!revert-)[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
     | \[(?P<bracket>[^\]]{0,60})\] | \((?P<round>[^)]{0,30})\) | :(?P<code>\w+):
     | (?P<area>[\w./-]{1,40}|(?:bug|hot)\ fix)(?:\ ?\((?P<scope>[^)]{0,60})\))?!?:(?!:)
+    | (?P<folder>(?:bug|hot)?fix(?:es)?|bug|feat(?:ure)?(?!.*fix)|chore|docs?|refactor)/
+    | (?!add|updat|improv|clean|test)\w+/(?=(?:bug|hot)?fix\b)
     | (?P<sign>[^\w`"'\#])""",
     re.VERBOSE,
 )
+# A squashed pull request is often titled after its branch: `shop-4_fix_total (#12)`.
+_BRANCH_AS_TITLE = re.compile(r"[\w/-]+(?: \(#\d+\))?")
 _REVERT = re.compile(r"(?:partial(?:ly)? |partly )?(?:revert(?:s|ed|ing)?|reapply)\b")
 _AMENDS = re.compile(r"(?:fixup|squash|amend)!")
 _TICKET = r"(?:issue |bug )?(?:[\w./-]*\#|[a-z]\w*-|https?://\S+/)\d+\b"
@@ -66,8 +70,10 @@ _SILENT = FixVerdict(Kind.SILENT, "nothing in its message names a bug")
 def split_subject(subject: str) -> Subject:
     text = subject[:_LONGEST_SUBJECT].lower().replace("\u2019", "'")
     tags, scope, start = [], "", 0
+    if _BRANCH_AS_TITLE.fullmatch(text):
+        text = re.sub(r"_|-(?!\d)", " ", text)
     while found := _PREFIX.match(text, start):
-        if tag := found["bracket"] or found["round"] or found["code"] or found["area"]:
+        if tag := next(filter(None, found.group("bracket", "round", "code", "area", "folder")), ""):
             tags.append(tag.strip())
         elif found["sign"] and not found["sign"].isascii():
             tags.append(found["sign"])

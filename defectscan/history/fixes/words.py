@@ -38,9 +38,13 @@ UPKEEP_TAGS = frozenset(
 )
 OTHER_TAGS = UPKEEP_TAGS | {"feat", "feature", "enh", "improvement", "build", "sparkles", "✨"}
 
+# After one of these, "fixed" means "constant": "Use a fixed seed".
+_NO_ADJECTIVE = "".join(
+    rf"(?<!\b{word}\ )" for word in "use uses used using set sets a the with to for of".split()
+)
 FIX = _whole(
-    r"""(?:bug|hot|quick)?-?fix(?:es|ing)? | bugs?(?!\ report|\ track) | buggy | repair(?:s|ed)?
-    | fixed(?![- ](?:size|length|width|point|rate|array|delay|window))
+    rf"""(?:bug|hot|quick)?-?fix(?:es|ing)? | bugs?(?!\ report|\ track) | buggy | repair(?:s|ed)?
+    | (?=fixed){_NO_ADJECTIVE}fixed(?![- ](?:size|length|width|point|rate|array|delay|window))
     """
 )
 
@@ -65,7 +69,8 @@ SYMPTOM = _whole(
         fails | is\ failing | fail(?:ed|ing)?\ to | throws | threw | freezes | (?<!line\ )breaks
         | stuck | does\ ?n[o']?t | (?:is|are|was|were)(?:\ not|n't) | did\ ?n[o']?t | can\ ?not
         | can'?t | won't | (?:may|can|could)\ (?:cause|lose|fail|throw|block|leave) | causes
-        | (?:is|are|gets?)\ (?:lost|ignored|missing) | disappears | should(?:n't)?
+        | (?:is|are|gets?)\ (?:lost|ignored|missing) | disappears | shouldn't
+        | should(?!\ be\ possible)
     )
     | unable\ to | not\ (?:work\w*|\w+(?<!th)ing) | no\ longer\ works? | has\ no\ effect
     | never\ \w+s | forever
@@ -100,13 +105,16 @@ CAUTION = _whole(
     """
 )
 
-# A subject that opens so adds or tidies something, and may describe that in any words.
+# A subject that opens so adds or tidies something, or is a user's story, and may use any words.
 OTHER_WORK = Phrases(
     r"""^(?:add(?:s|ed|ing)?(?!\w*\ (?:a\ |the\ )?(?:missing|null.check|work.?around|fix\b))
     | (?:implement|support|document|refactor|bump|clean|test|allow|extract)(?:s|ed|ing|up)?
     | (?:introduc|creat|renam|deprecat|upgrad|optimi[sz]|expos|enabl|provid|migrat|prepar|remov
         |improv|updat)(?:e|es|ed|ing)
     | (?:simplif|clarif)(?:y|ies|ied) | new | released?\ v?\d\S* | mention | explain
+    | (?:\w+\ ){0,2}(?:i|we|you|(?:user|admin|administrator|customer|guest|member|owner|manager
+        |visitor|editor|author|operator|developer)s?)\ should\ be\ able
+    | as\ an?(?=\ .{1,60}\b(?:i|we)(?:'d|\ should|\ want|\ would|\ need|\ can(?!'t|\ not))\b)
     )\b(?![\w-]|\ (?:fails|failed|crashes|hangs|throws|does|is|should|can)\b)
     """
 )
@@ -122,16 +130,21 @@ BOT_BRANCH = re.compile(r"\b(?:dependabot|renovate|snyk|revert \d+)\b")
 _TESTS = r"(?:unit|e2e)?tests? | test.?cases? | specs | testing | flaky | flakiness"
 # Before one of these, a word such as "test" or "license" names a part of the product.
 _PART = r"""pars(?:er|ing) | runner | handl(?:er|ing) | detection | discovery | collection | loader
-    | command | generator | validation | reporter | key | number | id | dialog | option | flag"""
+    | command | generator | validation | reporter | key | number | id | dialog | option | flag
+    | mode | button | form | e?mail | notification | payment"""
+# Products have comments and licences too. Where another noun follows, as in "comment deletion",
+# that one is the topic.
+_ALONE = r"""(?=$|\ ?[^\w\ -]|\ -|-\W|\ (?:in|of|on|for|about|at|to|from|and|after|per|that
+    |headers?|years?|files?|texts?|notices?|links?|blocks?|style|format\w*|indent\w*|rot|spec)\b)"""
 TESTS = _whole(_TESTS, _PART)
 # What gets mended without being a bug of the product.
 NOT_A_BUG = _whole(
     _TESTS
-    + r"""
+    + rf"""
     | typos? | spellings? | misspell\w* | grammar | wording | docs? | documentation | docstrings?
     | (?:java|k|go|rust|js|php)docs? | doxygen | readme(?:\.\w+)? | change.?log | copyright
-    | licen[sc]e | (?:broken|dead)\ links?
-    | (?:fix\w*|in|code|wrong|incorrect|correct)\ (?:some\ |a\ |the\ )?comments?
+    | licen[sc]e{_ALONE} | (?:broken|dead)\ links?
+    | (?:fix\w*|in|code|wrong|incorrect|correct)\ (?:some\ |a\ |the\ )?comments?{_ALONE}
     | typings? | type[ -](?:hints?|annotations?|check\w*|warnings?) | fix\w*\ types | mypy | pyright
     | phpstan | lint(?:s|ers?|ing)? | flake8 | ruff | pep.?8 | clippy | checkstyle | clang-tidy
     | codespell | py(?:code|doc)style | (?:code|coding)\ style | style\ (?:fix|issue)\w* | -w[a-z-]+

@@ -16,6 +16,13 @@ PULL = "Merge pull request #7 from shop/topic\n\n"
         "Merge pull request #7 from someone/master\n\nFix crash on an empty cart",
         "Merge branch 'topic' into 'main'\n\nFix crash on an empty cart\n\nSee merge request a/b!7",
         "Merge branch 'bugfix/empty-cart'",
+        "Merge branch 'hotfix/1.2.1'",
+        "Merge remote-tracking branch 'origin/hotfix/1.2.1' into develop",
+        "Merge pull request #7 from shop/feature/next\n\nFix crash on an empty cart",
+        "Merge pull request #7 in SHOP/cart from bugfix/empty-cart to master",
+        "Auto merge of #7 - al:topic, r=bo\n\nFix crash on an empty cart",
+        "Rollup merge of #7 - al:fix-empty-cart, r=bo\n\nEmpty carts",
+        "Merge #7\n\n7: fix: keep the last row r=bo a=al\n\nIt was dropped.",
         "Merged in topic (pull request #7)\n\nFix crash on an empty cart",
         "Merge pull request 'Fix crash on an empty cart' (#7) from topic into main",
         "Merged PR 7: Fix crash on an empty cart",
@@ -25,6 +32,20 @@ PULL = "Merge pull request #7 from shop/topic\n\n"
 )
 def test_a_pull_request_is_one_fix_when_only_its_merge_says_so(folder, merge):
     assert Graph(folder).pull_request(merge, "Start on it", "Address review").fixes() == ["t1 t2"]
+
+
+@pytest.mark.parametrize(
+    "merge",
+    [
+        "Merge pull request #7 from bugs-bunny/export\n\nCSV export",
+        "Auto merge of #7 - crash-override:export, r=bugs\n\nCSV export",
+        "Merge #7\n\n7: CSV export r=bugs a=crash",
+        "Merge pull request 'CSV export' (#7) from fix-it/shop:export into main",
+        "Merge remote-tracking branch 'bugs-bunny/export'",
+    ],
+)
+def test_the_names_of_people_say_nothing(folder, merge):
+    assert Graph(folder).pull_request(merge, "Start on it", "Go on").fixes() == []
 
 
 def test_its_title_stands_for_it(folder):
@@ -55,6 +76,7 @@ def test_several_fixes_on_a_branch_are_one_unless_they_name_different_tickets(fo
     [
         "Merge branch 'release/2.1'\n\nFix crash",
         "Merge branch '2.x' into main",
+        "Merge branch 'bugfix/2.x' into main",
         "Merge branch 'maintenance/3.3.x' into main following the bug fix release",
         "Merge pull request #9 from shop/develop\n\nBug fixes",
         "Merge pull request #9 from shop/release-2.1\n\nFix crash",
