@@ -36,7 +36,7 @@ def are_trivial(evidence: Evidence) -> Flags:
 
 
 def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
-    """Functions labelled defective come first. The rest are chosen by their fixes for each line."""
+    """Functions labelled defective come first. The rest go by what they are worth a line."""
     lines = ranking.evidence.function_lines.astype(int).tolist()
     gains = ranking.risks.functions.expected_fixes * ranking.untested.shares
     worth = (ranking.risks.worth * ranking.untested.shares).tolist()
