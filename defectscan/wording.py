@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+# As many names as a sentence carries before it says how many more there are.
+MOST_NAMED = 3
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """'1 row', '2,000 rows', '3 fixes'."""

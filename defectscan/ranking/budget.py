@@ -10,13 +10,12 @@ from defectscan.ranking.activity import Flags
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget
-from defectscan.wording import counted, listed
+from defectscan.wording import MOST_NAMED, counted, listed
 
 # A getter has many fixes for each of its lines, and nothing in it to review.
 _TRIVIAL_LINES = 5
 # Finding a function and its context takes about as long as reading this many of its lines.
 _LINES_TO_OPEN = 10
-_MOST_NAMES = 3
 
 
 class Spending(NamedTuple):
@@ -99,5 +98,5 @@ def _too_long(ranking: Ranking, rows: Sequence[int]) -> list[str]:
         f"{each.path}:{each.function.name} ({counted(each.lines, 'line')})"
         for each in ranking.functions(rows)
     ]
-    note = f"The budget has no room for what is labelled defective: {listed(names, _MOST_NAMES)}."
+    note = f"The budget has no room for what is labelled defective: {listed(names, MOST_NAMED)}."
     return [note] if names else []

@@ -1,7 +1,7 @@
 """Files, lines and expected fixed files, totalled by folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from defectscan.ranking.records import FolderTotal
 from defectscan.records import SourceFile
@@ -9,17 +9,25 @@ from defectscan.records import SourceFile
 ROOT = "."
 
 
-def total_folders(risks: Iterable[tuple[SourceFile, float]]) -> list[FolderTotal]:
-    """The most expected fixed files first. A folder always comes before those inside it."""
-    held: dict[str, list[tuple[int, float]]] = defaultdict(list)
+def total_folders(
+    risks: Iterable[tuple[SourceFile, float]], untested: Mapping[str, float] | None = None
+) -> list[FolderTotal]:
+    """The weightiest first, and each before those inside it. `untested` goes by a file's path."""
+    held: dict[str, list[tuple[SourceFile, float]]] = defaultdict(list)
     for file, risk in risks:
         for folder in _folders_above(file.path):
-            held[folder].append((file.lines, risk))
+            held[folder].append((file, risk))
     totals = [
-        FolderTotal(path, len(files), sum(n for n, _ in files), sum(risk for _, risk in files))
+        FolderTotal(
+            path=path,
+            files=len(files),
+            lines=sum(file.lines for file, _ in files),
+            expected_fixed_files=sum(risk for _, risk in files),
+            untested_risk=sum(untested[file.path] for file, _ in files) if untested else None,
+        )
         for path, files in held.items()
     ]
-    return sorted(totals, key=lambda t: (-t.expected_fixed_files, t.path != ROOT, t.path))
+    return sorted(totals, key=lambda total: (-total.weight, total.path != ROOT, total.path))
 
 
 def parent_of(path: str) -> str:

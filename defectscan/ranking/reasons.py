@@ -10,12 +10,11 @@ from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.pasts import ShownPast
 from defectscan.ranking.records import RankedFunction, Reason
 from defectscan.ranking.risks import Risks
-from defectscan.wording import listed
+from defectscan.wording import MOST_NAMED, listed
 
 # In log-odds. A signal that moves the odds by less than a tenth is no reason.
 _NOTABLE = 0.1
 _MOST_OF_A_FUNCTION = 3
-_MOST_NAMES = 3
 # These all say that a function has been worked on of late, so it gets the first that has words.
 _RECENT_WORK = ("commits", "last_edit")
 # These are told whatever they weigh, since a reader looks for them. The last two are its size.
@@ -97,5 +96,5 @@ def _labelled(functions: Sequence[RankedFunction]) -> list[Reason]:
     names = [f"`{each.function.name}`" for each in functions if each.label == "defective"]
     if not names:
         return []
-    text = f"labelled defective: {listed(names, _MOST_NAMES)}"
+    text = f"labelled defective: {listed(names, MOST_NAMED)}"
     return [Reason(text, f"{len(names):,} labelled defective")]

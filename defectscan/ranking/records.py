@@ -89,6 +89,13 @@ class FolderTotal(NamedTuple):
     lines: int
     # The sum of its files' risks.
     expected_fixed_files: float
+    # That of their untested risks. None without `--coverage`.
+    untested_risk: float | None = None
+
+    @property
+    def weight(self) -> float:
+        """What lists go by."""
+        return self.expected_fixed_files if self.untested_risk is None else self.untested_risk
 
 
 class HistorySummary(NamedTuple):
@@ -156,5 +163,5 @@ class Scan(NamedTuple):
     since: Since | None = None
     coverage: CoverageSummary | None = None
     top: int | None = None
-    # At every depth, the most expected fixed files first. `--top` does not change the totals.
+    # At every depth, the weightiest first. `--top` does not change the totals.
     folders: Sequence[FolderTotal] | None = None

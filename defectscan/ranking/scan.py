@@ -109,17 +109,19 @@ def _with_rows(
         rows, budget, notes = spend(ranking, rows, options.budget)
         kept = _only(kept, set(rows))
         result = result._replace(budget=budget, notes=(*result.notes, *notes))
+    files = ranking.evidence.files
+    covered = kept if options.coverage else {}
+    untested = {files[i].path: ranking.untested.risk(i, own) for i, own in covered.items()}
     if options.folders:
-        files = ranking.evidence.files
         risks = ((files[index], ranking.risks.files.risks.item(index)) for index in kept)
-        result = result._replace(folders=total_folders(risks))
+        result = result._replace(folders=total_folders(risks, untested))
     # Records and their reasons are built only for the rows that are shown.
     if options.functions:
         ordered = rows if options.budget else ranking.in_order(rows)
         return result._replace(functions=ranking.functions(ordered[: options.top]), total=len(rows))
     order = list(kept)
-    if options.coverage:
-        order.sort(key=lambda index: -ranking.untested.risk(index, kept[index]))
+    if untested:
+        order.sort(key=lambda index: -untested[files[index].path])
     shown = [ranking.file(index, kept[index]) for index in order[: options.top]]
     return result._replace(files=shown, total=len(kept))
 

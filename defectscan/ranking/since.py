@@ -8,9 +8,7 @@ from defectscan.git.changes import merge_bases
 from defectscan.history.change import read_change
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Function, SourceFile
-from defectscan.wording import listed
-
-_MOST_NAMES = 3
+from defectscan.wording import MOST_NAMED, listed
 
 
 class ChangedFunctions(NamedTuple):
@@ -38,15 +36,21 @@ def changed_since(
     changed, unknown = _differing(project, start, files)
     # What only the other branch did, such as a hotfix to a release, is no change on this one.
     repository = require_repository(project, "--since")
-    for fork in set(merge_bases(repository, [start, project.revision or "HEAD"])) - {start}:
+    scanned = repository.find_commit(project.revision or "HEAD")
+    forks = set(merge_bases(repository, [start, scanned])) - {start} if scanned else set()
+    for fork in forks:
         changed &= _differing(project, fork, files)[0]
     changed = {(path, function) for path, function in changed if path in wanted}
     unknown = [path for path in unknown if path in wanted]
-    note = (
-        f"The old version of {listed(unknown, _MOST_NAMES)} is missing or too large to compare, "
-        "so all its functions count as changed."
-    )
-    return ChangedFunctions(changed, [note] if unknown else [])
+    notes = []
+    if scanned in forks:
+        notes.append("--since names a later commit than the one scanned. Give an earlier one.")
+    if unknown:
+        notes.append(
+            f"The old version of {listed(unknown, MOST_NAMED)} is missing or too large to "
+            "compare, so all its functions count as changed."
+        )
+    return ChangedFunctions(changed, notes)
 
 
 def _differing(

@@ -71,6 +71,12 @@ def test_since_says_so_when_nothing_changed(released, options):
     assert "There is no function that changed since" in outcome.out
 
 
+def test_since_a_later_commit_than_the_one_scanned_says_so(released):
+    released.commit("Raise a rate", {"a.py": own("pay", salt=1) + own("ship")})
+    assert "a later commit" in released.run("scan", "--since", "HEAD", "--rev", "v1").err
+    assert "a later commit" not in released.run("scan", "--since", "HEAD").err
+
+
 def test_since_needs_a_commit_of_a_repository(released, folder):
     folder.write({"a.py": function()})
     for project, ref, words in [
@@ -111,6 +117,19 @@ def test_a_function_has_its_share_and_its_untested_lines_or_is_unknown(tested):
     assert "75% tested; no test runs lines 11-13" in text and "not in the coverage report" in text
     found = tested.run("explain", "most.py:most", "-f", "json", *REPORTS).json
     assert (found["function"]["untested"], found["advice"][0]["lines"]) == ([[11, 13]],) * 2
+
+
+def test_folders_go_by_their_untested_risk(folder):
+    folder.write({"big/a.py": own("big", 20), "small/b.py": own("small")})
+    folder.write({"c.info": lcov("big/a.py", range(1, 44)) + lcov("small/b.py", [], range(1, 14))})
+    options = ("scan", "--folders", "--coverage", "c.info")
+    whole, small, big = folder.run(*options, "-f", "json").json["folders"]
+    assert (big["path"], big["untested_risk"]) == ("big", 0)
+    assert whole["untested_risk"] == small["untested_risk"] == small["expected_fixed_files"]
+    for form in ("table", "csv", "markdown"):
+        text = folder.run(*options, "-f", form).out
+        assert "untested" in text.lower() and text.index("small") < text.index("big")
+    assert folder.run(*options, "big").code == 0
 
 
 @pytest.mark.parametrize("command", ["scan", "explain all.py"])

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from defectscan.history.records import History, Touch
 from defectscan.ranking.advice.records import Advice, called
 from defectscan.ranking.records import RankedFunction
-from defectscan.wording import line_ranges, listed
+from defectscan.wording import MOST_NAMED, line_ranges, listed
 
 _MOST_RANGES = 6
-_MOST_FIXES = 3
 _SHORT_ID = 8
 
 
@@ -50,6 +49,6 @@ def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advi
         if any(first <= line <= last for first, last in ranges for line in fix.wrote)
     ]
     if commits:
-        ids = listed([commit[:_SHORT_ID] for commit in commits], _MOST_FIXES)
+        ids = listed([commit[:_SHORT_ID] for commit in commits], MOST_NAMED)
         text += f" The {'fix' if len(commits) == 1 else 'fixes'} {ids} wrote code there."
     return [Advice("untested-lines", text, subject, ranges, commits)]

@@ -16,11 +16,10 @@ from defectscan.ranking.advice.records import (
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import RankedFunction
 from defectscan.records import TOP_LEVEL
-from defectscan.wording import listed
+from defectscan.wording import MOST_NAMED, listed
 
 # A fix that changed more functions than this ties no two of them together.
 _BROADEST = 20
-_MOST_NAMED = 3
 
 
 def changed_by(
@@ -54,7 +53,7 @@ def fixed_together(
             shared[other].append(fix.edit.lead.id)
         in_narrow_fixes.update(others if len(others) <= _BROADEST else ())
     often = [other for other, count in in_narrow_fixes.items() if is_telling(count, len(fixes))]
-    partners = sorted(often, key=lambda other: -len(shared[other]))[:_MOST_NAMED]
+    partners = sorted(often, key=lambda other: -len(shared[other]))[:MOST_NAMED]
     if not partners:
         return []
     first, *rest = partners

@@ -15,7 +15,7 @@ from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, 
 from defectscan.report.metrics.table import short_number
 from defectscan.report.scan.table import fact_table, risk_bar
 from defectscan.report.scan.words import history_words, labelled, model_words, tested, why_in_brief
-from defectscan.wording import counted, listed, percent
+from defectscan.wording import MOST_NAMED, counted, listed, percent
 
 Section = tuple[str, RenderableType]
 
@@ -28,7 +28,6 @@ _FEATURES = {
 }
 _FILE_MEASURES = ("lines", "functions", "branches", "commits in a year", "fixes in a year")
 _MOST_FUNCTIONS = 5
-_MOST_NAMES = 3
 
 
 def explanation_table(found: Explanation, screen: Screen) -> str:
@@ -145,12 +144,12 @@ def _changed(fix: PastFix, subject: RankedFile | RankedFunction) -> list[str]:
     if isinstance(subject, RankedFile):
         changed = {function for path, function in fix.functions if path == subject.source.path}
         names = [each.function.name for each in subject.functions if each.function in changed]
-        return [f"changed {listed(names, _MOST_NAMES)}"] if names else []
+        return [f"changed {listed(names, MOST_NAMED)}"] if names else []
     here = subject.path
     names = [f.name for path, f in fix.functions if path == here and f != subject.function]
     paths = {path for path, _ in fix.functions}
     names += [f"{f.name} ({_end_of(path, paths)})" for path, f in fix.functions if path != here]
-    return [f"also changed {listed(names, _MOST_NAMES)}"] if names else []
+    return [f"also changed {listed(names, MOST_NAMED)}"] if names else []
 
 
 def _end_of(path: str, paths: Collection[str]) -> str:

@@ -18,9 +18,12 @@ _COVERAGE_COLUMNS = ("coverage", "untested_risk")
 
 
 def scan_csv(scan: Scan) -> str:
+    rows: list[tuple[object, ...]]
+    header: tuple[str, ...]
     if scan.folders is not None:
-        return render_csv(FolderTotal._fields, scan.folders[: scan.top])
-    if scan.functions is not None:
+        header = FolderTotal._fields if scan.coverage else FolderTotal._fields[:-1]
+        rows = list(scan.folders[: scan.top])
+    elif scan.functions is not None:
         more = (*_COVERAGE_COLUMNS, "untested") if scan.coverage else ()
         header = (*_FUNCTION_COLUMNS, *more)
         rows = [_function_row(rank, each) for rank, each in enumerate(scan.functions, 1)]

@@ -109,11 +109,13 @@ class CoverageData(Struct, frozen=True):
     unknown_files: int
 
 
-class FolderData(Struct, frozen=True):
+class FolderData(Struct, frozen=True, omit_defaults=True):
     path: str
     files: int
     lines: int
     expected_fixed_files: float
+    # JSON has it only with `--coverage`.
+    untested_risk: float | None = None
 
 
 class ScanDocument(Struct, frozen=True, kw_only=True):

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.ranking.folders import ROOT, parent_of
-from defectscan.ranking.records import FolderTotal
+from defectscan.ranking.records import FolderTotal, Scan
 from defectscan.wording import percent
 
-HEADINGS = ("Expected", "Share", "Files", "Lines")
 # A folder with this share of the files of the one above it would only repeat that row.
 _NEARLY_ALL = 0.95
 
@@ -18,7 +17,7 @@ class FolderRow(NamedTuple):
     depth: int
     # Its path from the row above it in the tree.
     name: str
-    # Of the expected fixed files of the whole tree.
+    # Of the weight of the whole tree.
     share: float
 
 
@@ -33,12 +32,10 @@ def folder_tree(folders: Sequence[FolderTotal]) -> list[FolderRow]:
     def below(folder: FolderTotal, depth: int, above: str) -> Iterator[FolderRow]:
         while (inside := children[folder.path]) and inside[0].files == folder.files:
             folder = inside[0]
-        share = folder.expected_fixed_files / folders[0].expected_fixed_files
+        share = folder.weight / folders[0].weight if folder.weight else 0
         yield FolderRow(folder, depth, folder.path.removeprefix(above), share)
         while inside and inside[0].files >= _NEARLY_ALL * folder.files and children[inside[0].path]:
-            inside = sorted(
-                [*children[inside[0].path], *inside[1:]], key=lambda f: -f.expected_fixed_files
-            )
+            inside = sorted([*children[inside[0].path], *inside[1:]], key=lambda f: -f.weight)
         for child in inside:
             yield from below(child, depth + 1, "" if folder.path == ROOT else f"{folder.path}/")
 
@@ -51,7 +48,16 @@ def weightiest(tree: Sequence[FolderRow], top: int | None) -> list[FolderRow]:
     return [row for row in tree if row in kept]
 
 
+def headings(scan: Scan) -> list[str]:
+    return ["Expected", *(["Untested"] if scan.coverage else []), "Share", "Files", "Lines"]
+
+
 def figures(row: FolderRow) -> tuple[str, ...]:
     total = row.total
-    expected = f"{total.expected_fixed_files:,.1f}"
-    return expected, percent(row.share), f"{total.files:,}", f"{total.lines:,}"
+    sums = (total.expected_fixed_files, total.untested_risk)
+    return (
+        *(f"{each:,.1f}" for each in sums if each is not None),
+        percent(row.share),
+        f"{total.files:,}",
+        f"{total.lines:,}",
+    )

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from defectscan.ranking.records import Budget, Scan
 from defectscan.report.scan.folders import folder_tree
-from defectscan.wording import counted, listed, percent
-
-_MOST_PATHS = 3
+from defectscan.wording import MOST_NAMED, counted, listed, percent
 
 
 def opening(scan: Scan) -> list[str]:
@@ -36,7 +34,7 @@ def _rows(scan: Scan) -> str:
 
 
 def _where(scan: Scan) -> str:
-    inside = f" in {listed(scan.paths, _MOST_PATHS)}" if scan.paths else ""
+    inside = f" in {listed(scan.paths, MOST_NAMED)}" if scan.paths else ""
     at = f" at {scan.revision[:10]}" if scan.revision else ""
     return inside + at + (f" that changed since {scan.since.ref}" if scan.since else "")
 
@@ -80,6 +78,6 @@ def _meaning(scan: Scan) -> str:
     meaning += " in the next 12 months."
     if not scan.history:
         meaning += " With no history, it rests on the code alone."
-    if scan.coverage and scan.folders is None:
+    if scan.coverage:
         meaning += " Untested is the part of it that lies in lines which no test runs."
     return meaning

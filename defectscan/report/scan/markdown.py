@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from defectscan.ranking.records import FolderTotal, RankedFile, RankedFunction, Scan
 from defectscan.report.formats.text import markdown_code
-from defectscan.report.scan.folders import HEADINGS, figures, folder_tree, weightiest
+from defectscan.report.scan.folders import figures, folder_tree, headings, weightiest
 from defectscan.report.scan.words import facts, headline, labelled, tested, why, why_in_brief
 from defectscan.wording import percent
 
 
 def scan_markdown(scan: Scan) -> str:
     if scan.folders is not None:
-        table = _folders(scan.folders, scan.top)
+        table = _folders(scan, scan.folders)
     else:
         table = _files(scan) if scan.functions is None else _functions(scan, scan.functions)
     lines = ["## Defect risk", "", headline(_with_names_as_code(scan)), "", *table, ""]
@@ -47,9 +47,9 @@ def _functions(scan: Scan, functions: Sequence[RankedFunction]) -> Iterator[str]
         yield _row([*_risks(number, each), markdown_code(each.function.name), place, reasons])
 
 
-def _folders(folders: Sequence[FolderTotal], top: int | None) -> Iterator[str]:
-    yield from _header(HEADINGS, ["Folder"])
-    for row in weightiest(folder_tree(folders), top):
+def _folders(scan: Scan, folders: Sequence[FolderTotal]) -> Iterator[str]:
+    yield from _header(headings(scan), ["Folder"])
+    for row in weightiest(folder_tree(folders), scan.top):
         yield _row([*figures(row), markdown_code(f"{row.total.path}/")])
 
 

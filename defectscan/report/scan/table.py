@@ -10,7 +10,7 @@ from rich.text import Text
 
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, render
-from defectscan.report.scan.folders import HEADINGS, FolderRow, figures, folder_tree, weightiest
+from defectscan.report.scan.folders import FolderRow, figures, folder_tree, headings, weightiest
 from defectscan.report.scan.headline import opening
 from defectscan.report.scan.words import facts, first_omissions, labelled, tested, why, why_in_brief
 from defectscan.wording import percent
@@ -23,7 +23,7 @@ _MOST_REASONS = 3
 
 def scan_table(scan: Scan, screen: Screen) -> str:
     if scan.folders is not None:
-        table = _folders(weightiest(folder_tree(scan.folders), scan.top), screen)
+        table = _folders(scan, weightiest(folder_tree(scan.folders), scan.top), screen)
     else:
         table = _ranking(scan, screen)
     parts: list[RenderableType] = [*map(plain, opening(scan)), ""]
@@ -107,8 +107,8 @@ def _function_lines(ranked: RankedFunction, room: int) -> list[Text]:
     ]
 
 
-def _folders(rows: Sequence[FolderRow], screen: Screen) -> Table:
-    table = bare_table(*(f">{heading}" for heading in HEADINGS), "Folder")
+def _folders(scan: Scan, rows: Sequence[FolderRow], screen: Screen) -> Table:
+    table = bare_table(*(f">{heading}" for heading in headings(scan)), "Folder")
     for row in rows:
         name = plain(f"{row.name}/", "bold" if row.depth < 2 else "")
         table.add_row(
