@@ -1,7 +1,8 @@
 """Finding the block in which a function's tangle grew."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from defectscan.gate.records import GrownBlock, Pair, Version
@@ -11,6 +12,8 @@ from defectscan.records import Block
 _MOST = 0.7
 # A block that fills this much of its function is too large to be advice.
 _NEARLY_ALL = 0.75
+_WAY_OUT = re.compile(r"\b(return|raise|throw|goto|continue|break|exit|panic)\b")
+_LINES_OF_A_GUARD = 8
 
 
 def grown_block(pair: Pair) -> GrownBlock | None:
@@ -38,14 +41,14 @@ def grown_block(pair: Pair) -> GrownBlock | None:
     if not rows:
         return None
     found = max(rows, key=gain)
-    most = gain(found)
     # The smallest single block in it that still holds most of that. All of a new function is
     # growth, so a smaller part of it is worth naming.
-    enough = most * (_MOST if pair.before else 1 / 3)
+    enough = gain(found) * (_MOST if pair.before else 1 / 3)
     level = found
     while level and gains[best := max(level, key=gains.__getitem__)] >= enough:
         found, level = [best], _inner(blocks, best)
         enough = max(enough, _MOST * gains[best])
+    logic = _without_guards(pair.after, blocks, gains)
     tangle = sum(blocks[index].tangle for index in found)
     return GrownBlock(
         kind=blocks[found[0]].kind if len(found) == 1 else "blocks",
@@ -53,7 +56,7 @@ def grown_block(pair: Pair) -> GrownBlock | None:
         end_line=max(blocks[index].end_line for index in found),
         tangle=tangle,
         was=tangle - gain(found),
-        gained_around=most,
+        most_logic=max(sum(logic[index] for index in row) for row in rows),
     )
 
 
@@ -76,6 +79,26 @@ def _gains(pair: Pair, blocks: Sequence[Block]) -> dict[int, int]:
         if index not in was:
             was[index] = sum(was[inner] for inner in _inner(blocks, index))
     return {index: block.tangle - was[index] for index, block in enumerate(blocks)}
+
+
+def _without_guards(
+    version: Version, blocks: Sequence[Block], gains: Mapping[int, int]
+) -> dict[int, int]:
+    """Each block's gain, less that of the short `if`s in it that only check and leave."""
+    guards: dict[int, int] = {}
+    for index in reversed(range(len(blocks))):
+        block, inner = blocks[index], _inner(blocks, index)
+        is_short = block.end_line - block.start_line < _LINES_OF_A_GUARD
+        is_guard = (
+            block.kind == "if"
+            and is_short
+            and not inner
+            and any(
+                map(_WAY_OUT.search, version.source.lines[block.start_line - 1 : block.end_line])
+            )
+        )
+        guards[index] = gains[index] if is_guard else sum(guards[each] for each in inner)
+    return {index: gain - guards[index] for index, gain in gains.items()}
 
 
 def _heading(version: Version, block: Block) -> str:

@@ -123,8 +123,8 @@ class GrownBlock(NamedTuple):
     tangle: int
     # Its tangle before the change, which is 0 if it is new.
     was: int
-    # What it gained together with the neighbours that grew too.
-    gained_around: int
+    # The most tangle that one place in the function gained, not counting guards.
+    most_logic: int
 
 
 class Finding(NamedTuple):

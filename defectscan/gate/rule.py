@@ -89,14 +89,14 @@ class Rule:
         )
 
     def _is_spread_thin(self, before: Version, after: Version, bar: Bar) -> bool:
-        """A branch here and one there, in a function far larger, leave no block to move out."""
+        """In a function far larger, guards and a branch here and there are no block to move out."""
         growth = after.size.minus(before.size)
         least = min(growth.branches, growth.tangle)
         is_large = least > self.usual.branch_margin and least >= _LARGE_SHARE * before.size.branches
         if is_large or growth.operands > self.limits.operand_margin:
             return False
         block = grown_block(Pair(before, after))
-        return block is None or block.gained_around <= bar.branch_margin
+        return block is None or block.most_logic <= bar.branch_margin
 
     def _is_lighter(self, after: Counts, before: Counts) -> bool:
         """A lower score is not enough, since a label raises the score of code like its own."""

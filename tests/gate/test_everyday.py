@@ -78,6 +78,13 @@ def test_branches_spread_thinly_over_a_far_larger_function_pass(repo, size, expe
     assert failing(check(repo, {PATH: function("f", size + 15)})) == ["f"]
 
 
+@pytest.mark.parametrize(("size", "expected"), [(30, ["f"]), (120, [])])
+def test_a_row_of_checks_passes_in_a_far_larger_function(repo, size, expected):
+    checks = "".join(f"    if not order.part{n}:\n        raise Missing({n})\n" for n in range(15))
+    repo.commit("Start", {PATH: function("f", size)})
+    assert failing(check(repo, {PATH: function("f", size, first=checks)})) == expected
+
+
 def test_a_finding_names_the_block_that_grew(repo):
     def text(count):
         inner = "".join(f"        if item == {n}:\n            g({n})\n" for n in range(count))
