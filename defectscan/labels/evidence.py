@@ -42,9 +42,10 @@ class LabelledRows(NamedTuple):
     # 1 for a function that a user labelled.
     weights: Floats
     mined: NDArray[np.bool_]
-    # Numbers that rows share if they come from one label, and if their labels name one thing.
+    # Numbers that rows share if they come from one label, one named thing, and one file.
     labels: NDArray[np.int64]
     subjects: NDArray[np.int64]
+    files: NDArray[np.int64]
 
     def take(self, rows: NDArray[np.bool_] | NDArray[np.int64]) -> "LabelledRows":
         return LabelledRows._make(column[rows] for column in self)
@@ -91,9 +92,9 @@ def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> Labell
     weights *= np.where(mined, MINED_WEIGHT, 1.0)
     names = [(m.label.path, m.label.function and m.functions[0].name) for m in matches]
     numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    return LabelledRows(
-        features, truth, weights, mined, labels, for_each_row(map(numbers.__getitem__, names))
-    )
+    subjects = for_each_row(map(numbers.__getitem__, names))
+    files = for_each_row(np.unique([path for path, _ in names], return_inverse=True)[1])
+    return LabelledRows(features, truth, weights, mined, labels, subjects, files)
 
 
 NO_ROWS = gather([], lambda features: features[:, 0])

@@ -18,7 +18,7 @@ from defectscan.labels.evidence import LabelledRows
 from defectscan.learn.logistic import fit_logistic
 from defectscan.learn.validation import FEWEST_OF_A_CLASS, held_out, is_enough
 from defectscan.model.formula import Formula, Kernel, closeness, likeness_projection, probability
-from defectscan.quality import auc_intervals
+from defectscan.quality import grouped_auc_intervals
 
 _REACHES = (0.7, 1.5)
 # The prior spread of the correction, in log-odds.
@@ -33,7 +33,6 @@ _FLATTEST = 0.5
 # Unlabelled functions taken as clean, for each defective label.
 _STAND_INS = 3
 _JITTER = 1e-6
-_RESAMPLES = 200
 
 
 class _Fit(NamedTuple):
@@ -58,14 +57,17 @@ def adjust(formula: Formula, evidence: LabelledRows, unlabelled: Floats, seed: i
 def _gains_on_unseen_labels(
     formula: Formula, rows: LabelledRows, only_raises: bool, seed: int
 ) -> bool:
+    # One fix often mends a family of lookalikes in one file. Split among the folds, they would
+    # vouch for each other, so whole files are held out where there are enough.
+    by_file = rows._replace(subjects=rows.files)
+    rows = by_file if is_enough(by_file) else rows
     plain = formula.log_odds(rows.features)
     corrected = plain.copy()
     for fold in held_out(rows, seed):
         kernel, _ = _correction(formula, rows.take(~fold), only_raises)
         corrected[fold] += kernel.value(formula.scale(rows.features[fold]))
-    intervals = auc_intervals(
-        rows.truth, {"plain": plain, "corrected": corrected}, seed, _RESAMPLES
-    )
+    scores = {"plain": plain, "corrected": corrected}
+    intervals = grouped_auc_intervals(rows.truth, scores, rows.subjects)
     return intervals.differences["corrected", "plain"].low > 0
 
 
@@ -105,7 +107,7 @@ def _with_contrast(evidence: LabelledRows, unlabelled: Floats) -> LabelledRows:
     others = unlabelled[:wanted]
     numbers = len(evidence.truth) + np.arange(len(others)) + evidence.labels.max(initial=0)
     no = np.zeros(len(others), dtype=np.int64)
-    stand_ins = LabelledRows(others, no, np.ones(len(others)), no > 0, numbers, numbers)
+    stand_ins = LabelledRows(others, no, np.ones(len(others)), no > 0, numbers, numbers, numbers)
     return LabelledRows._make(map(np.concatenate, zip(evidence, stand_ins, strict=True)))
 
 

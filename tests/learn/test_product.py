@@ -45,7 +45,7 @@ def grown(line, size):
 def evidence(features, truth, mined=False):
     numbers, weights = np.arange(len(truth)), np.full(len(truth), 0.5 if mined else 1.0)
     return LabelledRows(
-        features, np.array(truth), weights, np.full(len(truth), mined), numbers, numbers
+        features, np.array(truth), weights, np.full(len(truth), mined), numbers, numbers, numbers
     )
 
 
@@ -157,7 +157,7 @@ def test_a_correction_that_fits_only_the_labels_that_it_saw_is_not_used(method):
         ]
     )
     files = np.arange(12).repeat(30)
-    labels = evidence(features, (files + files // 6) % 2)._replace(subjects=files)
+    labels = evidence(features, (files + files // 6) % 2)._replace(files=files)
     assert not fitted(method, labels, tables=[CM1]).is_adjusted
 
 
