@@ -13,6 +13,7 @@ from defectscan.labels.following import follow
 from defectscan.labels.matching import (
     functions_of,
     match_labels,
+    name_to_show,
     refuse_unread_names,
     settled,
     warnings_for,
@@ -77,7 +78,9 @@ def list_labels(project: Project, progress: Progress) -> Listing:
     followed = follow(project, judged.matches, files)
     unused = settled(followed, judged.unused).unused
     names = {match.label.line: match.label.function for match in judged.matches}
-    labels = [each._replace(function=names.get(each.line, each.function)) for each in file.labels]
+    labels = [
+        each._replace(function=names.get(each.line, name_to_show(each))) for each in file.labels
+    ]
     paths = {label.line: tidy_path(project, label.path) for label in labels}
     moved = {
         now.label.line: now.label.target

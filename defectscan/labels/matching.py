@@ -1,15 +1,17 @@
 """Finding the code that each label names: by its fingerprint, its commit, or the work tree."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.labels.columns import column_names
+from defectscan.labels.columns import column_names, may_hold_functions
 from defectscan.labels.evidence import Match, settle, spellings
 from defectscan.labels.file import Label, LabelFile, folded
 from defectscan.labels.fingerprint import read_fingerprint
 from defectscan.labels.following import follow
 from defectscan.labels.sources import read_files, tidy_path
+from defectscan.metrics.names import shown_name
 from defectscan.pipeline.locate import find_function
 from defectscan.pipeline.project import Project
 from defectscan.records import Function, Progress, SourceFile, no_progress
@@ -71,7 +73,7 @@ def match_labels(
                 continue
             except UserError as error:
                 if label not in carried:
-                    unused[label.line] = str(error)
+                    unused[label.line] = str(error).replace(label.function, name_to_show(label))
                     continue
         tidy = label._replace(path=tidy_path(project, label.path))
         matches.append(Match(tidy, carried[label].functions))
@@ -86,6 +88,11 @@ def _match(label: Label, file: SourceFile | str) -> Match:
         # The stored name may hold a string of the source, which must reach no output.
         label = label._replace(function=spellings(file)[functions[0]])
     return Match(label._replace(path=file.path), functions)
+
+
+def name_to_show(label: Label) -> str:
+    """Of a label that matched no function. An older file's name may hold a string of the source."""
+    return label.function and shown_name(label.function, False)[0]
 
 
 def _has_long_name(function: Function, name: str) -> bool:
@@ -113,20 +120,26 @@ def functions_of(file: SourceFile, name: str) -> tuple[Function, ...]:
 def refuse_unread_names(file: LabelFile, matches: Sequence[Match]) -> None:
     """A function named in a column that we do not know would pass its label to the whole file."""
     header = file.sheet.header
-    if "function" in (names := column_names(header.cells)):
-        return
-    rows = {row.line: row for row in file.sheet.rows}
+    names, rows = column_names(header.cells), {row.line: row for row in file.sheet.rows}
     for label, functions in matches:
-        for place, cell in enumerate(rows[label.line].cells if label.line in rows else ()):
-            is_own = place >= len(names) or not names[place]
-            if is_own and cell and any(_is_called(function, cell) for function in functions):
+        # A row that we wrote ourselves labels what it was meant to.
+        if label.function or label.fingerprint or label.line not in rows:
+            continue
+        for place, cell in enumerate(rows[label.line].cells):
+            if not cell or (place < len(names) and names[place]):
+                continue
+            clues = (
+                may_hold_functions(header.cell(place)),
+                any(_is_called(f, cell) for f in functions),
+            )
+            if all(clues) if "function" in names else any(clues):
                 raise UserError(
-                    f"{file.name}, line {label.line}: column {place + 1} names a function, but "
-                    f"line {header.line} has no column 'function'. Call that column 'function', "
-                    "or add an empty one to label whole files."
+                    f"{file.name}, line {label.line}: column {place + 1} names a function, and the "
+                    "column 'function' does not. Put the name under 'function', or for a label of "
+                    "the whole file, leave 'function' empty and give that column another title."
                 )
 
 
 def _is_called(function: Function, typed: str) -> bool:
-    name = folded(typed).removesuffix("()").partition("@")[0]
+    name = re.split("[(@]", folded(typed))[0].strip()
     return folded(f".{function.name}").endswith((f".{name}", f"::{name}", f"#{name}"))

@@ -70,7 +70,10 @@ def _list(project: Project, reference: str, paths: set[str]) -> dict[str, Entry]
         pass
     commit = len(reference) < 1000 and repository.find_commit(reference)
     if not commit:
-        raise UserError(f"This clone has no commit {reference[:64]}. Fetch it, or label again.")
+        raise UserError(
+            f"This clone has no commit {reference[:64]}, and the row has no fingerprint. Fetch the "
+            "commit, label again, or run any 'label add' in a clone that has it."
+        )
     return list_revision(repository, commit)
 
 

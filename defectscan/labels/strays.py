@@ -17,23 +17,38 @@ def refuse_strays(text: str, sheet: Sheet, name: str) -> None:
         if above.line == number and above.width > 1:
             if is_header(above.cells) and _words(above) != _words(header):
                 raise _two_headers(name, header.line, number)
-        elif _holds_a_label(line) and not _is_its_own_label(number, above, header):
+            overflow = ",".join(above.cells[header.width - 1 :])
+            is_too_wide = above.width > header.width and len(split_lines(overflow)) == 1
+            if is_too_wide and _holds_a_label(overflow, sheet):
+                raise UserError(f"{name}, line {number}: two rows are on one line. Split them.")
+        elif _holds_a_label(line, sheet) and not _is_its_own_label(number, above, sheet):
             raise _stray(name, number, above.line, sheet)
 
 
-def _is_its_own_label(line: int, row: Row, header: Row) -> bool:
+def _is_its_own_label(line: int, row: Row, sheet: Sheet) -> bool:
     """A path may hold a line break. The row's one label then stands on a later line."""
-    before = split_lines(",".join(row.cells[: column_names(header.cells).index("label")]))
-    return row.line < line < row.line + len(before) and not any(map(_holds_a_label, before))
+    before = split_lines(",".join(row.cells[: _label_place(sheet)]))
+    return row.line < line < row.line + len(before) and not any(
+        _holds_a_label(x, sheet) for x in before
+    )
 
 
 def _words(row: Row) -> list[str]:
-    return [cell.lower() for cell in row.cells[: row.width]]
+    return [cell.lower().removeprefix("\ufeff") for cell in row.cells[: row.width]]
 
 
-def _holds_a_label(line: str) -> bool:
+def _label_place(sheet: Sheet) -> int:
+    return column_names(sheet.header.cells).index("label")
+
+
+def _holds_a_label(line: str, sheet: Sheet) -> bool:
     cells = [cell.strip().strip("\"'") for cell in re.split("[,;\t]", line)]
-    return any(read_label(cell) is not None for cell in cells) and any(map(language_of, cells))
+    if any(read_label(cell) is not None for cell in cells) and any(map(language_of, cells)):
+        return True
+    # A script has no suffix to know it by. Its path has no space, where a sentence would.
+    place = _label_place(sheet)
+    is_in_place = cells[place : place + 1] in (["defective"], ["clean"])
+    return is_in_place and len(cells) > 1 and not any(" " in cell for cell in cells[:place])
 
 
 def _two_headers(name: str, first: int, second: int) -> UserError:

@@ -26,17 +26,18 @@ def top_changes(before: Evidence, after: Evidence) -> list[RankChange]:
     rows = np.flatnonzero((np.minimum(old, new) <= TOP) & (old != new))
     changes = [
         RankChange(
-            after.files[after.file_of[row]].path,
+            after.files[after.file_of.item(row)].path,
             after.functions[row].name,
             after.functions[row].start_line,
             int(old[row]),
             int(new[row]),
         )
-        for row in rows
+        for row in rows.tolist()
     ]
     return sorted(changes, key=lambda change: change.after)
 
 
 def _places(evidence: Evidence) -> Indices:
     order = np.argsort(-assess(evidence).functions.log_odds, kind="stable")
-    return np.argsort(order) + 1
+    places: Indices = np.argsort(order) + 1
+    return places

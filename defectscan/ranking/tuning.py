@@ -69,7 +69,7 @@ def _fit_joining(
     for stage in now.stages:
         examples = [examples_of(stage, year.evidence, year.outcome) for year in years]
         if stage == now.stages[1]:
-            examples.append(_labelled_examples(now.function_signals, judged))
+            examples.append(_labelled_examples(_of_the_code(now), judged))
         if any(each.has_both for each in examples):
             start = shipped.stages[stage].weights
             joining[stage] = fit_from_shipped(start, examples, SHIPPED_WORTH)
@@ -110,6 +110,12 @@ def _trusting_the_method(joining: Joining, shipped: Weights, now: Evidence) -> J
             code = round(weights[_CODE] + float(taken_over / spread), 4)
             trusting[stage] = weights | dict.fromkeys(sizes, 0.0) | {_CODE: code}
     return trusting
+
+
+def _of_the_code(now: Evidence) -> Signals:
+    """People label what they remember being fixed, which the history would seem to foretell."""
+    by_code = now.without_history().function_signals
+    return {name: by_code.get(name, 0 * values) for name, values in now.function_signals.items()}
 
 
 def _labelled_examples(signals: Signals, judged: Mapping[int, bool]) -> Examples:

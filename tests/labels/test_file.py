@@ -42,6 +42,8 @@ def labels_in(path, content=None):
         "file_name,func,label:\nsrc/a.py,f,defective\nsrc/b.py,,clean\n",
         PLAIN.replace("src/b.py", "path,function,label\nsrc/b.py"),
         'path,function,label,note\nsrc/a.py,f,1,"see b.py,\nand c.py"\nsrc/b.py,,0,5" disk\n',
+        PLAIN.replace("src/b.py", "\ufeffpath,function,label\nsrc/b.py"),
+        PLAIN.replace("function", "Method"),
         "label,note,file,function\n1,seen twice,src/a.py,f\n0,,src/b.py\n",
         *(
             PLAIN.replace("defective", yes).replace("clean", no)
@@ -110,6 +112,8 @@ def test_a_row_with_no_label_yet_is_counted(path):
         (PLAIN + 'c.py,g,1,"odd\nd.py,h,0\n', "line 4: a cell does not end"),
         (PLAIN + '"c.py,g,clean\n"d.py,h,clean\n', "line 4: a quote .* on line 5"),
         (PLAIN + 'c.py,g,1,"odd\n"d.py",h,0\n', "line 4: a quote .* on line 5"),
+        (PLAIN + 'c.py,g,1,"odd\nbin/deploy,h,clean,y"\n', "line 4: a quote .* on line 5"),
+        (PLAIN + "c.py,g,clean,d.py,h,defective\n", "line 4: two rows are on one line"),
         ("a.py,f,clean\n", "has no header.*'path' and 'label'"),
         (PLAIN.replace("a.py", "é.py").encode("cp1252"), "line 2.*Save it as UTF-8"),
     ],

@@ -145,9 +145,16 @@ def test_older_rows_get_their_fingerprint_with_the_next_label(shop, clone):
     assert (rows[1][:15], rows[2]) == ("a.py,total,yes,", "cart.py,size,no,,,")
 
 
-@pytest.mark.parametrize("column", ["Method", "Funktion", ""])
-def test_functions_in_a_column_of_another_name_do_not_label_their_file(shop, column):
-    shop.write({LABELS: f"path,{column},label,note\ncart.py,size(),clean,\n"})
+@pytest.mark.parametrize(
+    "text",
+    [
+        "path,Routine,label\ncart.py,gone,clean",
+        "path,,label\ncart.py,size(self),clean",
+        "path,Function name,function,label\ncart.py,size,,clean",
+    ],
+)
+def test_functions_in_a_column_of_another_name_do_not_label_their_file(shop, text):
+    shop.write({LABELS: text})
     for command in (["label", "list"], ["label", "add", "a.py:rate", "clean"], ["train"]):
         outcome = shop.run(*command)
         assert outcome.code == 2
@@ -183,3 +190,5 @@ def test_a_name_that_held_a_string_still_matches_and_reaches_no_output(repo):
     repo.run("label", "add", "a.py:rate", "clean")
     assert "SECRET" not in (repo.path / LABELS).read_text()
     assert list(shown(repo).values()) == ["defective", "clean"]
+    repo.write({LABELS: f"path,function,label\na.py,{name},defective\n"})
+    assert "no function" in (out := repo.run("label", "list").out) and "SECRET" not in out
