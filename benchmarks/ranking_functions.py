@@ -31,7 +31,7 @@ def print_functions(trials: Sequence[HeldOut]) -> None:
     leads = [(OURS, other) for other in (LINES, "tokens", HOTSPOT, _SPREAD, _WHOLE_FILES)]
     columns = {"AUC": ".3f", "A tenth of the functions' lines": ".1%", "Of all lines": ".1%"}
     print_rankers(figures, groups, columns, [*leads, (CODE_ONLY, LINES), (CODE_ONLY, "tokens")])
-    for column, layout in enumerate((".3f", ".1%")):
+    for column, layout in enumerate(columns.values()):
         own = {name: figures[name][:, column] for name in (OURS, LINES, HOTSPOT)}
         print_by_repository(own, groups, layout)
     _print_calibration([trial.comparison for trial in trials])

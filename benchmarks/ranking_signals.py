@@ -2,7 +2,7 @@
 
 python -m benchmarks.ranking_signals FOLDER
 
-Each repository is left out of its own fit. The order is that of the weighted sum of the signals.
+Each third of the repositories is left out of its own fit, and ordered by the weighted sum.
 """
 
 import sys
@@ -20,17 +20,18 @@ from defectscan.ranking.fit import Examples, Year, examples_of, fit_order, odds_
 from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.weights import weighted_sum
 
+_FOLDS = 3
+
 
 def held_out_aucs(
     stage: StageName, names: Sequence[str], sets: Sequence[tuple[str, Examples]]
 ) -> Floats:
-    fits = {
-        left_out: fit_order(
-            names, [each for group, each in sets if group != left_out], odds_for(stage)
-        )
-        for left_out in {group for group, _ in sets}
-    }
-    return np.array([auc(e.fixed, weighted_sum(fits[group], e.signals)) for group, e in sets])
+    folds = {group: n % _FOLDS for n, group in enumerate(sorted({group for group, _ in sets}))}
+    fits = [
+        fit_order(names, [each for group, each in sets if folds[group] != fold], odds_for(stage))
+        for fold in range(_FOLDS)
+    ]
+    return np.array([auc(e.fixed, weighted_sum(fits[folds[g]], e.signals)) for g, e in sets])
 
 
 def print_stage(stage: StageName, years: Sequence[Year]) -> None:

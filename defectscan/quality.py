@@ -114,7 +114,8 @@ def read_within(scores: ArrayLike, costs: Floats, effort: float) -> Floats:
     level = _levels(scores)
     each = np.bincount(level, costs)
     before = each.sum() - np.cumsum(each)
-    return np.clip((effort * each.sum() - before) / each, 0, 1)[level]
+    chances: Floats = np.clip((effort * each.sum() - before) / each, 0, 1)[level]
+    return chances
 
 
 def found_curve(scores: ArrayLike, gains: Floats, costs: Floats) -> tuple[Floats, Floats]:
@@ -182,11 +183,12 @@ def _pulls(defective: NDArray[np.bool_], scores: Floats) -> Floats:
     beaten = np.cumsum(negatives) - negatives / 2
     beaten_by = 1 - np.cumsum(positives) + positives / 2
     area = positives @ beaten
-    return np.where(
+    pulls: Floats = np.where(
         defective,
         (beaten[level] - area) / defective.sum(),
         (beaten_by[level] - area) / (~defective).sum(),
     )
+    return pulls
 
 
 def middle(draws: Floats) -> Interval:

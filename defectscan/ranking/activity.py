@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from defectscan.features import Floats
 from defectscan.history.dates import YEAR
-from defectscan.history.records import History
+from defectscan.history.records import History, Integers
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -81,7 +81,7 @@ def activities(history: History) -> tuple[Activity, Activity]:
     # The commits of one fix share a number, and each other commit has its own.
     units = np.where(are_fixes, len(edits) + history.fix_numbers, np.arange(len(edits)))
 
-    def of(owner: Indices, size: int) -> Activity:
+    def of(owner: Integers, size: int) -> Activity:
         known = owner >= 0
         keys = touches.edit[known].astype(np.intp) * size + owner[known]
         pairs = np.unique(keys)

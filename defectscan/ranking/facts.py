@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Facts:
         self.first_rows = [0, *accumulate(sizes)]
         self.member_rows = self.first_rows[members]
         self.file_of = np.repeat(np.arange(len(files)), sizes)
-        counts = np.array([function.counts for function in self.functions], dtype=np.float64)
+        counts = np.fromiter(chain.from_iterable(each.counts for each in self.functions), float)
         self._counts = counts.reshape(-1, len(Counts._fields))
         self.code = score_code(self._counts, self.file_of, len(files), self.member_rows, model)
         self._remembered: dict[Callable[[Facts], Floats], Floats] = {}

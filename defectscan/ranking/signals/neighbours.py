@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
@@ -19,9 +20,12 @@ _DOUBT = 5
 
 def neighbourhood(paths: Sequence[str], values: Floats, members: int) -> Floats:
     """For each file, how far above the mean the other files lie that share a word of its path."""
-    words = [dict.fromkeys(word.lower() for word in _WORD.findall(path)) for path in paths]
+    # Many files share a folder, so its words are found once.
+    parts = [path.rpartition("/") for path in paths]
+    folders = {folder: _words(folder) for folder in {folder for folder, _, _ in parts}}
+    words = [dict.fromkeys(folders[folder] + _words(name)) for folder, _, name in parts]
     excess: list[float] = (values[:members] - values[:members].mean()).tolist()
-    sizes = Counter(word for own in words[:members] for word in own)
+    sizes = Counter(chain.from_iterable(words[:members]))
     totals: defaultdict[str, float] = defaultdict(float)
     for own, value in zip(words, excess, strict=False):
         for word in own:
@@ -34,6 +38,10 @@ def neighbourhood(paths: Sequence[str], values: Floats, members: int) -> Floats:
         means = [(totals[word] - value) / (sizes[word] - itself + _DOUBT) for word in telling]
         result[index] = fmean(means) if means else 0
     return result
+
+
+def _words(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
 
 
 def _values(facts: Facts) -> Floats:

@@ -9,7 +9,8 @@ from defectscan.wording import counted
 
 def _youth(facts: Facts, births: Floats) -> Floats:
     """1 for new code, halved every year, and 0 where it is older than the history that is known."""
-    return 0.5 ** ((facts.past.now - births).clip(0) / YEAR)
+    youth: Floats = 0.5 ** ((facts.past.now - births).clip(0) / YEAR)
+    return youth
 
 
 def _words(facts: Facts, born: float) -> Words | None:
