@@ -12,6 +12,8 @@ from defectscan.features import Floats
 
 _RESAMPLES = 1000
 _BINS = 10
+# Resampling fewer says nothing of chance: one trial would give an interval of no width.
+_FEWEST_TRIALS = 5
 # Standard deviations to each end of a 95% interval.
 _REACH = 1.96
 
@@ -48,7 +50,7 @@ def auc(truth: ArrayLike, scores: ArrayLike) -> float:
 def auc_intervals(
     truth: ArrayLike, scores: Mapping[str, Floats], seed: int = 0, resamples: int = _RESAMPLES
 ) -> AucIntervals:
-    """Intervals for each ranker's AUC and for each difference. With one class they are nan.
+    """Intervals for each ranker's AUC and for each difference. They need two rows a class.
 
     All rankers share each resample, which makes a difference far tighter than the two intervals
     suggest. The classes are resampled apart, so that no resample lacks one.
@@ -56,7 +58,7 @@ def auc_intervals(
     defective = np.asarray(truth, dtype=bool)
     classes = np.flatnonzero(defective), np.flatnonzero(~defective)
     draws = {name: np.full(resamples, nan) for name in scores}
-    if all(len(rows) for rows in classes):
+    if all(len(rows) > 1 for rows in classes):
         levels = {name: _levels(values) for name, values in scores.items()}
         random = np.random.default_rng(seed)
         for draw in range(resamples):
@@ -75,13 +77,13 @@ def grouped_auc_intervals(
     """As `auc_intervals`, where the rows of one group are not independent of each other.
 
     Each row pulls the AUC up or down by a known amount. The variance is that of the groups' summed
-    pulls (DeLong's method, for clustered rows). One class, or one group, gives nan.
+    pulls (DeLong's method, for clustered rows). It needs two groups, and two rows a class.
     """
     defective, group = np.asarray(truth, dtype=bool), _levels(groups)
     count = int(group.max(initial=0)) + 1
     aucs = {name: auc(defective, values) for name, values in scores.items()}
     pulls = {name: np.full(count, nan) for name in scores}
-    if count > 1 and defective.any() and not defective.all():
+    if count > 1 and 1 < defective.sum() < len(defective) - 1:
         pulls = {name: np.bincount(group, _pulls(defective, x)) for name, x in scores.items()}
 
     def interval(value: float, pull: Floats, lowest: float) -> Interval:
@@ -98,8 +100,8 @@ def grouped_auc_intervals(
 
 
 def mean_interval(values: Floats, seed: int = 0) -> Interval:
-    """The 95% interval of the mean, by resampling. With no value it is nan."""
-    if not len(values):
+    """The 95% interval of the mean, by resampling. With too few values it is nan."""
+    if len(values) < _FEWEST_TRIALS:
         return Interval(nan, nan)
     levels, sizes = np.unique(values, return_counts=True)
     draws = np.random.default_rng(seed).multinomial(len(values), sizes / len(values), _RESAMPLES)
@@ -131,7 +133,7 @@ def share_found(scores: ArrayLike, gains: Floats, costs: Floats, effort: float) 
 def share_found_interval(
     scores: ArrayLike, gains: Floats, costs: Floats, effort: float, seed: int = 0
 ) -> Interval:
-    if not gains.any():
+    if np.count_nonzero(gains) < _FEWEST_TRIALS:
         return Interval(nan, nan)
     level, random, draws = _levels(scores), np.random.default_rng(seed), []
     for _ in range(_RESAMPLES):

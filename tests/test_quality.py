@@ -12,6 +12,7 @@ from defectscan.quality import (
     mean_interval,
     read_within,
     share_found,
+    share_found_interval,
 )
 
 
@@ -88,3 +89,11 @@ def test_the_interval_of_a_share_is_the_binomial_one():
 def test_rows_that_tie_where_the_effort_ends_share_what_is_left():
     read = read_within([9, 5, 5, 1], np.array([10.0, 20, 20, 50]), 0.2)
     assert read.tolist() == [1, 0.25, 0.25, 0]
+
+
+def test_one_trial_has_no_interval():
+    one, scores = np.array([1.0, 0, 0, 0]), np.arange(4.0)
+    assert math.isnan(mean_interval(np.ones(1)).low)
+    assert math.isnan(share_found_interval(scores, one, np.ones(4), 0.2).low)
+    assert math.isnan(auc_intervals(one, {"a": scores}).rankers["a"].low)
+    assert math.isnan(grouped_auc_intervals(one, {"a": scores}, np.arange(4)).rankers["a"].low)

@@ -21,6 +21,8 @@ FEWEST_FIXED = 5
 _FUNCTION_ODDS = 1 / 25
 _RIDGE = 2e-4
 _DIGITS = 4
+# A signal that hardly varies in one project did vary in those that the shipped weights came from.
+_LEAST_VARIANCE = 0.1
 # Rows with no fix are many and alike. Of each snapshot's, this many are enough.
 _MOST_UNFIXED = 2000
 
@@ -95,7 +97,7 @@ def fit_from_shipped(
     sizes = [float(min(each.fixed.sum(), (~each.fixed).sum())) for each in usable]
     rows, fixed, shares = _stacked(names, usable, sizes)
     # A quarter of a signal's variance is what a row tells of its weight, at even odds.
-    telling = np.average(rows**2, axis=0, weights=shares) / 4
+    telling = np.maximum(np.average(rows**2, axis=0, weights=shares), _LEAST_VARIANCE) / 4
     ridge = _RIDGE + telling * worth / sum(sizes)
     prior = list(shipped.values())
     fit = fit_logistic(rows, fixed, shares, ridge=ridge, prior=prior, lowest=0, intercept=False)

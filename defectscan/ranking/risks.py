@@ -15,6 +15,10 @@ from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.signals.signal import Words
 from defectscan.ranking.weights import Stage, Weights, bundled_weights, weighted_sum
 
+# A budget's choice counts this many lines for finding a function at all. Without that it fills up
+# with the smallest ones, and finds no more fixes.
+_LINES_TO_OPEN = 2
+
 
 class Forecast:
     """The risks of all files by their index, or of all functions by their row, and their causes."""
@@ -71,7 +75,7 @@ def assess(evidence: Evidence, weights: Weights | None = None) -> Risks:
     capped = _below_their_files(log_odds, evidence.file_of, files.log_odds)
     functions = Forecast(evidence, name, capped, slopes, np.arange(members))
     # The odds go on growing with the number of fixes, where a chance levels off.
-    return Risks(files, functions, np.exp(log_odds) / evidence.function_lines)
+    return Risks(files, functions, np.exp(log_odds) / (evidence.function_lines + _LINES_TO_OPEN))
 
 
 def expected_fixes(log_odds: Floats) -> Floats:

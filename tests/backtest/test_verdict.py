@@ -35,7 +35,8 @@ def test_a_loss_in_a_tenth_of_the_lines_is_told_beside_a_win():
     [
         (20, 60, "far too low: they expected a fix in 20 files, and 60 got one."),
         (60, 20, "far too high: they expected a fix in 60 files, and 20 got one."),
-        (60, 3, "far too high"),
+        (60, 3, "The risks of files were far too high"),
+        (19, 57, "functions were far too low: they expected a fix in 19 functions, and 57 got"),
     ],
 )
 def test_the_verdict_says_when_expected_and_real_are_far_apart(expected, fixed, words):

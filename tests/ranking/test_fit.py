@@ -84,3 +84,9 @@ def test_a_snapshot_is_the_same_whether_or_not_the_repository_holds_its_future(r
     scanned = sorted(then.run("scan", "--format", "json").json["files"], key=lambda f: f["path"])
     assert risks.files.risks == pytest.approx([file["risk"] for file in scanned])
     assert risks.functions.risks == pytest.approx([f["functions"][0]["risk"] for f in scanned])
+
+
+def test_a_signal_that_hardly_varies_here_keeps_its_shipped_weight():
+    examples = planted({"a": 1, "youth": 1}, rows=200)
+    examples.signals["youth"] /= 50
+    assert fit_from_shipped({"a": 1.0, "youth": 0.3}, [examples])["youth"] < 0.4

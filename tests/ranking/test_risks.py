@@ -86,7 +86,15 @@ def test_every_file_has_a_reason_and_the_top_one_names_its_function(folder):
 
 
 @pytest.mark.parametrize(
-    ("path", "is_lower"), [("examples/a.py", True), ("src/main/python/com/example/a.py", False)]
+    ("path", "is_lower"),
+    [
+        ("examples/a.py", True),
+        ("code-samples/a.py", True),
+        ("src/main/python/com/example/a.py", False),
+        ("src/com/example/a.py", False),
+        ("src/workbench/a.py", False),
+        ("src/resample/a.py", False),
+    ],
 )
 def test_examples_rank_lower_and_a_package_called_example_does_not(folder, path, is_lower):
     folder.write(twins(path, "src/b.py"))

@@ -9,11 +9,11 @@ from defectscan.ranking.facts import Facts
 from defectscan.ranking.signals.signal import Signal, Words
 
 _SIDE_FOLDER = re.compile(
-    r"(?i)(^|/)([\w-]{0,40}(examples?|samples?|demos?|playground|bench(marks?|es)?)|docs?)/"
-    r"|^(scripts?|tools?)/"
+    r"(?i)(^|/)([\w-]{0,40}[_.-])?(examples?|samples?|demos?|playground|bench(marks?|es)?)/"
+    r"|(^|/)(microbench|docs?)/|^(scripts?|tools?)/"
 )
-# Below this, folders are a package's name, such as `com.example`.
-_PACKAGES = re.compile(r"(?<=src/main/).*", re.DOTALL)
+# Folders that are a package's name, such as `com.example`.
+_PACKAGES = re.compile(r"(?<=src/main/).*|\b(com|org|net|io)/example/", re.DOTALL)
 
 
 def _is_core(path: str) -> bool:

@@ -77,6 +77,7 @@ class JudgedFunctionsData(Struct, frozen=True):
     functions: int
     fixed_functions: int
     expected_functions: float
+    level: Level
     # Those that changed a judged function. The shares in a tenth of the lines are of these.
     fixes: int
     results: list[FunctionRankerData]
@@ -151,6 +152,7 @@ def _functions(figures: FunctionFigures) -> JudgedFunctionsData:
         functions=figures.tally.judged,
         fixed_functions=figures.tally.fixed,
         expected_functions=figures.tally.expected,
+        level=level_of(figures.tally),
         fixes=figures.fixes,
         results=[
             FunctionRankerData(name, *_known(each), *_known(figures.tenth_of_lines[name]))

@@ -44,10 +44,16 @@ def verdict_sentences(result: Backtest) -> Iterator[tuple[str, Verdict]]:
     else:
         yield f"On files, defectscan {_against(files.leads)}.", verdict
     yield from _of_functions(result.functions)
-    if (level := level_of(files.tally)) != "near":
+    yield from _if_far_off(files.tally, "file")
+    if function_verdict(result.functions) != "too-small":
+        yield from _if_far_off(result.functions.tally, "function")
+
+
+def _if_far_off(tally: Tally, noun: str) -> Iterator[tuple[str, Verdict]]:
+    if (level := level_of(tally)) != "near":
         yield (
-            f"The risks were far too {'high' if level == 'too-high' else 'low'}: they expected a "
-            f"fix in {counted(round(files.tally.expected), 'file')}, and {files.tally.fixed:,} "
+            f"The risks of {noun}s were far too {'high' if level == 'too-high' else 'low'}: they "
+            f"expected a fix in {counted(round(tally.expected), noun)}, and {tally.fixed:,} "
             "got one.",
             "worse",
         )
