@@ -45,6 +45,9 @@ def make_edits(
         if commit.id not in paths:
             continue
         decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
+        if decision.is_fix and diff and diff.changes_no_code():
+            why = "it only moves code, or changes comments or layout"
+            decision = decision._replace(is_fix=False, why=why)
         edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0, finder)
         names, index = [commit.id, *_PICKED.findall(commit.body)], len(edits)
         patch = _patch_name(commit, diff)

@@ -24,6 +24,10 @@ class PackedDiff(NamedTuple):
     checksum: int
     files: msgspec.Raw
 
+    def changes_no_code(self) -> bool:
+        """`lines` is 0 also where a file could not be compared, which proves nothing."""
+        return not self.lines and None not in _FILES.decode(self.files)
+
 
 class Step(NamedTuple):
     """The followed files that differ between a commit and one of its parents."""

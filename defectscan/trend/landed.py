@@ -38,7 +38,7 @@ def count_fixes(
     diffs = {commit.id: own[0].diff for commit, own in steps if own[0].diff}
     edits, indices, notes = make_edits(commits, paths, diffs, finder)
     landed: dict[str, int] = {}
-    for id_ in (id_ for id_, diff in diffs.items() if diff.lines):
+    for id_ in (id_ for id_ in diffs if edits[indices[id_]].is_fix):
         lead, index = edits[indices[id_]].lead.id, reached_at[id_]
         landed[lead] = min(index, landed.get(lead, index))
     unread = sum(len(commit.parents) < 2 for commit in commits) - len(paths)

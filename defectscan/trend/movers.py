@@ -49,7 +49,7 @@ def find_movers(
     first: Functions, last: Functions, limits: GateLimits
 ) -> tuple[list[Mover], list[Mover]]:
     """Those that got most worse, and those that got most better."""
-    pairs = _Pairs(first.placed, last.placed)
+    pairs = _Pairs(first, last)
     pairs.match_unchanged(lambda each: (each.path, each.function.name, each.function.digest))
     pairs.match_unchanged(lambda each: (each.function.name, each.function.digest))
     pairs.match_unchanged(lambda each: each.function.digest)
@@ -62,8 +62,11 @@ def find_movers(
 
     # A function that shrank to a stub may have handed its body to another, so that is sought first.
     pairs.match_named(name, _is_near_in_size)
-    pairs.match_alike(first, last, limits)
+    pairs.match_alike(limits)
     pairs.match_named(name, lambda old, new: True)
+    # A common name, such as `run`, follows a function to another file if its code is alike too.
+    for key in (_name_and_file_name, lambda each: each.function.name):
+        pairs.match_named(key, lambda old, new: pairs.likeness(old, new) >= _ALIKE)
     movers = [
         *pairs.found,
         *(Mover(old, None) for old in pairs.olds if is_tangled(old.function, limits)),
@@ -77,8 +80,9 @@ def find_movers(
 class _Pairs:
     """Each function is used once, so a copy beside its original is new."""
 
-    def __init__(self, olds: Iterable[Placed], news: Iterable[Placed]) -> None:
-        self.olds, self.news = dict.fromkeys(olds), dict.fromkeys(news)
+    def __init__(self, first: Functions, last: Functions) -> None:
+        self._first, self._last, self._runs = first, last, cache(runs_of)
+        self.olds, self.news = dict.fromkeys(first.placed), dict.fromkeys(last.placed)
         self.found: list[Mover] = []
 
     def match_unchanged(self, key: Callable[[Placed], Hashable]) -> None:
@@ -93,26 +97,24 @@ class _Pairs:
             if len(olds) == len(news) == 1 and accepts(olds[0], news[0]):
                 self._pair(olds[0], news[0])
 
-    def match_alike(self, first: Functions, last: Functions, limits: GateLimits) -> None:
+    def match_alike(self, limits: GateLimits) -> None:
         """Seek, by its code, each tangled function that would otherwise be called new or gone."""
         couples = chain(
             product(_sought(self.olds, limits), self.news),
             product(self.olds, _sought(self.news, limits)),
         )
-        runs = cache(runs_of)
-
-        def likeness(old: Placed, new: Placed) -> float:
-            before, after = first.tokens(old), last.tokens(new)
-            words = common_words(before, after)
-            if words < _ALIKE / 2:
-                return 0
-            kept = max(share(runs(before), runs(after)), share(runs(after), runs(before)))
-            return (words + kept) / 2
-
-        scored = [(likeness(*couple), couple) for couple in couples if _is_near_in_size(*couple)]
+        scored = [(self.likeness(*each), each) for each in couples if _is_near_in_size(*each)]
         for score, (old, new) in sorted(scored, key=lambda pair: -pair[0]):
             if score >= _ALIKE and old in self.olds and new in self.news:
                 self._pair(old, new)
+
+    def likeness(self, old: Placed, new: Placed) -> float:
+        before, after = self._first.tokens(old), self._last.tokens(new)
+        words = common_words(before, after)
+        if words < _ALIKE / 2:
+            return 0
+        old_runs, new_runs = self._runs(before), self._runs(after)
+        return (words + max(share(old_runs, new_runs), share(new_runs, old_runs))) / 2
 
     def _pair(self, old: Placed, new: Placed) -> None:
         del self.olds[old], self.news[new]
@@ -124,6 +126,10 @@ class _Pairs:
             for each in functions:
                 groups[key(each)][side].append(each)
         return groups.values()
+
+
+def _name_and_file_name(placed: Placed) -> Hashable:
+    return placed.function.name, placed.path.rpartition("/")[2]
 
 
 def _sought(functions: Iterable[Placed], limits: GateLimits) -> list[Placed]:

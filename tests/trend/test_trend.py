@@ -166,3 +166,36 @@ def test_a_partial_clone_is_refused_rather_than_shown_as_growth(shop, clone):
 def test_a_file_that_cannot_be_measured_at_one_point_is_named(shop):
     release(shop, "v1.1", "Add data", {"tax.py": "#" * (MAX_BYTES + 1)})
     assert "tax.py in v1.1" in shop.run("trend").err
+
+
+def test_a_fix_that_changes_no_code_counts_in_no_command(shop):
+    edit(shop, "Fix the total", "cart.py")
+    shop.commit("Fix the tax", {"tax.py": "# By the day.\n" + rules("tax", 9)})
+    shop.commit("Split, and fix the rules", {"tax.py": None, "rules/tax.py": rules("tax", 9)})
+    assert column(trend(shop), "fixes") == [None, 1]
+    assert shop.run("scan", "--format", "json").json["history"]["fixes"] == 1
+    listed = shop.run("fixes", "list", "--all", "--format", "json").json["commits"]
+    assert [each["fix"] for each in listed] == [False, False, True, False]
+    assert "only moves code" in listed[0]["why"]
+
+
+def test_a_fix_whose_lines_cannot_be_read_still_counts(shop):
+    shop.commit("Add data", {"tax.py": "#" * (3 << 20)})
+    shop.commit("Fix the tax", {"tax.py": rules("tax", 10)})
+    assert column(trend(shop), "fixes") == [None, 1]
+    assert shop.run("scan", "--format", "json").json["history"]["fixes"] == 1
+
+
+@pytest.mark.parametrize(("words", "worse"), [("pay", [("run", 4, 6)]), ("mail", [])])
+def test_a_common_name_follows_a_function_that_moved_if_its_code_is_alike(repo, words, worse):
+    def run(own, branches):
+        return rules(own, branches).replace(f"def {own}", "def run").replace(".pay", f".{own}")
+
+    release(repo, "v1.0", "Start", {"b.py": run("pay", 4), "c.py": run("ship", 2)})
+    release(repo, "v1.1", "Move", {"b.py": None, "jobs/daily.py": run(words, 6)})
+    assert movers(trend(repo), "worse") == worse
+
+
+def test_adding_plain_code_does_not_make_the_rest_less_tangled(shop):
+    release(shop, "v1.1", "Add mail", {"mail.py": rules("mail", 9)})
+    assert trend(shop)["summary"].endswith("but only because other code was added.")

@@ -18,7 +18,7 @@ from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 4
+_VERSION = 5
 # Of fewer commits than this, most may well be fixes.
 _FEWEST_FOR_A_WARNING = 10
 
@@ -57,14 +57,15 @@ class FixFinder:
             lambda path: bool(self._language_of(path)) and not kind_by_name(path)
         )
         self._ignored = ignored_commits(project.tree)
-        settings = ascii((_VERSION, self._pattern, sorted(self._ignored))).encode()
+        self._homes = sorted(mentions.home_names(project.repository)) if tickets else []
+        settings = ascii((_VERSION, self._pattern, sorted(self._ignored), self._homes)).encode()
         # All that its decisions depend on beside the commits, for the key of a cache.
         self.stamp = hashlib.sha256(settings + tickets).hexdigest()
 
     @cached_property
     def _rule(self) -> FixRule:
         """Made late, since a scan that the cache answers need not parse the tickets."""
-        return FixRule(self._pattern, parse_tickets(self._tickets))
+        return FixRule(self._pattern, parse_tickets(self._tickets), self._homes)
 
     def decide(self, commits: Sequence[Commit], paths: Paths) -> Decisions:
         """`commits` come oldest first, with merges. Each id in `paths` gets a decision."""

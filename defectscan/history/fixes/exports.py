@@ -29,6 +29,7 @@ _TYPE_COLUMNS = ("issue type", "issuetype", "work type", "work item type", "type
 _LABEL_COLUMNS = ("labels", "label", "tags")
 _LIST_HEADINGS = (*_TICKET_COLUMNS, "tickets", "issues", "keys", "bugs", "bug")
 _HOME = re.compile(r"(.+?)(?:/-)?/(?:issues|work_items)/\d+")
+_BULLETS = " \t-*•"
 _SEPARATORS = re.compile(r"""[\s,;"']+""")
 
 
@@ -70,6 +71,8 @@ def read_export(path: Path) -> Export:
         if is_tickets_header(sheet.header.cells):
             return Export(name, [], answers=parse_tickets(text.encode(), name))
         export = Export(name, list(_from_sheet(sheet, name)))
+        if not text.endswith(("\n", "\r")):
+            _refuse_cut_row(sheet, export)
     else:
         export = Export(name, list(_from_list(text, name)), is_list=True)
     if not export.entries:
@@ -186,16 +189,32 @@ def _from_sheet(sheet: Sheet, name: str) -> Iterator[ExportedTicket]:
         )
 
 
+def _refuse_cut_row(sheet: Sheet, export: Export) -> None:
+    """A last row with no line end is whole, unless it lacks cells or ends in half a type."""
+    if not export.entries:
+        return
+    last, types = sheet.rows[-1], [kind for entry in export.entries for kind in entry.types]
+    end = last.cells[-1]
+    is_half = types.count(end) == 1 and any(re.match(rf"{re.escape(end)}\w", t) for t in set(types))
+    if is_half or len(last.cells) < sheet.header.width:
+        raise UserError(
+            f"{export.name}, line {last.line}: the file seems cut off in this row. Export it "
+            "again. If the row is whole, end it with a line break."
+        )
+
+
 def _from_list(text: str, name: str) -> Iterator[ExportedTicket]:
     for number, line in enumerate(text.splitlines(), 1):
-        words = [word for word in _SEPARATORS.split(line) if word]
+        words = [word for word in _SEPARATORS.split(line.lstrip(_BULLETS)) if word]
         if _heading(" ".join(words)) in _LIST_HEADINGS or re.match(r"\s*#(?!\d)|sep=", line):
             continue
         for word in words:
             if (ticket := ticket_name(word)) is None:
                 raise UserError(
                     f"{name}, line {number}: '{word[:60]}' is not a ticket such as SHOP-7 or #7, "
-                    f"and no row names a column 'Issue key' or 'Issue ID'. {_FORMATS}"
+                    f"and no row names a column 'Issue key' or 'Issue ID'. {_FORMATS} If its "
+                    "headings are in another language, rename those of the key and the type to "
+                    "'Issue key' and 'Issue Type'."
                 )
             yield ExportedTicket(ticket)
 

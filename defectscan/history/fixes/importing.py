@@ -1,7 +1,7 @@
 """`fixes import`: storing a tracker's answer, and saying what it changes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ from defectscan.history.dates import YEAR
 from defectscan.history.fixes.decide import FixFinder, Paths
 from defectscan.history.fixes.exports import GH_COMMAND, Export, read_export
 from defectscan.history.fixes.kinds import SortedExport, sort_exports
+from defectscan.history.fixes.mentions import home_names
 from defectscan.history.fixes.merges import find_pull_requests
 from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.fixes.rule import (
@@ -56,11 +57,11 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
     if head is None:
         raise UserError(f"{project.root} has no commit yet, so there is none to tie a ticket to.")
     timeline = read_timeline(repository, head)[0]
-    named = _named_tickets(timeline)
+    named = _named_tickets(timeline, home_names(repository))
     is_shallow = bool(repository.shallow_commits())
     with editing_stored(project, TICKETS_FILE) as file:
         before = parse_tickets(file.data)
-        found = sort_exports(exports, bug_names, any(before.is_bug.values()))
+        found = sort_exports(exports, bug_names, before)
         incoming = reduce(Tickets.updated, (each.tickets for each in found))
         notes = [*_untied(found, named, timeline, is_shallow), *_cut_short(exports)]
         after = before.updated(incoming)
@@ -82,10 +83,11 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
     )
 
 
-def _named_tickets(timeline: Sequence[Commit]) -> dict[str, list[str]]:
-    named = {c.id: list(chain(*tickets_of_commit(c))) for c in timeline if len(c.parents) < 2}
+def _named_tickets(timeline: Sequence[Commit], homes: Collection[str]) -> dict[str, list[str]]:
+    plain = (commit for commit in timeline if len(commit.parents) < 2)
+    named = {commit.id: list(chain(*tickets_of_commit(commit, homes))) for commit in plain}
     for pull in find_pull_requests(timeline):
-        tickets = list(chain(*tickets_of_pull_request(pull)))
+        tickets = list(chain(*tickets_of_pull_request(pull, homes)))
         for commit in pull.commits:
             named[commit.id] += tickets
     return named

@@ -1,13 +1,21 @@
-"""The tickets that a message or a branch's name mentions, each as `SHOP-7` or `#7`."""
+"""The tickets that a message or a branch's name mentions, each as `SHOP-7` or `#7`.
+
+`homes` are the names of this repository, which tell its own issues from another project's.
+"""
 
 import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from defectscan.git.repository import Repository
 
 _LONGEST_TEXT = 5000
 _TICKET = re.compile(
     r"""(?<![\w/&-]) (?:AB\#|\#|GH-|(?:issue|bug|ticket)\ \#?) (?P<number>\d{1,9}) (?!\w)
+    | (?<![\w/.-]) (?:[\w.-]{1,100}/){1,5} (?P<home>[\w.-]{1,100}) \# (?P<there>\d{1,9}) (?!\w)
+    | https?://[^/\s]{1,100} (?:/\S{1,200}?/(?P<site>\w[\w.-]{0,100}) | /[\w.-]{1,100})? (?:/-)?
+        /(?:issues|work_items)/ (?P<linked>\d{1,9})\b
     | (?<![a-z0-9]) (?P<project>[a-z][a-z0-9_]{1,30}) - (?P<key>\d{1,9}) (?![a-z0-9]|\.\d)
-    | \b (?:close[sd]?|fix(?:e[sd])?|resolve[sd]?) :?
-        \ https?://\S{1,200}/issues/ (?P<linked>\d{1,9})\b
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -16,37 +24,56 @@ _NUMBERED_BRANCH = re.compile(
     r"(?i)(?:^|/)(?:(?:issues?|bug|fix|gh)[-_]?)?(\d{1,9})(?:[-_][a-z]|$)"
 )
 # Where a bug came from, or what it is like, is not what the commit did.
-_IN_PASSING = re.compile(
+_PASSING_IN_A_BODY = re.compile(
     r"(?i)\b(?:introduced|caused|broken?|regress\w+|added|since|see|also|related|similar|unlike"
     r"|after|before|until|depends|blocked|follow.?up)\b[^.\n]{0,25}(?:https?://\S*)?$"
 )
+# A subject often ends in its own ticket, as in "Fix broken login #7", so there the words must
+# lead right up to the ticket.
+_PASSING_IN_A_SUBJECT = re.compile(
+    r"""(?ix) \b (?:
+        (?:introduced|caused|broken?|regress\w+|added|related|similar|depends|blocked)
+            \ (?:in|by|from|with|of|to|on)
+        | follow.?up (?:\ (?:to|of|for|on))? | see(?:\ also)? | since | unlike | after | before
+        | until
+    ) :?\ (?:pr\ )? $"""
+)
 _CLOSING = re.compile(r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? $")
+_BETWEEN_LISTED = re.compile(r"(?i),? *(?:and |& )?")
 _DIGIT = re.compile(r"\d")
+_REMOTE_NAME = re.compile(r"([^/\\:\t]+?)(?:/?\.git)?/? \(fetch\)")
 
 
-def in_subject(subject: str) -> list[str]:
-    return [_name(found) for found in _TICKET.finditer(subject[:_LONGEST_TEXT])]
+class _Mention(NamedTuple):
+    ticket: str
+    start: int
+    is_closed: bool
+
+
+def home_names(repository: Repository | None) -> frozenset[str]:
+    """The last part of each remote's address. A fork has another owner, but the same name."""
+    listed = repository.line("remote", "--verbose") if repository else ""
+    return frozenset(_REMOTE_NAME.findall(listed.lower()))
+
+
+def in_subject(subject: str, homes: Collection[str] = ()) -> list[str]:
+    return [each.ticket for each in _mentions(subject, _PASSING_IN_A_SUBJECT, homes)]
 
 
 def own_ticket(subject: str) -> str | None:
     """The ticket that a subject is about. Inside a sentence, `utf-8` only looks like a key."""
-    for found in _TICKET.finditer(subject[:_LONGEST_TEXT]):
-        opens = not subject[: found.start()].strip("[( ")
-        if not found["project"] or opens or _CLOSING.search(subject[: found.start()]):
-            return _name(found)
+    for ticket, start, is_closed in _mentions(subject, _PASSING_IN_A_SUBJECT, ()):
+        if ticket[0] == "#" or is_closed or not subject[:start].strip("[( "):
+            return ticket
     return None
 
 
-def in_body(body: str) -> list[str]:
+def in_body(body: str, homes: Collection[str]) -> list[str]:
     """Those that it closes. Where it closes none, those that it names other than in passing."""
-    closed, named = [], []
-    for line in filter(_DIGIT.search, body[:_LONGEST_TEXT].splitlines()):
-        for found in _TICKET.finditer(line):
-            before = line[max(found.start() - 100, 0) : found.start()]
-            if found["linked"] or _CLOSING.search(before):
-                closed.append(_name(found))
-            elif not _IN_PASSING.search(before):
-                named.append(_name(found))
+    lines = filter(_DIGIT.search, body[:_LONGEST_TEXT].splitlines())
+    found = [each for line in lines for each in _mentions(line, _PASSING_IN_A_BODY, homes)]
+    closed = [each.ticket for each in found if each.is_closed]
+    named = [each.ticket for each in found if not each.is_closed]
     return closed + [name for name in named if not closed or name[0] != "#"]
 
 
@@ -55,7 +82,27 @@ def in_branch(branch: str) -> list[str]:
     return in_subject(branch.replace("_", "/")) + ([f"#{int(numbered[1])}"] if numbered else [])
 
 
+def _mentions(line: str, in_passing: re.Pattern[str], homes: Collection[str]) -> Iterator[_Mention]:
+    end, is_closed, is_passing = 0, False, False
+    for found in _TICKET.finditer(line[:_LONGEST_TEXT]):
+        # What is said of the first in a list, as in "Closes #4, #6", is said of all.
+        if not (end and _BETWEEN_LISTED.fullmatch(line, end, found.start())):
+            before = line[max(found.start() - 100, 0) : found.start()]
+            is_closed = bool(_CLOSING.search(before))
+            is_passing = not is_closed and bool(in_passing.search(before))
+        end = found.end()
+        if not is_passing and (is_closed or not found["linked"]) and _is_ours(found, homes):
+            yield _Mention(_name(found), found.start(), is_closed)
+
+
+def _is_ours(found: re.Match[str], homes: Collection[str]) -> bool:
+    """With no remote to go by, a link is mostly to our own issue, and `a/b#7` to another's."""
+    if found["site"] and homes:
+        return found["site"].lower() in homes
+    return not found["home"] or found["home"].lower() in homes
+
+
 def _name(found: re.Match[str]) -> str:
     if found["project"]:
         return f"{found['project'].upper()}-{int(found['key'])}"
-    return f"#{int(found['number'] or found['linked'])}"
+    return f"#{int(found['number'] or found['there'] or found['linked'])}"

@@ -27,14 +27,15 @@ _BUG_ENTRY = re.compile(r"(?i)(?:^|/)(?:change|news)[\w.]*/[^/]*\.(?:bugfix|bug|
 
 
 class FixRule:
-    def __init__(self, pattern: str | None, tickets: Tickets) -> None:
+    def __init__(self, pattern: str | None, tickets: Tickets, homes: Collection[str]) -> None:
+        self._homes = homes
         self._pattern = re.compile(pattern, re.IGNORECASE) if pattern else None
         self._tickets = tickets if tickets.is_bug or tickets.ranges else None
 
     def of_commit(self, commit: Commit, subject: Subject, paths: Collection[str]) -> FixVerdict:
         if is_revert(subject):
             return REVERT
-        if known := self._ask_tracker(tickets_of_commit(commit)):
+        if known := self._ask_tracker(tickets_of_commit(commit, self._homes)):
             return known
         if self._pattern:
             return _by_pattern(self._pattern, "its subject", commit.subject)
@@ -44,7 +45,7 @@ class FixRule:
         title = split_subject(pull.title)
         if is_revert(title):
             return REVERT
-        if known := self._ask_tracker(tickets_of_pull_request(pull)):
+        if known := self._ask_tracker(tickets_of_pull_request(pull, self._homes)):
             return known._replace(why=f"its merge's ticket {known.why}")
         if self._pattern:
             return _by_pattern(self._pattern, "its merge", pull.title, pull.branch)
@@ -80,15 +81,15 @@ class FixRule:
         return None
 
 
-def tickets_of_commit(commit: Commit) -> Iterator[list[str]]:
-    yield mentions.in_subject(commit.subject)
-    yield mentions.in_body(commit.body)
+def tickets_of_commit(commit: Commit, homes: Collection[str]) -> Iterator[list[str]]:
+    yield mentions.in_subject(commit.subject, homes)
+    yield mentions.in_body(commit.body, homes)
 
 
-def tickets_of_pull_request(pull: PullRequest) -> Iterator[list[str]]:
-    yield mentions.in_subject(pull.title)
+def tickets_of_pull_request(pull: PullRequest, homes: Collection[str]) -> Iterator[list[str]]:
+    yield mentions.in_subject(pull.title, homes)
     yield mentions.in_branch(pull.branch)
-    yield mentions.in_body(pull.description)
+    yield mentions.in_body(pull.description, homes)
 
 
 def _by_pattern(pattern: re.Pattern[str], place: str, *texts: str) -> FixVerdict:

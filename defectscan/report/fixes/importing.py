@@ -8,7 +8,7 @@ from defectscan.history.fixes.importing import Imported
 from defectscan.history.fixes.kinds import SortedExport
 from defectscan.history.fixes.tickets import TICKETS_FILE
 from defectscan.report.formats.text import printable
-from defectscan.wording import counted
+from defectscan.wording import counted, listed
 
 _MOST_KINDS = 8
 
@@ -34,10 +34,19 @@ def _read(export: SortedExport) -> Iterator[str]:
     yield f"  {counted(bugs, 'bug')}{_kinds(export.bug_kinds)}"
     if len(answers) > bugs:
         yield f"  {counted(len(answers) - bugs, 'other')}{_kinds(export.other_kinds)}"
-    if export.other_kinds:
-        yield "  If one of those means a bug too, import again with --bug NAME."
     if export.unknown:
-        yield f"  {export.unknown:,} with no label that tells. There the commit's message decides."
+        yield (
+            f"  {export.unknown:,} with no label that tells{_kinds(export.unknown_labels)}. "
+            "There the commit's message decides."
+        )
+    if export.other_kinds or export.unknown_labels:
+        yield "  If one of those means a bug too, import again with --bug NAME."
+    if export.kept:
+        yield (
+            f"  Of the bugs, {counted(len(export.kept), 'is', 'are')} kept from an earlier import"
+            f"{_kinds(Counter(export.kept.values()))}. For new tickets of such a type to count, "
+            f"name it with --bug. If they are no bugs, change their rows in {TICKETS_FILE}."
+        )
     for project, first, last in export.tickets.ranges:
         yield (
             f"  It holds only bugs, so other tickets from {project}-{first} to {project}-{last} "
@@ -46,6 +55,5 @@ def _read(export: SortedExport) -> Iterator[str]:
 
 
 def _kinds(kinds: Counter[str]) -> str:
-    names = [name for name, _ in kinds.most_common(_MOST_KINDS)]
-    more = f" and {len(kinds) - len(names):,} more" if len(kinds) > len(names) else ""
-    return f": {', '.join(names)}{more}" if names else ""
+    names = [name for name, _ in kinds.most_common()]
+    return f": {listed(names, _MOST_KINDS)}" if names else ""

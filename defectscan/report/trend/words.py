@@ -29,6 +29,12 @@ def closing_sentence(points: Sequence[Point]) -> str:
         return f"{opening} and is as tangled: {after} of its lines are in tangled functions."
     if abs(change) < _NOTICEABLE * first.tangled_share:
         verdict, comparison = "is about as tangled", "against"
+    elif change * (last.tangled_lines - first.tangled_lines) <= 0:
+        way, cause = ("rose", "removed") if change > 0 else ("fell", "added")
+        return (
+            f"{opening}. The share of its lines in tangled functions {way} from {before} to "
+            f"{after}, but only because other code was {cause}."
+        )
     elif change > 0:
         verdict, comparison = "got more tangled", "up from"
     else:

@@ -71,12 +71,13 @@ def test_an_import_changes_the_next_scan_and_says_by_how_much(shop):
         JIRA.upper(),
         JIRA.lower(),
         JIRA + JIRA,
+        JIRA.rstrip(),
         JIRA.replace("Bug", "\uff22\uff55\uff47", 1),
         "Exported from Jira\n\n" + JIRA,
         JIRA.replace("Tax", "x" * 200_000),
         "Issue Type,Issue key,Issue Type\nBug,SHOP-1,Bug\nStory,SHOP-2,\n,SHOP-4,Bug\n",
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_an_export_reads_the_same_however_it_was_saved(shop, content):
     assert bring(shop, content).code == 0
@@ -92,9 +93,10 @@ def test_an_export_reads_the_same_however_it_was_saved(shop, content):
         ("ID,IID,Type,Labels\n9001,7.0,Issue,bug\n9002,9,Issue,\n", "#7,yes\n"),
         ("# Our bugs\nshop-1\n\n#7, 12\n", "#7,yes\n#12,yes\nSHOP-1,yes\n"),
         ("Issue key\nSHOP-1\nhttps://example.invalid/browse/SHOP-4\n", "SHOP-1,yes\nSHOP-4,yes\n"),
+        ("- SHOP-1\n* SHOP-4", "SHOP-1,yes\nSHOP-4,yes\n"),
         (OF_JIRA, "SHOP-1,yes\nSHOP-2,no\nSHOP-4,yes\n"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_each_kind_of_export(shop, content, rows):
     outcome = bring(shop, content)
@@ -116,6 +118,40 @@ def test_importing_again_adds_and_updates(shop):
     assert stored(shop) == "ticket,bug\nSHOP-1,no\nSHOP-2,no\nSHOP-3,no\nSHOP-4,yes\n"
 
 
+def test_importing_again_without_naming_a_type_loses_no_bug(shop):
+    content = "Issue key,Issue Type\nSHOP-1,Bug\nSHOP-2,Incident\nSHOP-3,Story\n"
+    bring(shop, content, "--bug", "Incident")
+    assert "1 is kept from an earlier import: Incident" in bring(shop, content).out
+    assert stored(shop) == "ticket,bug\nSHOP-1,yes\nSHOP-2,yes\nSHOP-3,no\n"
+
+
+def test_a_label_says_no_only_where_it_names_another_kind(shop):
+    answers = {
+        "yes": ["bug", "Bug: non-critical", ":bug: crash"],
+        "no": ["type::feature", "C-enhancement", "Feature request :sparkles:", "not-a-bug"],
+        None: ["database", "A-parser", "I-crash", "area: docs", "needs test", "maybe bug"],
+    }
+    labels = [(label, answer) for answer, own in answers.items() for label in own]
+    issues = [{"number": n, "labels": [label]} for n, (label, _) in enumerate(labels, 1)]
+    assert "6 with no label that tells: database, A-parser" in bring(shop, json.dumps(issues)).out
+    rows = [f"#{n},{answer}" for n, (_, answer) in enumerate(labels, 1) if answer]
+    assert stored(shop).split() == ["ticket,bug", *rows]
+
+
+@pytest.mark.parametrize(
+    "remote", ["git@example.invalid:fork/Shop.git", "https://example.invalid/acme/shop/"]
+)
+def test_only_this_projects_issues_tie(repo, remote):
+    repo.commit("Start", twins("a.py", "b.py", "c.py", "d.py"))
+    repo.git("remote", "add", "origin", remote)
+    edit(repo, "Round up\n\nCloses https://example.invalid/acme/shop/-/issues/2", "a.py")
+    edit(repo, "Round down\n\nCloses https://example.invalid/other/lib/issues/2", "b.py")
+    edit(repo, "Round off, closes acme/shop#2", "c.py")
+    edit(repo, "Round out, closes other/lib#2", "d.py")
+    assert "2 commits are tied" in bring(repo, "#2\n").out
+    assert fixed(repo) == ["a.py", "c.py"]
+
+
 def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
     content = JIRA.replace("Bug", "Fehler").replace("bug", "")
     assert "'Fehler' (2), 'Story' (1)" in bring(shop, content).err
@@ -134,6 +170,9 @@ def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
         ('[{"title": "Rounding"}]', "'number'"),
         (JIRA[:115], "line 3"),
         (JIRA[:-25], "line 5"),
+        ("Issue key,Issue Type,Summary\nSHOP-1,Bug,a\nSHOP-5,Sto", "line 3: the file seems cut"),
+        ("Issue key,Issue Type\nSHOP-1,Bug\nSHOP-5,Bu", "line 3: the file seems cut"),
+        ("Vorgangsschlüssel,Vorgangstyp\nSHOP-1,Bug\n", "rename those of the key and the type"),
         ("Issue key,Summary\nSHOP-1,Rounding\n", "no column 'Issue Type'"),
         ("Issue key,Issue Type\nSHOP-1,Bug\nTotal,1\n", "line 3: 'Total'"),
         ("Issue key,Issue Type\nSHOP-1,Fehler\n", "--bug"),
@@ -142,7 +181,7 @@ def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
         (GITLAB.replace("cart/-/issues/9", "pay/-/issues/9"), "several projects"),
         ("PAY-5\n", "look like PAY-5, and the commits' like SHOP-3, in 'SHOP-3 Fix the order"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_failed_import_says_why_and_stores_nothing(shop, content, said):
     shop.write({STORED: "ticket,bug\nSHOP-9,yes\n"})
