@@ -14,8 +14,9 @@ from defectscan.wording import MOST_NAMED, counted, listed
 
 # A getter has many fixes for each of its lines, and nothing in it to review.
 _TRIVIAL_LINES = 5
-# Finding a function and its context takes about as long as reading this many of its lines.
-_LINES_TO_OPEN = 10
+# The chosen functions are listed as if each had this many more lines, so that a reader starts
+# with the substantial ones.
+_EXTRA_LINES = 10
 
 
 class Spending(NamedTuple):
@@ -53,7 +54,7 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
     chosen = [
         row
         for group in (first, main, _fill(trivial, lines, room))
-        for row in sorted(group, key=lambda row: -gains[row] / (lines[row] + _LINES_TO_OPEN))
+        for row in sorted(group, key=lambda row: -gains[row] / (lines[row] + _EXTRA_LINES))
     ]
 
     used, all_gains = sum(lines[row] for row in chosen), gains[sorted(rows)].sum()
