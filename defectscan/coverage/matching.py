@@ -118,8 +118,10 @@ class _Weighing:
         for name, found in candidates.items():
             for candidate in found:
                 self._explained[candidate.prefix].add(name)
+        self._strays = self._of_other_packages()
         self._explains_more = cache(lambda a, b: not self._explained[a] <= self._explained[b])
-        self._leading = max(self._explained, key=self._votes, default=Prefix("", ""))
+        kept = (prefix for prefix in self._explained if prefix not in self._strays)
+        self._leading = max(kept, key=self._votes, default=Prefix("", ""))
         self._names_under: Counter[str] = Counter()
         for folder, count in folders.items():
             parts = folder.split("/")
@@ -128,22 +130,31 @@ class _Weighing:
 
     def paths_left(self, candidates: Collection[_Candidate]) -> set[str]:
         """The likeliest path, with every other that it does not rule out."""
+        candidates = [each for each in candidates if each.prefix not in self._strays]
         best = max(filter(self._is_credible, candidates), key=self._rank, default=None)
         if best is None:
             return set()
         rivals = (each for each in candidates if each.path != best.path)
         return {best.path} | {each.path for each in rivals if not self._rules_out(best, each)}
 
+    def _of_other_packages(self) -> set[Prefix]:
+        """A report that lies in one package is not of another for the sake of a single name."""
+        relative = [prefix for prefix in self._explained if prefix.ours and not prefix.theirs]
+        nearest = max(map(self._nearness, relative), default=0)
+        far = {prefix for prefix in relative if self._nearness(prefix) < nearest}
+        at_home = {name for p in relative if p not in far for name in self._explained[p]}
+        return {prefix for prefix in far if len(self._explained[prefix] - at_home) <= 1}
+
     def _votes(self, prefix: Prefix) -> int:
         return len(self._explained[prefix])
 
-    def _nearness(self, candidate: _Candidate) -> int:
+    def _nearness(self, prefix: Prefix) -> int:
         """How many folders the report and the prefix have in common, as in a monorepo's package."""
-        return len(PurePosixPath(posixpath.commonpath([self._place, candidate.prefix.ours])).parts)
+        return len(PurePosixPath(posixpath.commonpath([self._place, prefix.ours])).parts)
 
     def _rank(self, candidate: _Candidate) -> tuple[int, int, int, bool, str]:
         path, prefix, shared = candidate
-        return self._votes(prefix), shared, self._nearness(candidate), not prefix.ours, path
+        return self._votes(prefix), shared, self._nearness(prefix), not prefix.ours, path
 
     def _is_credible(self, candidate: _Candidate) -> bool:
         """False for a namesake: a library's `utils.py`, or a file that has been deleted since."""
@@ -167,7 +178,7 @@ class _Weighing:
         # One report of two modules: each has files of its own, and either may be meant.
         if self._explains_more(rival.prefix, best.prefix):
             return False
-        return lead >= _MARGIN or self._nearness(best) > self._nearness(rival)
+        return lead >= _MARGIN or self._nearness(best.prefix) > self._nearness(rival.prefix)
 
 
 def _candidates(

@@ -71,6 +71,12 @@ def test_a_report_in_a_package_is_of_that_package(matched):
     assert found.known == {"packages/b/src/i.py"}
 
 
+def test_a_file_deleted_from_the_package_is_not_taken_from_its_neighbour(matched):
+    paths = "packages/a/src/i.py packages/b/src/i.py packages/b/src/gone.py"
+    found = matched(paths, lcov("src/i.py src/gone.py"), "packages/a/coverage/lcov.info")
+    assert found.known == {"packages/a/src/i.py"}
+
+
 def test_a_name_that_very_many_files_have(matched):
     own = {f"p77/{name}.py" for name in "abci"}
     paths = own | {f"p{number}/i.py" for number in range(80)}

@@ -75,8 +75,10 @@ def test_an_address_of_another_report_shows_the_nearest_thing(page):
 
 def test_back_closes_the_file_and_forward_opens_it(page):
     row(page, "pay.py").click()
+    search(page, "totals.py:round_up")
     page.go_back()
     assert is_closed(page) and opened(page) == TOTALS
+    assert listed(page) == [TOTALS] and "search=totals" in page.url
     page.go_forward()
     expect(page.locator("#file h2")).to_have_text(PAY)
     page.get_by_role("button", name="Close").click()

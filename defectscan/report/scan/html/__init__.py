@@ -27,7 +27,8 @@ def scan_html(scan: Scan, lists_functions: bool = False) -> str:
     style, script = _read("page.css"), "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     page = environment.from_string(_read("page.html")).render(
         scan=scan,
-        headline=headline(scan),
+        # A budget's page starts on its functions, so the headline speaks of those.
+        headline=headline(scan._replace(functions=scan.budget.functions) if scan.budget else scan),
         facts=facts(scan),
         limits=list(limits(scan)),
         figures=figures(scan),

@@ -71,8 +71,16 @@ function stepBack() {
   }
 }
 
-addEventListener("popstate", () => {
-  show(viewAt(location.hash));
+// An address that was typed or shared is taken whole. A step back or forward leaves the search, the
+// order and the colours as they are.
+function followAddress(isStep) {
+  const next = viewAt(location.hash);
+  show(isStep ? { ...view, place: next.place, open: next.open } : next);
+  history.replaceState({ depth: depth() }, "", isStep ? addressOf(view) : undefined);
+}
+
+addEventListener("popstate", ({ state }) => {
+  followAddress(state !== null);
   if (stepsBack && --stepsBack) history.back();
 });
 
@@ -109,4 +117,4 @@ byId("theme").addEventListener("click", () => {
   style.colorScheme = (style.colorScheme || preferred) === "dark" ? "light" : "dark";
 });
 
-show(viewAt(location.hash));
+followAddress(false);

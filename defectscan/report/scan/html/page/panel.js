@@ -9,7 +9,7 @@ function showPanel({ place, open, colour }, choose, zoom, close) {
   const [folder, name] = splitPath(file.path);
   const toFolder = button({ title: "Zoom to this folder" }, () => zoom(file.parent), breakable(folder));
   const toFunctions = button({ class: "plain" }, () => zoom(file), "Map its functions");
-  const first = data.hasCoverage ? "The most untested risk here" : "The riskiest file here";
+  const first = data.hasCoverage ? "The first to test here" : "The riskiest file here";
   const hadFocus = byId("file").contains(document.activeElement);
   refill(byId("file"), [
     open && button({ class: "plain close" }, close, "Close"),

@@ -12,7 +12,8 @@ class Search {
 
   constructor(text) {
     this.#typed = text.trim().normalize();
-    this.#words = folded(this.#typed).split(/\s+/).filter(Boolean);
+    // A lone colon parts words too, as in `shop/cart.py:total`.
+    this.#words = folded(this.#typed).split(/\s+|(?<!:):(?!:)/).filter(Boolean);
     // It may be a function's name with spaces, or a name among words of the path.
     const names = [folded(this.#typed), ...this.#words].map((name) => name.replace(/\W/g, "\\$&"));
     this.#wholeName = new RegExp(`[\\n.:#](?:${names.join("|")})\\n`);
