@@ -18,7 +18,7 @@ from defectscan.ranking.fit import Year
 from defectscan.ranking.gains import RankChange, top_changes
 from defectscan.ranking.inputs import Inputs, read_inputs
 from defectscan.ranking.snapshots import yearly_snapshots
-from defectscan.ranking.tuning import YEARS, Tuning, tune
+from defectscan.ranking.tuning import YEARS, Tuning, compare_on, tune
 from defectscan.ranking.weights import bundled_weights
 from defectscan.records import Progress, no_progress
 
@@ -70,9 +70,14 @@ def _fit(
     now = gather_evidence(inputs.survey.files, model, inputs.history)
     # The trained method has seen labels from these years, and would seem to have foretold them.
     untrained = bundled_model(model.manifest.method)
-    snapshots = yearly_snapshots(project, YEARS, progress) if inputs.history else ()
+    snapshots = list(yearly_snapshots(project, YEARS, progress)) if inputs.history else []
     years = [Year(project.root.name, each.evidence(untrained), each.outcome) for each in snapshots]
     tuning = tune(bundled_weights(), years, now, training)
+    if years and model.manifest.rows.labelled:
+        # Labels may know how that year went, so a gain means nothing. A loss all the same is real.
+        then = snapshots[0].evidence(model)._replace(joining=tuning.joining)
+        if (test := compare_on(years[0], then, bundled_weights())) and test.is_clearly_worse:
+            tuning = tuning._replace(loss_from_labels=test)
     manifest = msgspec.structs.replace(model.manifest, joining=tuning.joining)
     joined = training._replace(model=model._replace(manifest=manifest))
     return joined, tuning, now._replace(joining=tuning.joining)

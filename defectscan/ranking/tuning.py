@@ -24,13 +24,17 @@ _CODE = "code"
 
 
 class LastYearTest(NamedTuple):
-    """The last year's functions, ranked by weights that saw only the years before it."""
+    """The last year's functions, ranked by the project's own weights and by the shipped ones."""
 
     fixed_functions: int
     shipped_auc: float
     own_auc: float
     # The 95% interval of the second less the first.
     gain: Interval
+
+    @property
+    def has_gained(self) -> bool:
+        return self.own_auc > self.shipped_auc
 
     @property
     def is_clearly_worse(self) -> bool:
@@ -46,16 +50,18 @@ class Tuning(NamedTuple):
     labelled: int
     last_year: LastYearTest | None
     trusts_the_method: bool
+    # The last year under the whole trained model, if its labels clearly make that worse.
+    loss_from_labels: LastYearTest | None = None
 
 
 def tune(shipped: Weights, years: Sequence[Year], now: Evidence, training: Training) -> Tuning:
     """`years` are newest first. `now` is the project's present, under the trained method."""
     last_year = _try_on_last_year(shipped, years)
-    if last_year and last_year.is_clearly_worse:
+    if not (last_year and last_year.has_gained):
         years = ()
     years = [year for year in years if year.outcome.function_fixes.any()]
     joining = _fit_joining(shipped, years, now, training.judged)
-    labelled = len(training.judged) if joining else 0
+    labelled = len(training.judged) if any(training.judged.values()) else 0
     if training.knows_more_than_size:
         joining = _trusting_the_method(joining, shipped, now)
     fixed = sum(int(np.count_nonzero(year.outcome.function_fixes)) for year in years)
@@ -80,15 +86,21 @@ def _try_on_last_year(shipped: Weights, years: Sequence[Year]) -> LastYearTest |
     """No label takes part, since it may know how that year went."""
     if len(years) < 2:
         return None
-    _, evidence, outcome = years[0]
-    fixed, joining = outcome.function_fixes > 0, _fit_joining(shipped, years[1:], evidence, {})
-    if not joining or min(fixed.sum(), (~fixed).sum()) < FEWEST_FIXED:
+    joining = _fit_joining(shipped, years[1:], years[0].evidence, {})
+    own = years[0].evidence._replace(joining=joining)
+    return compare_on(years[0], own, shipped) if joining else None
+
+
+def compare_on(year: Year, own: Evidence, shipped: Weights) -> LastYearTest | None:
+    """`own` is that year's evidence under what the project has learned."""
+    fixed = year.outcome.function_fixes > 0
+    if min(fixed.sum(), (~fixed).sum()) < FEWEST_FIXED:
         return None
     scores = {
-        name: assess(evidence._replace(joining=weights), shipped).functions.log_odds
-        for name, weights in (("shipped", {}), ("own", joining))
+        name: assess(evidence, shipped).functions.log_odds
+        for name, evidence in (("shipped", year.evidence), ("own", own))
     }
-    gain = grouped_auc_intervals(fixed, scores, evidence.file_of).differences["own", "shipped"]
+    gain = grouped_auc_intervals(fixed, scores, own.file_of).differences["own", "shipped"]
     return LastYearTest(
         int(fixed.sum()), auc(fixed, scores["shipped"]), auc(fixed, scores["own"]), gain
     )
@@ -97,8 +109,7 @@ def _try_on_last_year(shipped: Weights, years: Sequence[Year]) -> LastYearTest |
 def _trusting_the_method(joining: Joining, shipped: Weights, now: Evidence) -> Joining:
     """The same weights, but the method's score takes over all that size had.
 
-    As shipped, the score is mostly a measure of size and has little weight of its own. Labels
-    that have taught it something else would then move nothing.
+    Otherwise size would go on lifting the large functions that the labels call clean.
     """
     trusting = dict(joining)
     stages: list[StageName] = [*now.stages, *now.without_history().stages]

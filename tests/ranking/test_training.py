@@ -32,14 +32,13 @@ def risks(repo, *options):
 def test_a_project_whose_small_functions_break_learns_that_from_its_years(repo, monkeypatch):
     # Ten fixes a year are few beside the shipped weights, which count as 300.
     monkeypatch.setattr("defectscan.ranking.tuning.SHIPPED_WORTH", 3)
-    small = range(0, 40, 4)
-    history(repo, [small] * 3)
+    history(repo, [[], range(0, 40, 4), range(1, 40, 4)])
     before, for_one_scan = risks(repo), risks(repo, "--train")
     result = repo.run("train", "--format", "json").json
-    after, is_small = risks(repo), np.arange(40) % 4 == 0
+    after, is_small = risks(repo), np.arange(40) % 4 < 2
     assert (result["joining"]["years"], result["joining"]["fixed_functions"]) == (2, 20)
     assert result["backtest"]["fixed_functions"] == 10
-    assert result["backtest"]["own_auc"] >= result["backtest"]["shipped_auc"]
+    assert result["backtest"]["own_auc"] > result["backtest"]["shipped_auc"]
     assert after[is_small].mean() > before[is_small].mean()
     assert auc(is_small, after) >= auc(is_small, before)
     assert after.tolist() == for_one_scan.tolist()
@@ -51,9 +50,16 @@ def test_years_that_mislead_about_the_last_one_are_not_used(repo, monkeypatch):
     small, large = range(0, 40, 4), range(3, 40, 4)
     history(repo, [small, small, large])
     result = repo.run("train", "--format", "json").json
-    print(result["backtest"])
     assert (result["joining"]["years"], result["joining"]["weights"]) == (0, {})
     assert "got worse, so this project's past years are not used" in repo.run("train").out
+
+
+def test_labels_that_the_last_years_fixes_contradict_are_said_to_cost(repo):
+    history(repo, [range(3, 40, 4)])
+    words = {0: "defective", 3: "clean"}
+    rows = [f"m{n}.py,f{n},{words[n % 4]}\n" for n in range(40) if n % 4 in words]
+    repo.write({LABELS: "path,function,label\n" + "".join(rows)})
+    assert "With your labels the backtest got worse" in repo.run("train").out
 
 
 def test_a_young_project_with_no_labels_keeps_the_shipped_weights_and_says_why(repo):

@@ -28,6 +28,7 @@ def render_training_json(trained: "Trained") -> str:
                 "weights": tuning.joining,
             },
             "backtest": tuning.last_year and _backtest(tuning.last_year),
+            "loss_from_labels": tuning.loss_from_labels and _backtest(tuning.loss_from_labels),
             "top_changes": [change._asdict() for change in trained.top_changes],
             "stored": MODEL_FILE if training.is_accepted else None,
             "warnings": training.model.notes,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from defectscan.ranking.training import Trained
-    from defectscan.ranking.tuning import LastYearTest
+    from defectscan.ranking.tuning import LastYearTest, Tuning
 
 _RANKERS = {
     "trained": "This model",
@@ -43,7 +43,10 @@ def render_training(trained: "Trained", screen: Screen) -> str:
         )
     if trained.tuning.trusts_the_method:
         parts.append("Your labels say more than size does, so code like them now follows them.")
-    parts += ["", _backtest(trained.tuning.last_year), "", *_top_changes(trained.top_changes)]
+    if training.clean and not training.defective:
+        parts.append("Clean labels alone teach next to nothing. Label some defective code too.")
+    backtest = _backtest(trained.tuning, bool(training.clean + training.defective))
+    parts += ["", *backtest, "", *_top_changes(trained.top_changes)]
     ending = f"Stored the model in {PROJECT_FOLDER}/. Commit that folder to share it."
     return render(screen, *parts, "", ending)
 
@@ -78,17 +81,35 @@ def _validation(validation: Validation) -> list["RenderableType"]:
     return [table, "", f"On these labels it is {', '.join(verdicts[:-1])}, and {verdicts[-1]}."]
 
 
-def _backtest(test: "LastYearTest | None") -> str:
+def _backtest(tuning: "Tuning", has_labels: bool) -> list[str]:
+    lines = [_without_labels(tuning.last_year, has_labels)]
+    if loss := tuning.loss_from_labels:
+        lines.append(
+            f"With your labels the backtest got worse: the last year's AUC falls from "
+            f"{loss.shipped_auc:.3f} to {loss.own_auc:.3f}. Fixes did not go where the labels "
+            "point. Check them with 'defectscan label list' before you commit this model."
+        )
+    return lines
+
+
+def _without_labels(test: "LastYearTest | None", has_labels: bool) -> str:
     if test is None:
-        return "No backtest: that takes two years of history with fixes in both."
-    if test.is_clearly_worse:
-        verdict = "got worse, so this project's past years are not used"
+        return (
+            "No backtest, so nothing is learned from past fixes. That takes more than two years "
+            "of history, with a fix in the year before last, and 5 functions fixed in the last."
+        )
+    if test.gain.low > 0:
+        verdict = "got better"
+    elif test.has_gained:
+        verdict = "rose, by no more than chance could give"
     else:
-        verdict = "got better" if test.gain.low > 0 else "did not change by more than chance"
+        change = "got worse" if test.is_clearly_worse else "got no better"
+        verdict = f"{change}, so this project's past years are not used"
     return (
-        f"The backtest {verdict}. Fitted to earlier years alone, the ranking finds the last "
-        f"year's {counted(test.fixed_functions, 'fixed function')} with an AUC of "
-        f"{test.own_auc:.3f}, against {test.shipped_auc:.3f} untrained."
+        f"{'Without your labels, the' if has_labels else 'The'} backtest {verdict}. Fitted to the "
+        f"year before, the ranking finds the last year's "
+        f"{counted(test.fixed_functions, 'fixed function')} with an AUC of {test.own_auc:.3f}, "
+        f"against {test.shipped_auc:.3f} untrained."
     )
 
 
