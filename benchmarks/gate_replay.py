@@ -135,7 +135,8 @@ def report(title: str, commits: Sequence[Judged], is_flagged: Callable[[Row], bo
     table = np.array(list(totals.values()))
     draws = np.random.default_rng(0).integers(len(table), size=(2000, len(table)))
     sums = table[draws].sum(axis=1)
-    low, high = np.nanpercentile((sums[:, 2] / sums[:, 3]) / (sums[:, 0] / sums[:, 1]), [2.5, 97.5])
+    sums = sums[sums[:, 3] > 0]
+    low, high = np.percentile((sums[:, 2] / sums[:, 3]) / (sums[:, 0] / sums[:, 1]), [2.5, 97.5])
     passed_fixed, passed, fixed, count = table.sum(axis=0)
     blocked = [judged for judged in commits if any(map(is_flagged, judged.rows))]
     innocent = sum(not any(is_flagged(r) and r.gained_a_branch for r in j.rows) for j in blocked)
