@@ -75,9 +75,11 @@ def measure(name: str, folder: Path, head: str) -> None:
         print(f"The hook, {branches} added: {hook / lizard:.2f} times lizard", flush=True)
     stage(folder, files, 1)
     first = run(folder, fresh, *PROGRAM, "review", "--staged")[0]
+    again = seconds(folder, fresh, *PROGRAM, "review", "--staged")
     stage(folder, files, 2)
-    later = seconds(folder, fresh, *PROGRAM, "review", "--staged")
-    print(f"review: {first / scan:.2f} times a second scan at first, {later / scan:.2f} later")
+    edited = seconds(folder, fresh, *PROGRAM, "review", "--staged")
+    for case, taken in (("first", first), ("again", again), ("after an edit", edited)):
+        print(f"review, {case}: {taken / scan:.2f} times a second scan")
 
 
 def main(corpus: Path, names: tuple[str, ...]) -> None:

@@ -45,8 +45,10 @@ def review(
     worktree: Worktree = False,
     base: Base = None,
     coverage: CoverageReports = None,
-    # Taken so that a job can give `check` and `review` the same options.
-    warn_only: Annotated[bool, typer.Option("--warn-only", hidden=True)] = False,
+    warn_only: Annotated[
+        bool,
+        typer.Option("--warn-only", help="Say that the gate would fail, and not that it does."),
+    ] = False,
     form: Annotated[Literal["table", "json", "markdown"], format_option()] = "table",
     output: Output = None,
     include_tests: IncludeTests = False,
@@ -66,9 +68,9 @@ def review(
     console.warn_all(briefing.notes)
     match form:
         case "table":
-            text = render_table(briefing, console.screen_for(output))
+            text = render_table(briefing, warn_only, console.screen_for(output))
         case "json":
             text = render_json(document(briefing))
         case "markdown":
-            text = render_markdown(briefing)
+            text = render_markdown(briefing, warn_only)
     console.write(text, output)

@@ -40,7 +40,7 @@ class ChangedFiles:
         self.changes_a_test = any(reason == TEST for _, reason in self.left_out) or any(
             sure_kind(change.path) == TEST
             for change in diffs[0]
-            if change.old_blob != change.new_blob
+            if change.old_blob != change.new_blob and change.status != "D"
         )
         self.views = [[file for change in diff if (file := self._view(change))] for diff in diffs]
 

@@ -54,7 +54,7 @@ def _why_not_judged(change: OpenChange, found: Range, verdict: Verdict) -> str:
         return f"each source file in {found.scope} was left out, or could not be measured"
     language = change.gate.sources.language
     if any(language(file.old_path, file.old_blob) for file in change.diff):
-        return f"source is only deleted, renamed or merged in {found.scope}"
+        return f"source files or tests are only deleted, renamed or merged in {found.scope}"
     return f"no source file differs in {found.scope}"
 
 

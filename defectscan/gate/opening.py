@@ -55,13 +55,15 @@ def open_change(folder: Path, request: Request, options: Options) -> Iterator[Op
             for parent in (change.parents or [None] if change is found else [])
         ] or [()]
         rules = stored(change.authority) if change.authority else tree
-        if change.authority:
+        if change.commit or change.authority:
             edited = [path for file in diffs[0] for path in (file.path, file.old_path)]
-            parent = rules if change.authority in change.parents else stored(change.parents[0])
-            base, before, after = (reader(each, work_tree) for each in (rules, parent, tree))
+            # A root commit has no base, and so goes by the defaults.
+            parent = stored(change.parents[0]) if change.parents else StoredTree({}, blobs)
+            sides = (rules if change.authority else parent, parent, tree)
+            base, before, after = (reader(each, work_tree) for each in sides)
             settings = base_settings(base, before, after, edited)
         else:
-            own = reader(tree, work_tree, with_untracked=not change.commit)
+            own = reader(tree, work_tree, with_untracked=True)
             settings = own_settings(own, partial(_read_head, repository, stored, work_tree))
         with _open_gate(blobs, rules, settings, options, disk) as gate:
             files = gate.sort(diffs, change.parents, lambda: tree)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 from defectscan.config import GateLimits
@@ -15,6 +16,7 @@ from defectscan.records import TOP_LEVEL
 _JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
 _EXITS = frozenset(("return", "raise", "throw", "continue", "break", "goto"))
 _OPERANDS_OF_A_GUARD = 20
+_STEPS_BESIDE_DATA = 10
 # Growth by this share of a function's branches is too much, however it is spread.
 _LARGE_SHARE = 0.25
 
@@ -66,7 +68,7 @@ class Rule:
             and self.is_risky(after, bar)
             and not self._is_lighter(after.counts, before.counts)
             # A function with many fixes will need more, so its low margin must let a guard through.
-            and (self._has_grown(before, after, self.usual) or not _is_guard(before, after))
+            and (self._has_grown(before, after, self.usual) or not _is_guard(before, after, bar))
             and not self._is_spread_thin(before, after, bar)
         )
 
@@ -83,10 +85,18 @@ class Rule:
         return Figures(version.source.path, version.function.name, version.size, risk, percentile)
 
     def _has_grown(self, before: Version, after: Version, bar: Bar) -> bool:
-        """What its own callbacks held, before they were turned into `await`, is no growth."""
-        return self.is_too_much(after.size.minus(before.size), after, bar) and self.is_too_much(
-            _whole_size(after).minus(_whole_size(before)), after, bar
-        )
+        """What its own callbacks held, before they became `await` or loops, is no growth."""
+        own = after.size.minus(before.size)
+        if not self.is_too_much(own, after, bar):
+            return False
+        # Rows of data bring names and literals, and no steps.
+        is_data = _steps(after) - _steps(before) <= _STEPS_BESIDE_DATA
+        if is_data and min(own.branches, own.tangle) <= bar.branch_margin:
+            return False
+        # A loop has one branch more than the callback that it replaces.
+        replaced = max(len(before.with_closures) - len(after.with_closures), 0)
+        whole = _whole_size(after).minus(_whole_size(before)).minus(Size(replaced, 0, 0))
+        return self.is_too_much(whole, after, bar)
 
     def _is_spread_thin(self, before: Version, after: Version, bar: Bar) -> bool:
         """In a function far larger, guards and a branch here and there are no block to move out."""
@@ -115,11 +125,18 @@ def _whole_size(version: Version) -> Size:
     return reduce(Size.plus, (part.size for part in version.with_closures))
 
 
-def _is_guard(before: Version, after: Version) -> bool:
-    """Whether it gained one `if` of any length, or a short way out such as a check of its input."""
+def _steps(version: Version) -> int:
+    """Roughly, its calls and assignments."""
+    pairs = pairwise(version.tokens)
+    return sum(token == "=" or (token == "(" and last.isidentifier()) for last, token in pairs)
+
+
+def _is_guard(before: Version, after: Version, bar: Bar) -> bool:
+    """Whether it gained a few `if`s of any length, or a short way out such as a check of input."""
     joins, exits = (
         sum(token in words for token in after.tokens) - sum(t in words for t in before.tokens)
         for words in (_JOINS, _EXITS)
     )
     growth = after.size.minus(before.size)
-    return growth.branches - joins <= 1 or (growth.operands <= _OPERANDS_OF_A_GUARD and exits > 0)
+    is_way_out = growth.operands <= _OPERANDS_OF_A_GUARD and exits > 0
+    return is_way_out or growth.branches - joins <= max(bar.branch_margin, 1)

@@ -8,9 +8,11 @@ model.
 import hashlib
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from defectscan.config import CONFIG_FILE, PYPROJECT_FILE, Config, load_config
+from defectscan.discovery.conventions import sure_kind
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UserError
 from defectscan.gate.records import Breakage
@@ -85,9 +87,18 @@ def base_settings(base: Read, parent: Read, change: Read, edited: Sequence[str])
         notes.append(_without_model(error))
     edits_config = [path for path in edited if path in (CONFIG_FILE, PYPROJECT_FILE)]
     edits_model = [path for path in edited if path.startswith(_MODEL_FILES)]
-    parts = (("configuration", load_config, edits_config), ("model", choose_model, edits_model))
+    parts: list[tuple[str, Callable[[Read], object], list[str]]] = [
+        ("configuration", load_config, edits_config),
+        ("model", choose_model, edits_model),
+    ]
+    parts += [
+        (f"configuration of {folder}", partial(_load_package, folder), [path])
+        for path in edited
+        for name in (CONFIG_FILE, PYPROJECT_FILE)
+        if path.endswith(f"/{name}") and not sure_kind(path) and (folder := path.removesuffix(name))
+    ]
     broken = [
-        Breakage(paths[0], f"The change breaks the {name}: {fault}")
+        Breakage(paths[0], " ".join(f"The change breaks the {name}: {fault}".split()))
         for name, load, paths in parts
         if paths and _is_damage(fault := _fault(load, change))
         if not _is_damage(_fault(load, parent))
@@ -95,6 +106,10 @@ def base_settings(base: Read, parent: Read, change: Read, edited: Sequence[str])
     if not broken and edits_config and _loaded(change) not in (config, _loaded(parent)):
         notes.append("The change edits the configuration, which holds once it is in the base.")
     return Settings(config, model, tuple(broken), tuple(notes))
+
+
+def _load_package(folder: str, read: Read) -> Config:
+    return load_config(lambda name: read(folder + name))
 
 
 def _loaded(read: Read) -> Config | None:

@@ -85,6 +85,23 @@ def test_a_row_of_checks_passes_in_a_far_larger_function(repo, size, expected):
     assert failing(check(repo, {PATH: function("f", size, first=checks)})) == expected
 
 
+def test_callbacks_may_become_loops(repo):
+    def text(step):
+        return {"a.js": "function f(x) {\n" + "".join(step % (n, n) for n in range(14)) + "}\n"}
+
+    repo.commit("Start", text("x.l%d.forEach(y => { if (y.a) go(y, %d) });\n"))
+    assert passes(check(repo, text("for (const y of x.l%d) { if (y.a) go(y, %d) }\n")))
+
+
+def test_rows_of_data_may_be_added_to_a_tangled_function(repo):
+    def text(count):
+        rows = "".join(f"        'k{n}': ({n}, 'v'),\n" for n in range(count))
+        return {PATH: function("f", 30, first=f"    rates = {{\n{rows}    }}\n")}
+
+    repo.commit("Start", text(5))
+    assert passes(check(repo, text(120)))
+
+
 def test_a_finding_names_the_block_that_grew(repo):
     def text(count):
         inner = "".join(f"        if item == {n}:\n            g({n})\n" for n in range(count))

@@ -51,6 +51,14 @@ def test_other_commits_do_not(repo, subjects, options):
     assert passes(with_history(repo, subjects, **options))
 
 
+def test_three_nested_ifs_of_two_conditions_are_an_ordinary_fix(repo):
+    with_history(repo, ["Fix a crash"] * 3)
+    nest = "".join(f"{'    ' * n}if a{n} and b{n}:\n" for n in (1, 2, 3)) + " " * 16 + "g()\n"
+    repo.git("reset", "--quiet", "--hard")
+    text = (repo.path / PATH).read_text()
+    assert passes(check(repo, {PATH: text.replace("total):\n", f"total):\n{nest}", 1)}))
+
+
 @pytest.mark.parametrize(("before", "after"), [(10, 14), (112, 116), (30, 35)])
 def test_an_ordinary_fix_passes_however_many_came_before(repo, before, after):
     for number in range(9):

@@ -86,3 +86,8 @@ def test_a_model_in_lfs_is_read_from_disk_or_done_without(project):
     assert "Git LFS" in verdict(project, "--base", stored)["notes"][0]
     project.write({ARRAYS: arrays})
     assert verdict(project, "--base", stored)["model"]["origin"] == "project"
+
+
+def test_breaking_a_packages_own_configuration_fails(project):
+    project.commit("Break", {"pkg/pyproject.toml": "[tool.defectscan]\nexlude = 1\n"})
+    assert "pkg/" in verdict(project, "--base", "HEAD~")["broken"][0]

@@ -30,6 +30,7 @@ class _Base(NamedTuple):
 
     history: History | None
     ranked: dict[_Place, RankedFunction | None]
+    rewritten: Sequence[RewrittenFix] = ()
 
 
 def review(
@@ -50,7 +51,6 @@ def review(
         files = [source.as_file() for source in change.files.judged.values()]
         tested = read_coverage(coverage, after, files) if coverage and files else None
         base = _read_base(change, parent, edits, progress)
-    rewritten = rewritten_fixes(base.history, edits.removed) if base.history else []
     notes = [*verdict.notes, *(base.history.notes if base.history else ())]
     if edits.unknown:
         notes.append(f"Too large to compare line by line: {listed(edits.unknown, 3)}.")
@@ -59,8 +59,8 @@ def review(
         lines_changed=edits.lines,
         larger_than=larger_than(base.history, edits.lines) if base.history else None,
         tests_changed=edits.has_inline_test or change.files.changes_a_test,
-        functions=list(_functions(edits, base, rewritten, tested)),
-        rewritten=rewritten,
+        functions=list(_functions(edits, base, base.rewritten, tested)),
+        rewritten=base.rewritten,
         has_coverage=tested is not None,
         notes=[*notes, *(tested.notes if tested else ())],
     )
@@ -75,10 +75,13 @@ def _read_base(
     with at_revision(change.gate.project, parent) as project:
         found = read_inputs(project, progress)
     places = [edit.was for edit in edits.functions if edit.was]
+    # Deleted functions are listed too, where they held a line of a fix.
+    lost = rewritten_fixes(found.history, edits.removed) if found.history else []
+    places += [(fix.path, fix.function) for fix in lost if fix.function]
     if not places or not found.survey.files:
-        return _Base(found.history, {})
+        return _Base(found.history, {}, lost)
     ranking = rank(found, change.gate.settings.model)
-    return _Base(found.history, {place: ranking.find(*place) for place in places})
+    return _Base(found.history, {place: ranking.find(*place) for place in places}, lost)
 
 
 def _functions(
@@ -103,15 +106,17 @@ def _functions(
     shown = {edit.was for edit in edits.functions}
     for place, own in fixes.items():
         if place and place not in shown:
-            path, function = place
+            (path, function), ranked = place, base.ranked.get(place)
             yield BriefedFunction(
                 path=path,
                 name=function.name if function else TOP_LEVEL,
-                line=min(fix.lines[0][0] for fix in own),
+                line=function.start_line if function else min(fix.lines[0][0] for fix in own),
                 lines_changed=sum(last - first + 1 for fix in own for first, last in fix.lines),
                 branches=0,
                 is_edited=False,
                 is_deleted=function is not None,
+                risk=ranked.risk if ranked else None,
+                fixes=len(ranked.fixes) if ranked else 0,
                 rewrites=own,
             )
 

@@ -55,7 +55,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None
     """As many rows as fit."""
     text = f"| {' | '.join(header)} |\n{'|---' * len(header)}|"
     for shown, row in enumerate(rows):
-        line = f"\n| {' | '.join(row)} |"
+        line = "\n| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |"
         if shown == most or len((text + line).encode()) > _LIST_BYTES:
             left = counted(len(rows) - shown, "more row")
             return f"{text}\n\nAnd {left}. `--format json` lists them all."
@@ -64,7 +64,9 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None
 
 
 def code(text: str) -> str:
-    return markdown_code(text if len(text) <= _TEXT_CHARACTERS else f"{text[:_TEXT_CHARACTERS]}…")
+    """`table` escapes a `|`, since outside a table the backslash would show."""
+    short = text if len(text) <= _TEXT_CHARACTERS else f"{text[:_TEXT_CHARACTERS]}…"
+    return markdown_code(short, in_table=False)
 
 
 def _cells(finding: Finding) -> tuple[str, ...]:
@@ -85,6 +87,8 @@ def _cells(finding: Finding) -> tuple[str, ...]:
 
 def _advice(finding: Finding) -> str:
     advice = f"{finding.remedy[0].upper()}{finding.remedy[1:]}."
+    if finding.before and finding.block is None:
+        advice += f" {finding.reasons[0].capitalize()}."
     if fixes := finding.bar.fixes:
         advice += (
             f" After {counted(fixes, 'fix', 'fixes')} in a year, one change may add only "

@@ -51,5 +51,7 @@ def _growth(finding: Finding) -> str:
     now = finding.after.size
     if finding.before is None:
         return f"new, {now.branches} branches, tangle {now.tangle}"
+    if finding.block is None:
+        return finding.reasons[0]
     was = finding.before.size
     return f"{was.branches} to {now.branches} branches, tangle {was.tangle} to {now.tangle}"

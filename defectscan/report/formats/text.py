@@ -32,9 +32,9 @@ def _spelled(character: str) -> str:
     return ascii(character)[1:-1]
 
 
-def markdown_code(text: str) -> str:
+def markdown_code(text: str, in_table: bool = True) -> str:
     """A code span, fit for a table's cell. Only there do mentions, links and HTML all stay text."""
-    text = printable(text).replace("|", "\\|")
+    text = printable(text).replace("|", "\\|") if in_table else printable(text)
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
     padding = " " if len(fence) > 1 or not text else ""
     return f"{fence}{padding}{text}{padding}{fence}"

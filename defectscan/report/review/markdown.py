@@ -10,7 +10,7 @@ _MOST_ROWS = 5
 _MOST_FINDINGS = 10
 
 
-def render_markdown(briefing: Briefing) -> str:
+def render_markdown(briefing: Briefing, warn_only: bool) -> str:
     if line := words.one_line(briefing, code):
         return f"**defectscan:** {line}\n"
     blocks = [
@@ -18,7 +18,7 @@ def render_markdown(briefing: Briefing) -> str:
         *_functions(briefing),
         *_fixes(briefing),
         *_untested(briefing),
-        f"**{words.gate_sentence(briefing)}**",
+        f"**{words.gate_sentence(briefing, warn_only)}**",
         *finding_blocks(briefing.verdict, _MOST_FINDINGS),
         *words.omissions(briefing, code),
     ]

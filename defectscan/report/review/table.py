@@ -15,7 +15,7 @@ _MOST_OF_A_LIST = 3
 _HEADER = ("Lines", "Branches", "Risk", "Fixes")
 
 
-def render_table(briefing: Briefing, screen: Screen) -> str:
+def render_table(briefing: Briefing, warn_only: bool, screen: Screen) -> str:
     if line := words.one_line(briefing, printable):
         return f"{line}\n"
     sections = [
@@ -23,7 +23,7 @@ def render_table(briefing: Briefing, screen: Screen) -> str:
         _functions(words.edited(briefing), screen),
         _fixes(briefing, screen),
         _untested(briefing, screen),
-        [*_gate(briefing, screen), *words.omissions(briefing, printable)],
+        [*_gate(briefing, warn_only, screen), *words.omissions(briefing, printable)],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
@@ -66,18 +66,17 @@ def _untested(briefing: Briefing, screen: Screen) -> list[str]:
     return [title, *lines, *_rest(len(functions) - _MOST_OF_A_LIST, "function")]
 
 
-def _gate(briefing: Briefing, screen: Screen) -> list[str]:
+def _gate(briefing: Briefing, warn_only: bool, screen: Screen) -> list[str]:
     verdict = briefing.verdict
     lines = [f"  {styled('FAIL', 'red', screen)}  {printable(f.cause)}" for f in verdict.broken]
     findings = sorted(verdict.findings, key=lambda finding: finding.accepted is not None)
     for finding in findings[:_MOST_OF_A_LIST]:
         label = styled(*(("ACCEPTED", "green") if finding.accepted else ("FAIL", "red")), screen)
-        why = finding.accepted or finding.reasons[0]
+        why = finding.accepted or f"{finding.reasons[0]}. To pass, {finding.remedy}."
         text = f"{finding.after.function}  {finding.after.path}:{finding.line}: {why}"
         lines.append(f"  {label}  {printable(text)}")
-    advice = " 'defectscan check' says how to pass." * bool(verdict.failures)
     rest = _rest(len(findings) - _MOST_OF_A_LIST, "finding")
-    return [words.gate_sentence(briefing) + advice, *lines, *rest]
+    return [words.gate_sentence(briefing, warn_only), *lines, *rest]
 
 
 def _place(function: BriefedFunction) -> str:

@@ -23,7 +23,7 @@ def one_line(briefing: Briefing, quote: Quote) -> str | None:
     verdict, functions = briefing.verdict, edited(briefing)
     if verdict.findings or verdict.broken or briefing.rewritten or untested(briefing):
         return None
-    if functions[_MOST_NAMES:] or (functions and briefing.lines_changed > _TRIVIAL_LINES):
+    if functions[_MOST_NAMES:] or briefing.lines_changed > _TRIVIAL_LINES:
         return None
     if briefing.lines_changed:
         where = f" in {listed([_named(each, quote) for each in functions])}" * bool(functions)
@@ -41,7 +41,8 @@ def headline(briefing: Briefing) -> str:
         text += f", more than in {min(share, 0.99):.0%} of this project's commits"
     elif share is not None:
         text += ", no more than in most of this project's commits"
-    return f"{text}. {_tests(briefing)}"
+    where = "" if edited(briefing) else " It is all deleted code, or code outside functions."
+    return f"{text}.{where} {_tests(briefing)}"
 
 
 def edited(briefing: Briefing) -> list[BriefedFunction]:
@@ -95,10 +96,10 @@ def omissions(briefing: Briefing, quote: Quote) -> list[str]:
     ]
 
 
-def gate_sentence(briefing: Briefing) -> str:
+def gate_sentence(briefing: Briefing, warn_only: bool) -> str:
     if briefing.verdict.passed:
         return "The gate passes it." if briefing.verdict.files else "The gate had nothing to judge."
-    return "The gate fails it."
+    return "The gate would fail it." if warn_only else "The gate fails it."
 
 
 def _named(function: BriefedFunction, quote: Quote) -> str:
