@@ -38,7 +38,7 @@ def test_commits_come_newest_first_with_their_parents_dates_and_subjects(repo):
             START + DAY,
             "Tëster <tester@example.invalid>",
             "Größe %s wraps",
-            "commit 1234",
+            "commit 1234\n",
         ),
     ]
 

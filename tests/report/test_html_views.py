@@ -281,3 +281,13 @@ def test_coverage_colours_by_untested_risk_and_what_it_lacks_is_unknown(visit):
     ).click()
     page.reload()
     assert list(map(colour, names)) == ["band3", "band1", "band6"]
+
+
+def test_the_panel_starts_on_the_riskiest_file_and_tells_of_a_doubt(visit):
+    first, *others = many(3)
+    doubtful = first._replace(source=first.source._replace(doubt="a brace is never closed"))
+    panel = visit(of([doubtful, *others])).locator("#file")
+    expect(panel).to_contain_text("The riskiest file here")
+    expect(panel.get_by_role("heading", level=2)).to_contain_text("part1.py")
+    expect(panel).to_contain_text("Partly understood: a brace is never closed.")
+    is_closed(panel.page)

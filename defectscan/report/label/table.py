@@ -109,7 +109,7 @@ def render_suggestions(suggestions: Sequence[Suggestion]) -> str:
     # A table would fold a long name, and the user has to copy it.
     lines = []
     for each in suggestions:
-        details = f"line {each.function.start_line}, risk {percent(each.choice.risk)}"
+        details = f"line {each.function.start_line}, code risk {percent(each.choice.risk)}"
         lines += [f"{each.file.path}:{each.name}", f"  {details}; {_why(each)}"]
     advice = "Label each with: defectscan label add PATH:FUNCTION defective|clean"
     return _lines([*lines, "", advice])
@@ -137,7 +137,7 @@ def render_question(each: Suggestion, source: Sequence[str], place: str, screen:
         for number, line in enumerate(source, each.function.start_line)
     ]
     title = plain(f"{place}  {each.file.path}:{each.name}", "bold")
-    verdict = f"Risk {percent(each.choice.risk)}; {_why(each)}."
+    verdict = f"Code risk {percent(each.choice.risk)}; {_why(each)}."
     return render(screen, "", *code, "", title, verdict)
 
 
