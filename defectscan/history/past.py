@@ -36,10 +36,10 @@ def survey_with_history(
         project, progress, paths, (lambda: None) if memo.has_commit else reader.read_ahead
     )
     if (history := memo.recall(found.files)) is None:
-        history, is_whole = reader.history(found.files)
+        history, blobs, is_whole = reader.history(found.files)
         # `git fetch` can fill what a partial clone lacks without moving HEAD.
         if is_whole:
-            memo.keep(history)
+            memo.keep(history, blobs)
     return found, history
 
 
@@ -83,8 +83,8 @@ class _HistoryReader:
         reader, period, _ = self._window
         reader.steps(following(self._project), period.functions_start - 1)
 
-    def history(self, files: Sequence[SourceFile]) -> tuple[History, bool]:
-        """Also says whether the clone held all that was needed."""
+    def history(self, files: Sequence[SourceFile]) -> tuple[History, list[str], bool]:
+        """Also gives the files' blobs, and says whether the clone held all that was needed."""
         reader, (start, functions_start, now), notes = self._window
         follows = following(self._project, {file.path for file in files})
         log = reader.log(follows, self._finder, functions_start - 1)
@@ -114,7 +114,7 @@ class _HistoryReader:
         tables, notes = builder.tables(*tracer.remaining()), [*gaps, *notes, *fix_notes]
         is_whole = not (log.unread or log.approximate or tracer.blind)
         period = Period(start, max(start, functions_start), now)
-        return History(self.commit, period, edits, files, tables, notes), is_whole
+        return History(self.commit, period, edits, files, tables, notes), pending.blobs, is_whole
 
     @cached_property
     def _window(self) -> _Window:

@@ -122,6 +122,9 @@ def _start_worker() -> None:
     # Ctrl-C reaches the whole process group, and the parent answers for all of it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # The parent reads history meanwhile, which takes longer and cannot be shared out.
+    if sys.platform != "win32":
+        os.nice(5)
     gc.freeze()
 
 

@@ -96,6 +96,20 @@ def test_a_later_scan_asks_git_only_for_the_new_commits(fixed, monkeypatch):
     assert cached == risks(fixed, "--no-cache")
 
 
+def test_a_commit_is_not_traced_again_after_a_scan_of_its_clean_work_tree(fixed, monkeypatch):
+    expected = by_path(fixed)
+    fixed.write({"b.py": function("other")})
+    monkeypatch.delattr("defectscan.history.past.Tracer")
+    assert by_path(fixed, "--rev", "HEAD") == expected
+
+
+def test_a_scan_of_uncommitted_edits_is_not_taken_for_their_commit(fixed):
+    expected = by_path(fixed, "--no-cache")
+    fixed.write({"c.py": (fixed.path / "a.py").read_text(), "a.py": None})
+    assert by_path(fixed)["c.py"]["fixes"] == 3
+    assert by_path(fixed, "--rev", "HEAD") == expected
+
+
 def test_a_past_revision_gets_the_same_risks_with_or_without_its_future(fixed, clone):
     past = clone(fixed)
     then = fixed.git("rev-parse", "HEAD")
