@@ -19,10 +19,8 @@ from defectscan.errors import UserError
 from defectscan.gate import check as gate
 from defectscan.gate.range import Request
 from defectscan.gate.records import Verdict
-from defectscan.gate.replay import replay as replay_commits
 from defectscan.pipeline.project import Options
 from defectscan.report.check import alerts, words
-from defectscan.report.check import replay as replay_report
 from defectscan.report.check.data import document
 from defectscan.report.check.markdown import render_markdown
 from defectscan.report.check.table import render_table
@@ -31,11 +29,6 @@ from defectscan.report.formats.machine import render_json
 app = typer.Typer()
 
 Format = Literal["table", "json", "markdown", "sarif", "gitlab", "github"]
-_REPLAY_FORMATS = {
-    "table": replay_report.render_replay_table,
-    "json": replay_report.render_replay_json,
-    "markdown": replay_report.render_replay_markdown,
-}
 
 
 Staged = Annotated[bool, typer.Option("--staged", help="Take what is staged.")]
@@ -116,12 +109,21 @@ def _render(verdict: Verdict, form: Format, warn_only: bool, output: Path | None
 
 
 def _replay(count: int, options: Options, form: Format, output: Path | None) -> None:
-    if form not in _REPLAY_FORMATS:
+    # Imported here, since a commit hook pays for every module that it loads.
+    from defectscan.gate.replay import replay as replay_commits
+    from defectscan.report.check import replay as replay_report
+
+    formats = {
+        "table": replay_report.render_replay_table,
+        "json": replay_report.render_replay_json,
+        "markdown": replay_report.render_replay_markdown,
+    }
+    if form not in formats:
         raise UserError(
             f"--format {form} points at lines of one commit, so it cannot show a replay. "
-            f"Use {', '.join(_REPLAY_FORMATS)}."
+            f"Use {', '.join(formats)}."
         )
     with console.progress() as progress:
         found = replay_commits(Path.cwd(), count, options, progress)
     console.warn_all(found.notes)
-    console.write(_REPLAY_FORMATS[form](found), output)
+    console.write(formats[form](found), output)

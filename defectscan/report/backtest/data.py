@@ -9,14 +9,11 @@ from defectscan.backtest.rankers import SMALLEST_FIRST
 from defectscan.backtest.run import Backtest
 from defectscan.backtest.verdict import Level, Verdict, file_verdict, function_verdict, level_of
 from defectscan.report.backtest.words import verdict_sentences
+from defectscan.report.formats.data import ModelData, OmissionData, model_data, omission_data
 from defectscan.report.formats.machine import SCHEMA
 from defectscan.report.scan.data import (
     HistoryData,
-    ModelData,
-    OmissionData,
     history_data,
-    model_data,
-    omission_data,
 )
 
 # The ends of a 95% interval.

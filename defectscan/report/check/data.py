@@ -3,8 +3,8 @@
 import msgspec
 
 from defectscan.gate.records import Figures, Finding, Replay, Verdict
+from defectscan.report.formats.data import ModelData, OmissionData, model_data, omission_data
 from defectscan.report.formats.machine import SCHEMA
-from defectscan.report.scan.data import ModelData, OmissionData, model_data, omission_data
 
 
 class FiguresData(msgspec.Struct, frozen=True):

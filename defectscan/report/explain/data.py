@@ -10,16 +10,15 @@ from defectscan.history.dates import day_of
 from defectscan.ranking.advice.records import Advice, AdviceKind, FunctionPlace
 from defectscan.ranking.explanation import Explanation, FunctionProfile, Measure, PastFix
 from defectscan.ranking.records import LineRange, RankedFile
+from defectscan.report.formats.data import ModelData, model_data
 from defectscan.report.formats.machine import SCHEMA
 from defectscan.report.scan.data import (
     FileData,
     FunctionData,
     HistoryData,
-    ModelData,
     file_data,
     function_data,
     history_data,
-    model_data,
 )
 
 

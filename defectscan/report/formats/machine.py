@@ -8,7 +8,6 @@ from contextlib import suppress
 
 import msgspec
 
-from defectscan.records import Omission
 from defectscan.report.formats.text import inert_json, printable
 from defectscan.spreadsheet import guard_cell
 
@@ -24,10 +23,6 @@ def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
                 return inert_json(msgspec.json.format(data, indent=0).decode()) + "\n"
     keys = msgspec.to_builtins(document) if isinstance(document, msgspec.Struct) else document
     return inert_json(json.dumps({"schema": SCHEMA, **keys}, allow_nan=False)) + "\n"
-
-
-def omission_objects(omissions: Iterable[Omission]) -> list[dict[str, str]]:
-    return [omission._asdict() for omission in omissions]
 
 
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

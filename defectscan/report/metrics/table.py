@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.metrics.maintainability import maintainability
 from defectscan.records import Function, SourceFile, Survey
-from defectscan.report.formats.machine import omission_objects, render_csv, render_json
+from defectscan.report.formats.machine import render_csv, render_json
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.data import function_object
@@ -37,9 +37,9 @@ def metrics_json(found: Survey) -> str:
     return render_json(
         {
             "files": files,
-            "skipped": omission_objects(found.skipped),
-            "left_out": omission_objects(found.left_out),
-            "partly_understood": omission_objects(found.partly_understood),
+            "skipped": [each._asdict() for each in found.skipped],
+            "left_out": [each._asdict() for each in found.left_out],
+            "partly_understood": [each._asdict() for each in found.partly_understood],
         }
     )
 

@@ -5,8 +5,8 @@ import msgspec
 from defectscan.gate.review.records import BriefedFunction, Briefing, Lines, RewrittenFix
 from defectscan.history.dates import day_of
 from defectscan.report.check.data import FindingData, finding_data
+from defectscan.report.formats.data import OmissionData, omission_data
 from defectscan.report.formats.machine import SCHEMA
-from defectscan.report.scan.data import OmissionData, omission_data
 
 
 class BriefedFunctionData(msgspec.Struct, frozen=True):

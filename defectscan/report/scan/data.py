@@ -1,9 +1,8 @@
 """A scan as typed records, with the keys of its JSON."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 
 from defectscan.ranking.records import (
@@ -15,17 +14,9 @@ from defectscan.ranking.records import (
     RankedFunction,
     Scan,
 )
-from defectscan.records import Function, Omission
+from defectscan.records import Function
+from defectscan.report.formats.data import ModelData, OmissionData, model_data, omission_data
 from defectscan.report.formats.machine import SCHEMA
-
-
-class ModelData(Struct, frozen=True):
-    method: str
-    origin: str
-    commit: str | None
-    tables: list[str]
-    rows: dict[str, int]
-    seed: int
 
 
 class HistoryData(Struct, frozen=True):
@@ -35,11 +26,6 @@ class HistoryData(Struct, frozen=True):
     commits: int
     fixes: int
     functions_since: str
-
-
-class OmissionData(Struct, frozen=True):
-    path: str
-    reason: str
 
 
 class FunctionData(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -155,16 +141,8 @@ def document(scan: Scan) -> ScanDocument:
     )
 
 
-def model_data(summary: Mapping[str, Any]) -> ModelData:
-    return msgspec.convert(summary, ModelData)
-
-
 def history_data(history: HistorySummary | None) -> HistoryData | None:
     return HistoryData(*history) if history else None
-
-
-def omission_data(omissions: Iterable[Omission]) -> list[OmissionData]:
-    return [OmissionData(*omission) for omission in omissions]
 
 
 def file_data(file: RankedFile) -> FileData:
