@@ -15,7 +15,7 @@ from benchmarks.corpus import clones
 from benchmarks.speed import run
 
 NAMES = ("netty", "redis", "vite")
-ROUNDS = 5
+ROUNDS = 3
 WORK = {"A first `scan`": "scan", "A second `scan`": "scan", "Start-up": "scan --help"}
 
 

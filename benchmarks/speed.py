@@ -19,7 +19,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.corpus import Clone, clones
-from benchmarks.ranking import print_table
+from benchmarks.ranking_tables import print_table
 
 NAMES = ("redis", "netty", "scrapy", "vite", "libuv", "commons-lang")
 ROUNDS = 3
