@@ -16,7 +16,7 @@ from defectscan.records import Progress
 # Raise it with any change to what `history/diff/` makes of a patch.
 DIFF_VERSION = 3
 # Changed files for one call to git, and how many such calls run ahead of their reader.
-_BATCH, _AHEAD = 1500, 2
+_BATCH, _AHEAD = 400, 2
 
 
 class PackedDiff(NamedTuple):
@@ -62,12 +62,26 @@ def read_commit_changes(
     found = {id_: _unpack(stored[key]) for id_, key in keys.items() if key in stored}
     # Newest first, since git stops at the first tree that a clone lacks.
     missing = [commit for commit in reversed(commits) if commit.id not in found]
-    plain = read_changes(repository, [commit for commit in missing if len(commit.parents) < 2])
+    plain = _of_plain(repository, [commit for commit in missing if len(commit.parents) < 2])
     read = [(id_, [changes], is_exact) for id_, changes, is_exact in plain]
     read += _of_merges(repository, [commit for commit in missing if len(commit.parents) > 1])
     cache.put({keys[id_]: _pack(changes) for id_, changes, is_exact in read if is_exact})
     found |= {id_: changes for id_, changes, _ in read}
     return CommitChanges(found, sum(not is_exact for *_, is_exact in read))
+
+
+def _of_plain(
+    repository: Repository, commits: Sequence[Commit]
+) -> list[tuple[str, tuple[Change, ...], bool]]:
+    """Nothing else of history can start before this ends, so two processes share a long one."""
+    if len(commits) < 2 * _BATCH:
+        return list(read_changes(repository, commits))
+    from concurrent.futures import ThreadPoolExecutor
+
+    half = len(commits) // 2
+    with ThreadPoolExecutor(1) as thread:
+        older = thread.submit(list, read_changes(repository, commits[half:]))
+        return [*read_changes(repository, commits[:half]), *older.result()]
 
 
 def _of_merges(

@@ -10,7 +10,7 @@ from defectscan.history.dates import DAY, YEAR, repair_dates
 # Older commits have decayed to almost nothing, and reading them would cost the most.
 HORIZON_YEARS = 8
 # Comparing the lines of a changed file takes a millisecond. In a busy project eight years of that
-# would triple a first scan, and those before the last two hardly move the ranking.
+# would add ten seconds to a first scan, and those before the last two hardly move the ranking.
 _FEWEST_YEARS, _MOST_CHANGED_FILES = 2, 3500
 
 # Clocks and rebases put dates out by less than this all the time, and it does no harm.
