@@ -2,15 +2,18 @@
 
 import json
 import os
+import pkgutil
 import subprocess
 import sys
 from contextlib import chdir
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import defectscan
 from defectscan.cli.main import run
 
 settings.register_profile(
@@ -21,6 +24,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis draws on the constants of whichever modules are loaded. With all of them loaded from
+# the start, a test gets the same examples whatever ran before it.
+for module in pkgutil.walk_packages(defectscan.__path__, "defectscan."):
+    import_module(module.name)
 
 START = 1_600_000_000
 DAY = 86_400

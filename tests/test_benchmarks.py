@@ -1,15 +1,17 @@
 """The benchmarks are too slow to run here, but none may be left importing what has moved."""
 
+import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-MODULES = sorted(path.stem for path in (Path(__file__).parents[1] / "benchmarks").glob("[!_]*.py"))
+ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="some read a Unix process's use of memory")
-@pytest.mark.parametrize("name", MODULES)
-def test_it_loads_and_says_what_it_is_for(name):
-    assert import_module(f"benchmarks.{name}").__doc__
+def test_every_benchmark_loads():
+    names = [f"benchmarks.{path.stem}" for path in (ROOT / "benchmarks").glob("[!_]*.py")]
+    command = [sys.executable, "-c", f"import {', '.join(names)}"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -15,7 +15,13 @@ NAMES = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(b"".join).
 LINES = st.text(st.characters(exclude_characters="\0\n", exclude_categories=["Cs"]), max_size=20)
 IDS = st.binary(min_size=20, max_size=20).map(bytes.hex)
 COMMITS = st.builds(
-    Commit, IDS, st.lists(IDS, max_size=3).map(tuple), st.integers(0, 2**33), LINES, LINES
+    Commit,
+    IDS,
+    st.lists(IDS, max_size=3).map(tuple),
+    st.integers(0, 2**33),
+    LINES,
+    LINES,
+    body=st.text(st.characters(codec="utf-8", exclude_characters="\0")),
 )
 CHANGES = st.builds(
     lambda status, path, old: Change(status, path, old if status == "R" else path, OLD, NEW),

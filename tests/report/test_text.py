@@ -4,7 +4,7 @@ import json
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -42,10 +42,13 @@ def test_richs_markup_and_emoji_codes_stay_text():
 
 
 @given(MARKUP)
+@example(" ; ")
 def test_markdown_in_a_tables_cell_stays_one_piece_of_code(text):
     tokens = MarkdownIt().enable("table").parse(f"| a | b |\n|-|-|\n| {markdown_code(text)} | c |")
     cell, after = [token for token in tokens if token.type == "inline"][2:]
-    assert [(child.type, child.content) for child in cell.children] == [("code_inline", text)]
+    assert [(child.type, child.content) for child in cell.children] == [
+        ("code_inline", printable(text))
+    ]
     assert after.content == "c"
 
 

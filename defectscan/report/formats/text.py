@@ -36,5 +36,7 @@ def markdown_code(text: str, in_table: bool = True) -> str:
     """A code span, fit for a table's cell. Only there do mentions, links and HTML all stay text."""
     text = printable(text).replace("|", "\\|") if in_table else printable(text)
     fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
-    padding = " " if len(fence) > 1 or not text else ""
+    # Markdown takes a space off each end of a span that has one at both, unless it is all spaces.
+    is_spaced = text.startswith(" ") and text.endswith(" ") and bool(text.strip(" "))
+    padding = " " if len(fence) > 1 or not text or is_spaced else ""
     return f"{fence}{padding}{text}{padding}{fence}"
