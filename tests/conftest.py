@@ -1,13 +1,16 @@
 """Real temporary repositories, and the real program to run in them."""
 
+import gc
 import json
 import os
 import pkgutil
+import re
 import subprocess
 import sys
 from contextlib import chdir
 from importlib import import_module
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 import pytest
@@ -15,6 +18,11 @@ from hypothesis import HealthCheck, settings
 
 import defectscan
 from defectscan.cli.main import run
+
+# As in the program's own `main`. Idle threads of these libraries spin, and every collection would
+# walk through all that the tests have imported. The libraries read their variables as they load.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+gc.set_threshold(200_000, 50, 50)
 
 settings.register_profile(
     "seeded",
@@ -94,18 +102,29 @@ class Repo(Folder):
         date = f"@{START + int(self.day * DAY)} +0000"
         self.git("add", "--all")
         dated = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date, "GIT_AUTHOR_NAME": author}
-        self.git("commit", "--quiet", "--allow-empty", "--message", subject, **dated)
-        return self.git("rev-parse", "HEAD")
+        # These settings save two processes: one that tidies up, and one to ask for the full id.
+        quickly = ("-c", "maintenance.auto=false", "-c", "core.abbrev=no")
+        summary = self.git(*quickly, "commit", "--allow-empty", "--message", subject, **dated)
+        return re.search(r" ([0-9a-f]{40,})\]", summary)[1]
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def _caches(tmp_path_factory):
+    return tmp_path_factory.mktemp("caches")
 
 
 @pytest.fixture(autouse=True)
-def _apart_from_this_machine(tmp_path_factory, monkeypatch):
+def _apart_from_this_machine(tmp_path_factory, monkeypatch, _caches):
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "CI_", "PRE_COMMIT")) or name.endswith("_COLOR"):
             monkeypatch.delenv(name)
     settings = {
         "COLUMNS": "100",
-        "DEFECTSCAN_CACHE_DIR": str(tmp_path_factory.mktemp("cache")),
+        "DEFECTSCAN_CACHE_DIR": mkdtemp(dir=_caches),
         "GIT_CEILING_DIRECTORIES": str(tmp_path_factory.getbasetemp()),
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_CONFIG_NOSYSTEM": "1",

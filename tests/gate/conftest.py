@@ -11,6 +11,6 @@ def code(request):
 
 @pytest.fixture(params=["tri-ssdpm", "npe-svm"])
 def method(request, repo):
-    """Gives the repository a model of its own, which its first commit takes in."""
+    """Gives the repository a model of its own. Name it before any fixture that commits."""
     save_model(bundled_model(request.param), repo.path / MODEL_FILE)
     return request.param

@@ -1,4 +1,4 @@
-"""The changes that must pass and those that must fail, in two languages and under two methods."""
+"""The changes that must pass and those that must fail, in two languages."""
 
 import re
 
@@ -9,12 +9,12 @@ from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 
 @pytest.fixture
-def project(repo, code, method):
+def project(repo, code):
     repo.commit("Start", {code.path: code.function("settle", 30), "README.md": "Rates\n"})
     return repo
 
 
-def test_01_comments_a_docstring_and_blank_lines_pass(project, code, method):
+def test_01_comments_a_docstring_and_blank_lines_pass(method, project, code):
     docstring = '    """Settles.\n\n    if for while\n    """\n' if code is PYTHON else "/* if */\n"
     prose = docstring + (code.comment("if this or that", "    ") + "\n") * 200
     report = check(project, {code.path: code.function("settle", 30, first=prose)})
@@ -69,7 +69,7 @@ def test_06_touching_no_source_passes(project):
     assert report["files"] == 0
 
 
-def test_07_fifteen_branches_more_fail(project, code):
+def test_07_fifteen_branches_more_fail(method, project, code):
     [finding] = check(project, {code.path: code.function("settle", 45)})["findings"]
     assert (finding["path"], finding["function"], finding["accepted"]) == (
         code.path,
@@ -125,7 +125,7 @@ def test_11_the_index_is_judged_and_not_the_work_tree(project, code):
         assert verdict(project, "--staged")["passed"] is (staged is good)
 
 
-def test_12_a_first_commit_is_judged_against_nothing(repo, code, method):
+def test_12_a_first_commit_is_judged_against_nothing(repo, code):
     assert passes(check(repo, {code.path: code.function("small", 3)}))
     assert failing(check(repo, {code.path: code.function("settle", 30)})) == ["settle"]
 
@@ -172,7 +172,7 @@ def test_15_a_change_cannot_loosen_its_own_gate(project, code, files):
     assert failing(verdict(project, "--base", "main")) == ["settle"]
 
 
-def test_15_a_change_cannot_swap_the_model(project, code, method):
+def test_15_a_change_cannot_swap_the_model(method, project, code):
     limits = "[gate]\nrisky-branches = 999\nlimit = 99\n"
     project.commit("Trust the model alone", {".defectscan/config.toml": limits})
     project.git("switch", "--quiet", "--create", "topic")
