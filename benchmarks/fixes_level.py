@@ -22,7 +22,7 @@ from sklearn.metrics import roc_auc_score
 
 from defectscan.git.repository import Repository
 from defectscan.history.dates import YEAR
-from defectscan.history.future import read_future
+from defectscan.history.later_fixes import read_future
 from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey

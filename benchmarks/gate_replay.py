@@ -24,8 +24,8 @@ from defectscan.gate.replay import changes_of
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 from defectscan.history.dates import YEAR
-from defectscan.history.future import read_future
-from defectscan.history.past import read_history
+from defectscan.history.later_fixes import read_future
+from defectscan.history.reading import read_history
 from defectscan.pipeline.project import Options, at_revision
 from defectscan.pipeline.survey import survey
 from defectscan.records import TOP_LEVEL

@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.corpus import Clone, clones
-from defectscan.history.past import survey_with_history
+from defectscan.history.reading import survey_with_history
 from defectscan.history.records import History
 from defectscan.pipeline.project import open_project
 from defectscan.records import TOP_LEVEL, Function

@@ -25,7 +25,7 @@ from defectscan.gate.review.past import as_ranges
 from defectscan.gate.review.records import EditedFunction
 from defectscan.git.log import Commit, read_commits
 from defectscan.history.change import read_change
-from defectscan.history.past import read_history
+from defectscan.history.reading import read_history
 from defectscan.pipeline.project import Options, Project, at_revision, open_project
 
 CHANGES = 25

@@ -74,7 +74,7 @@ class GitPast:
     def _fixes(self) -> dict[Version, int]:
         """Of each function that the change may have edited or moved, as its first parent has it."""
         # Imported here, since few verdicts depend on history, and a hook must start quickly.
-        from defectscan.history.past import read_history
+        from defectscan.history.reading import read_history
 
         sources = self._files.earlier_versions
         files = [source.as_file() for source in sources]

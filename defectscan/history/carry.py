@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Sequence
 
-from defectscan.history.diff.records import ALONE, REPLACED, SAME, FileSide, Piece
-from defectscan.history.places import NO_CODE, NUMBER, PROSE, Places
+from defectscan.change.diff.records import ALONE, REPLACED, SAME, FileSide, Piece
+from defectscan.history.line_owners import NO_CODE, NUMBER, PROSE, Places
 
 _KEPT = NUMBER | PROSE
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from defectscan.history.diff.records import FileSide
-from defectscan.history.log import following
+from defectscan.change.diff.records import FileSide
+from defectscan.change.diff.steps import following
+from defectscan.history.line_owners import EXACT, NUMBER, Places
 from defectscan.history.pending import read_pending
-from defectscan.history.places import EXACT, NUMBER, Places
 from defectscan.history.trace import BACK, Tracer
 from defectscan.pipeline.project import Project
 from defectscan.records import Function, SourceFile

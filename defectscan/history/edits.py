@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from defectscan.change.diff.steps import PackedDiff
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import Decision, FixFinder
 from defectscan.history.records import Edit
-from defectscan.history.steps import PackedDiff
 
 # A commit of more source files than this sweeps over them, as a formatter or a rename does.
 _SWEEP = 30

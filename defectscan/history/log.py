@@ -1,16 +1,14 @@
 """Some commits, read as far as they can be without knowing whose lines will be followed."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from defectscan.discovery.conventions import TEST, kind_by_name
+from defectscan.change.diff.steps import Step, followed, read_steps
 from defectscan.git.log import Change, Commit
+from defectscan.history.changed_files import read_commit_changes
 from defectscan.history.discarded import with_discarded
 from defectscan.history.edits import EditList, make_edits
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.steps import Step, followed, read_commit_changes, read_steps
-from defectscan.metrics.languages import language_of
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Progress
 
@@ -24,19 +22,6 @@ class Log(NamedTuple):
     # In a partial clone: commits whose changes are unknown, and those read without contents.
     unread: int
     approximate: int
-
-
-def following(project: Project, also: Collection[str] = ()) -> Callable[[str], bool]:
-    """Which paths have their lines read: the source by its name, and those in `also`."""
-    with_tests = project.options.include_tests or project.config.include_tests
-    kinds = (None, TEST) if with_tests else (None,)
-
-    @cache
-    def follows(path: str) -> bool:
-        language = language_of(path)
-        return path in also or bool(language and language.readable and kind_by_name(path) in kinds)
-
-    return follows
 
 
 class LogReader:

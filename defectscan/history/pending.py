@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from defectscan.change.diff.steps import Step, followed, read_steps
 from defectscan.discovery.trees import StoredTree
 from defectscan.errors import UnmeasurableError
 from defectscan.git.changes import read_diff
 from defectscan.git.log import Change
 from defectscan.git.objects import list_revision
 from defectscan.git.patches import blob_id
-from defectscan.history.steps import Step, followed, read_steps
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import SourceFile, no_progress

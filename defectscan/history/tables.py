@@ -7,7 +7,7 @@ import numpy as np
 
 from defectscan.features import Floats
 from defectscan.git.repository import for_git
-from defectscan.history.places import EXACT, NUMBER, Places
+from defectscan.history.line_owners import EXACT, NUMBER, Places
 from defectscan.history.records import Tables, Touches
 from defectscan.history.trace import Outcome
 

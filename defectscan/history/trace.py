@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from defectscan.change.diff.records import ALONE, SAME, FileDiff, FileSide
+from defectscan.change.diff.steps import Step
 from defectscan.git.log import Change
 from defectscan.history.carry import carry
-from defectscan.history.diff.records import ALONE, SAME, FileDiff, FileSide
-from defectscan.history.places import EXACT, NO_CODE, NUMBER, Places
-from defectscan.history.steps import Step
+from defectscan.history.line_owners import EXACT, NO_CODE, NUMBER, Places
 
 BACK, FORWARD = 0, 1
 VersionKey = tuple[str, str]

@@ -4,9 +4,9 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from defectscan.history.versions import measure_paths
 from defectscan.labels.evidence import Match, spellings
 from defectscan.pipeline.project import Project
+from defectscan.pipeline.versions import measure_paths
 from defectscan.records import Function, SourceFile
 
 _Place = tuple[SourceFile, Function]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.git.log import Change
-from defectscan.history.before import edited_functions
 from defectscan.history.dates import DAY, YEAR
-from defectscan.history.past import survey_with_history
+from defectscan.history.edited_functions import edited_functions
+from defectscan.history.reading import survey_with_history
 from defectscan.history.records import Edit
 from defectscan.labels.evidence import Match
 from defectscan.labels.file import Label

@@ -11,10 +11,10 @@ from pathlib import Path
 from defectscan.errors import UserError
 from defectscan.git.objects import Entry, list_revision
 from defectscan.git.repository import GitError
-from defectscan.history.versions import Blob, measure_blobs, measure_paths
 from defectscan.labels.file import Label, folded
 from defectscan.labels.renames import renamed_to
 from defectscan.pipeline.project import Project, require_repository
+from defectscan.pipeline.versions import Blob, measure_blobs, measure_paths
 from defectscan.records import Progress, SourceFile
 
 _FULL_ID = re.compile(r"[0-9a-f]{40}")

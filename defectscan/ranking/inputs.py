@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.history.dates import day_of
-from defectscan.history.past import survey_with_history, with_guests
+from defectscan.history.reading import survey_with_history, with_guests
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, choose_model

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import YEAR
-from defectscan.history.future import read_future
+from defectscan.history.later_fixes import read_future
 from defectscan.history.records import History
 from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.model.scoring import Model

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
+from defectscan.change.diff.steps import following
 from defectscan.history.edits import make_edits
 from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.fixes.paths import changed_paths
-from defectscan.history.log import LogReader, following
+from defectscan.history.log import LogReader
 from defectscan.history.timeline import ancestry
 from defectscan.metrics.languages import may_be_script
 from defectscan.pipeline.project import Project

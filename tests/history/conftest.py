@@ -2,7 +2,7 @@
 
 import pytest
 
-from defectscan.history.past import survey_with_history
+from defectscan.history.reading import survey_with_history
 from defectscan.pipeline.project import open_project
 
 

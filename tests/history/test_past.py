@@ -2,7 +2,7 @@
 
 import pytest
 
-import defectscan.history.steps
+import defectscan.history.changed_files
 from tests.conftest import Repo
 from tests.samples import by_path, edit, function, risks, twins
 
@@ -84,13 +84,17 @@ def test_bots_and_ignored_commits_raise_no_risk(repo):
 
 def test_a_later_scan_asks_git_only_for_the_new_commits(fixed, monkeypatch):
     risks(fixed)
-    new, asked, real = edit(fixed, "Fix it", "b.py"), [], defectscan.history.steps.read_changes
+    new, asked, real = (
+        edit(fixed, "Fix it", "b.py"),
+        [],
+        defectscan.history.changed_files.read_changes,
+    )
 
     def watched(repository, commits):
         asked.extend(commit.id for commit in commits)
         return real(repository, commits)
 
-    monkeypatch.setattr(defectscan.history.steps, "read_changes", watched)
+    monkeypatch.setattr(defectscan.history.changed_files, "read_changes", watched)
     cached = risks(fixed)
     assert asked == [new]
     assert cached == risks(fixed, "--no-cache")
@@ -99,7 +103,7 @@ def test_a_later_scan_asks_git_only_for_the_new_commits(fixed, monkeypatch):
 def test_a_commit_is_not_traced_again_after_a_scan_of_its_clean_work_tree(fixed, monkeypatch):
     expected = by_path(fixed)
     fixed.write({"b.py": function("other")})
-    monkeypatch.delattr("defectscan.history.past.Tracer")
+    monkeypatch.delattr("defectscan.history.reading.Tracer")
     assert by_path(fixed, "--rev", "HEAD") == expected
 
 

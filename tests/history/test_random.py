@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from defectscan.history.future import read_future
+from defectscan.history.later_fixes import read_future
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
-from defectscan.history.past import survey_with_history, with_guests
+from defectscan.history.reading import survey_with_history, with_guests
 from defectscan.history.records import Edit, History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
 from defectscan.pipeline.project import Options, require_repository

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from defectscan.git.log import Commit
-from defectscan.history.steps import read_commit_changes
+from defectscan.history.changed_files import read_commit_changes
 from defectscan.pipeline.project import Project, require_repository
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from defectscan.change.diff.steps import Step, following
 from defectscan.history.dates import YEAR
 from defectscan.history.edits import uncommitted_edit
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.history_cache import Memo
 from defectscan.history.joining import joined
-from defectscan.history.log import Log, LogReader, following
-from defectscan.history.memo import Memo
+from defectscan.history.line_owners import Places
+from defectscan.history.log import Log, LogReader
 from defectscan.history.pending import read_pending
-from defectscan.history.places import Places
 from defectscan.history.records import History, Period
-from defectscan.history.steps import Step
 from defectscan.history.tables import NO_EDIT, TableBuilder
 from defectscan.history.timeline import HORIZON_YEARS, read_recent, years_of_lines
 from defectscan.history.trace import BACK, Outcome, Tracer, VersionKey, version_key

@@ -13,9 +13,9 @@ from itertools import accumulate
 
 import webencodings
 
+from defectscan.change.diff.syntax import syntax_of
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.history.diff.syntax import syntax_of
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.records import TOP_LEVEL, SourceFile
 

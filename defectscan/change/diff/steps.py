@@ -2,18 +2,22 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
 
 from defectscan.cache import Cache
-from defectscan.git.log import Change, Commit, read_changes, read_merged_changes
-from defectscan.git.repository import Repository, for_git, from_git
-from defectscan.history.diff.records import FileDiff
+from defectscan.change.diff.records import FileDiff
+from defectscan.discovery.conventions import TEST, kind_by_name
+from defectscan.git.log import Change
+from defectscan.git.repository import Repository, for_git
+from defectscan.metrics.languages import language_of
+from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
-# Raise it with any change to what `history/diff/` makes of a patch.
+# Raise it with any change to what `change/diff/` makes of a patch.
 DIFF_VERSION = 3
 # Changed files for one call to git, and how many such calls run ahead of their reader.
 _BATCH, _AHEAD = 400, 2
@@ -41,68 +45,8 @@ class Step(NamedTuple):
         return _FILES.decode(self.diff.files) if self.diff else [None] * len(self.changes)
 
 
-class CommitChanges(NamedTuple):
-    # For each commit that could be read, its changes from each parent.
-    by_commit: dict[str, list[tuple[Change, ...]]]
-    # In a partial clone: the commits that were read without their contents.
-    approximate: int
-
-
 _FILES = msgspec.msgpack.Decoder(list[FileDiff | None])
 _PACKED = msgspec.msgpack.Decoder(PackedDiff)
-
-
-def read_commit_changes(
-    repository: Repository, commits: Sequence[Commit], cache: Cache
-) -> CommitChanges:
-    """`commits` come oldest first. A merge has only the files that it took from no one parent."""
-    # Deepening a shallow clone gives a commit its parent, and other changes with it.
-    keys = {commit.id: f"files:{commit.id}:{''.join(commit.parents)}" for commit in commits}
-    stored = cache.get_all(list(keys.values()))
-    found = {id_: _unpack(stored[key]) for id_, key in keys.items() if key in stored}
-    # Newest first, since git stops at the first tree that a clone lacks.
-    missing = [commit for commit in reversed(commits) if commit.id not in found]
-    plain = _of_plain(repository, [commit for commit in missing if len(commit.parents) < 2])
-    read = [(id_, [changes], is_exact) for id_, changes, is_exact in plain]
-    read += _of_merges(repository, [commit for commit in missing if len(commit.parents) > 1])
-    cache.put({keys[id_]: _pack(changes) for id_, changes, is_exact in read if is_exact})
-    found |= {id_: changes for id_, changes, _ in read}
-    return CommitChanges(found, sum(not is_exact for *_, is_exact in read))
-
-
-def _of_plain(
-    repository: Repository, commits: Sequence[Commit]
-) -> list[tuple[str, tuple[Change, ...], bool]]:
-    """Nothing else of history can start before this ends, so two processes share a long one."""
-    if len(commits) < 2 * _BATCH:
-        return list(read_changes(repository, commits))
-    from concurrent.futures import ThreadPoolExecutor
-
-    half = len(commits) // 2
-    with ThreadPoolExecutor(1) as thread:
-        older = thread.submit(list, read_changes(repository, commits[half:]))
-        return [*read_changes(repository, commits[:half]), *older.result()]
-
-
-def _of_merges(
-    repository: Repository, merges: Sequence[Commit]
-) -> Iterator[tuple[str, list[tuple[Change, ...]], bool]]:
-    merged = read_merged_changes(repository, merges)
-    # A file that one parent lacks may stand there under another name.
-    wanted = [
-        (merge._replace(parents=(parent,)), side)
-        for merge in merges
-        for side, parent in enumerate(merge.parents)
-        if merge.id in merged and any(change.status == "A" for change in merged[merge.id][side])
-    ]
-    inexact = {merge.id for merge, _ in wanted}
-    whole = read_changes(repository, [merge for merge, _ in wanted])
-    for (merge, side), (_, changes, is_exact) in zip(wanted, whole, strict=False):
-        paths = {change.path for change in merged[merge.id][side]}
-        merged[merge.id][side] = tuple(change for change in changes if change.path in paths)
-        if is_exact:
-            inexact.discard(merge.id)
-    return ((id_, changes, id_ not in inexact) for id_, changes in merged.items())
 
 
 def read_steps(
@@ -124,6 +68,19 @@ def read_steps(
     return [Step(group, _PACKED.decode(packed[k])) for group, k in zip(groups, keys, strict=True)]
 
 
+def following(project: Project, also: Collection[str] = ()) -> Callable[[str], bool]:
+    """Which paths have their lines read: the source by its name, and those in `also`."""
+    with_tests = project.options.include_tests or project.config.include_tests
+    kinds = (None, TEST) if with_tests else (None,)
+
+    @cache
+    def follows(path: str) -> bool:
+        language = language_of(path)
+        return path in also or bool(language and language.readable and kind_by_name(path) in kinds)
+
+    return follows
+
+
 def followed(changes: Sequence[Change], follows: Callable[[str], bool]) -> tuple[Change, ...]:
     return tuple([c for c in changes if follows(c.path) or follows(c.old_path)])
 
@@ -139,8 +96,8 @@ def _compare_all(
     # Imported here, since a run that finds everything in the cache needs none of them.
     from concurrent.futures import Future, ThreadPoolExecutor
 
+    from defectscan.change.diff.compare import compare, read_patches
     from defectscan.git.patches import open_patches
-    from defectscan.history.diff.compare import compare, read_patches
 
     batches, done = deque(_batches(groups)), 0
     like = groups[0][1][0].new_blob
@@ -174,14 +131,5 @@ def _batches(groups: Sequence[_Group]) -> list[list[_Group]]:
 
 
 def _key(changes: Sequence[Change]) -> str:
-    return f"lines:{DIFF_VERSION}:{hashlib.blake2b(_pack([changes]), digest_size=16).hexdigest()}"
-
-
-def _pack(sides: Sequence[Sequence[Change]]) -> bytes:
-    """No field is empty, so two zero bytes can part the parents."""
-    return for_git("\0\0".join(["\0".join(map("\0".join, changes)) for changes in sides]))
-
-
-def _unpack(packed: bytes) -> list[tuple[Change, ...]]:
-    sides = (iter(side.split("\0")) for side in from_git(packed).split("\0\0"))
-    return [tuple(map(Change, each, each, each, each, each)) for each in sides]
+    packed = for_git("\0".join(map("\0".join, changes)))
+    return f"lines:{DIFF_VERSION}:{hashlib.blake2b(packed, digest_size=16).hexdigest()}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from defectscan.history.diff.hunks import Hunk, Link, Part, Run
+from defectscan.change.diff.hunks import Hunk, Link, Part, Run
 
 _WORD = re.compile(rb"\w+")
 # The share of their words that two functions must have in common, with one name and with two.

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from defectscan.history.diff.functions import likeness, words_of
-from defectscan.history.diff.hunks import Part, Run, is_trivial
-from defectscan.history.diff.records import ALONE, BETWEEN, REPLACED, SAME, Piece
+from defectscan.change.diff.functions import likeness, words_of
+from defectscan.change.diff.hunks import Part, Run, is_trivial
+from defectscan.change.diff.records import ALONE, BETWEEN, REPLACED, SAME, Piece
 
 # With another name and no line in common, it is the same function if it has this many of its words.
 _SHARED_WORDS = 0.5

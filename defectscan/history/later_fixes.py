@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from defectscan.change.diff.steps import following, read_steps
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.log import Log, LogReader, following
-from defectscan.history.places import Places
+from defectscan.history.line_owners import Places
+from defectscan.history.log import Log, LogReader
 from defectscan.history.records import History, Period
-from defectscan.history.steps import read_steps
 from defectscan.history.tables import NO_EDIT, TableBuilder
 from defectscan.history.timeline import ancestry, read_timeline
 from defectscan.history.trace import FORWARD, Tracer, version_key

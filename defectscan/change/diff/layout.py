@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-from defectscan.history.diff.hunks import Hunk, Link, Run, strings
-from defectscan.history.diff.syntax import Syntax
+from defectscan.change.diff.hunks import Hunk, Link, Run, strings
+from defectscan.change.diff.syntax import Syntax
 
 # What a formatter adds and drops.
 _PUNCTUATION = b",;()\\"

@@ -9,10 +9,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from defectscan.change.diff.steps import DIFF_VERSION, following
 from defectscan.discovery.trees import StoredTree
-from defectscan.history.log import following
 from defectscan.history.records import Edit, History, Period, Tables, Touches
-from defectscan.history.steps import DIFF_VERSION
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile

@@ -4,15 +4,15 @@ import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from defectscan.change.diff.functions import link_functions
+from defectscan.change.diff.hunks import Hunk, Run, read_hunks
+from defectscan.change.diff.layout import link_layout
+from defectscan.change.diff.moves import link_moves
+from defectscan.change.diff.pieces import pieces_of
+from defectscan.change.diff.records import FileDiff, FileSide
+from defectscan.change.diff.syntax import syntax_of
 from defectscan.git.log import Change
 from defectscan.git.patches import Patches
-from defectscan.history.diff.functions import link_functions
-from defectscan.history.diff.hunks import Hunk, Run, read_hunks
-from defectscan.history.diff.layout import link_layout
-from defectscan.history.diff.moves import link_moves
-from defectscan.history.diff.pieces import pieces_of
-from defectscan.history.diff.records import FileDiff, FileSide
-from defectscan.history.diff.syntax import syntax_of
 
 # Hardly a file that people write is larger, and one that a program writes may change every day.
 LARGEST_VERSION = 2 << 20

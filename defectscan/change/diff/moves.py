@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from defectscan.history.diff.hunks import Hunk, Link, Run, is_trivial, strings
+from defectscan.change.diff.hunks import Hunk, Link, Run, is_trivial, strings
 
 # Less than this matches by chance, unless it starts a function.
 _FEWEST_LINES, _FEWEST_BYTES = 3, 40

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from defectscan.change.diff.steps import following
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
-from defectscan.history.log import LogReader, following
-from defectscan.history.places import Places
+from defectscan.history.line_owners import Places
+from defectscan.history.log import LogReader
 from defectscan.history.trace import FORWARD, Tracer
-from defectscan.history.versions import Blob, measure_blobs
 from defectscan.pipeline.project import Project, require_repository
+from defectscan.pipeline.versions import Blob, measure_blobs
 from defectscan.records import Function, Progress, SourceFile, no_progress
 
 _FILE_MODE = "100644"

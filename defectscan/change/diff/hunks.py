@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from defectscan.history.diff.syntax import Syntax, without_comments
+from defectscan.change.diff.syntax import Syntax, without_comments
 
 _HEADER = re.compile(rb"@@-(\d+)(?:,(\d+))?\+(\d+)(?:,(\d+))?@@")
 _STRING = re.compile(rb"""["'`][^"'`\n]*["'`]""")
