@@ -1,7 +1,7 @@
 """The small immutable records that pass between the layers."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from defectscan.features import Counts
@@ -95,6 +95,29 @@ class Shape(NamedTuple):
     tangle_with_closures: int
 
 
+class Lexed(NamedTuple):
+    """All that a reader saw of a file, from which `change/tokens.py` makes its tokens.
+
+    A position is an index of `words`, and a range is a first position and one past its last.
+    """
+
+    words: Sequence[str] = ()
+    # These two are as in the reader's `Tokens`.
+    lines: Sequence[int] = ()
+    more_lines: Sequence[tuple[int, int, int]] = ()
+    operators: frozenset[str] = frozenset()
+    # The ranges that the reader takes for imports. Not every reader notes them.
+    imports: Sequence[tuple[int, int]] = ()
+    comments: Sequence[Comment] = ()
+    # The ranges of each function's own words, in the order of `Measurement.functions`.
+    functions: Sequence[Sequence[tuple[int, int]]] = ()
+    # The text that was read, which all the lines here count in. Of a notebook it is the code
+    # cells, and `file_lines` then gives the line of the file for each of its lines.
+    text: str = ""
+    dialect: str = ""
+    file_lines: Sequence[int] = ()
+
+
 class Detail(NamedTuple):
     """A measurement, with what the gate needs to compare two versions of a file."""
 
@@ -104,6 +127,7 @@ class Detail(NamedTuple):
     comments: tuple[Comment, ...]
     # In the order of `measurement.functions` too.
     shapes: tuple[Shape, ...] = ()
+    lexed: Lexed = Lexed()
 
 
 class SourceFile(NamedTuple):

@@ -69,6 +69,8 @@ def _count(text: str, dialect: str, keep_tokens: bool, is_damaged: bool) -> Deta
     check_length(text)
     reading = _READERS[dialect]().read(text, dialect)
     detail = tally(reading, keep_tokens)
+    if keep_tokens:
+        detail = detail._replace(lexed=detail.lexed._replace(text=text, dialect=dialect))
     if is_damaged and (line := _damaged_line(reading.tokens)):
         doubt = f"line {line}: a name or a string is not UTF-8. Save the file as UTF-8"
         return detail._replace(measurement=detail.measurement._replace(doubt=doubt))

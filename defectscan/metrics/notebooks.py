@@ -40,7 +40,8 @@ class Notebook(NamedTuple):
             doubt = f"cell {place.cell}, line {place.line_of_cell}:{reason}"
         shapes = tuple(shape._replace(blocks=self._moved(shape.blocks)) for shape in detail.shapes)
         measurement = detail.measurement._replace(functions=functions, doubt=doubt or self.doubt)
-        return Detail(measurement, detail.tokens, self._moved(detail.comments), shapes)
+        lexed = detail.lexed._replace(file_lines=[place.line_of_file for place in self.places])
+        return Detail(measurement, detail.tokens, self._moved(detail.comments), shapes, lexed)
 
     def _moved(self, parts: tuple[_Lines, ...]) -> tuple[_Lines, ...]:
         return tuple(

@@ -86,6 +86,27 @@ def callback_of(callee: str) -> str:
     return f"<{callee} callback>"
 
 
+class Simplified(str):
+    """A word in the form that is counted, which also keeps what the file says in its place.
+
+    A reader makes one wherever it drops something that bears on what the code does, so that a
+    comparison of two versions still sees it.
+    """
+
+    __slots__ = ("written",)
+    written: str
+
+
+def simplified(word: str, written: str) -> str:
+    made = Simplified(word)
+    made.written = written
+    return made
+
+
+# A line break or a semicolon that ends a Python statement. Neither is counted.
+STATEMENT_END = simplified("", ";")
+
+
 def squeezed(text: str) -> str:
     """A token of several lines, without the indentation that a formatter may change."""
-    return " ".join(text.split())
+    return simplified(" ".join(text.split()), getattr(text, "written", text))

@@ -15,7 +15,7 @@ from defectscan.metrics.names import shown_name
 from defectscan.metrics.page import Page
 from defectscan.metrics.ranges import without
 from defectscan.metrics.reading import CLOSERS, Reading, Span
-from defectscan.records import TOP_LEVEL, Comment, Detail, Function, Measurement, Shape
+from defectscan.records import TOP_LEVEL, Comment, Detail, Function, Lexed, Measurement, Shape
 
 
 class _Counted(NamedTuple):
@@ -28,6 +28,7 @@ class _Counted(NamedTuple):
 
 def tally(reading: Reading, keep_tokens: bool) -> Detail:
     tokens = reading.tokens
+    with_commas = tuple(tokens.words) if keep_tokens else ()
     _drop_trailing_commas(tokens.words)
     reading.flow.sort()
     page = Page(tokens)
@@ -56,7 +57,17 @@ def tally(reading: Reading, keep_tokens: bool) -> Detail:
     if not keep_tokens:
         return Detail(measurement, (), ())
     comments = tuple(Comment(*comment) for comment in sorted(tokens.comments))
-    return Detail(measurement, tuple(row.words for row in rows), comments, _shapes(reading, rows))
+    lexed = Lexed(
+        words=with_commas,
+        lines=tokens.lines,
+        more_lines=tokens.more_lines,
+        operators=reading.operators,
+        imports=reading.top_level.imports,
+        comments=comments,
+        functions=[row.own for row in rows],
+    )
+    own_words = tuple(row.words for row in rows)
+    return Detail(measurement, own_words, comments, _shapes(reading, rows), lexed)
 
 
 def _shapes(reading: Reading, rows: list[_Counted]) -> tuple[Shape, ...]:

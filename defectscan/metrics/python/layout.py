@@ -5,7 +5,14 @@ from functools import lru_cache
 
 from defectscan.metrics.limits import MAX_NESTING, check_nesting
 from defectscan.metrics.python.lexing import PLAIN, UNCLOSED
-from defectscan.metrics.reading import BLOCK_END, Tokens, squeezed
+from defectscan.metrics.reading import (
+    BLOCK_END,
+    STATEMENT_END,
+    Simplified,
+    Tokens,
+    simplified,
+    squeezed,
+)
 
 _COMPOUND = frozenset("if elif else for while try except finally with def class async".split())
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
@@ -111,10 +118,13 @@ class Layout:
         tokens = self.tokens
         if piece.startswith(UNCLOSED):
             tokens.question(line, "a string is never closed")
+        word = piece[1:] + '"' if piece.startswith(PLAIN + '"') else piece + '"'
+        if isinstance(piece, Simplified):
+            word = simplified(word, piece.written)
         if breaks := piece.count("\n"):
             tokens.more_lines.append((len(tokens.words), line, line + breaks))
-            piece = squeezed(piece)
-        tokens.words.append(piece[1:] + '"' if piece.startswith(PLAIN + '"') else piece + '"')
+            word = simplified(squeezed(word[:-1]) + '"', getattr(word, "written", word))
+        tokens.words.append(word)
         return breaks
 
     def _end_statement(self, start: int, colon: int, margin: str, line: int) -> None:
@@ -143,7 +153,7 @@ class Layout:
             start = parent.colon + 1
         if start < len(words):
             self.statements.append((start, parent))
-        words.append("")
+        words.append(STATEMENT_END)
         tokens.lines.append(tokens.lines[-1])
 
     def _close_blocks(self, indent: int) -> None:

@@ -7,6 +7,7 @@ import re
 from functools import cache
 
 from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.reading import simplified
 
 _WORD = (
     r"[(),\[\]{}]|[^\W\d]\w*+|\.?\d(?:[eE][-+]|[\w.])*+"
@@ -73,14 +74,17 @@ def _read_string(text: str, start: int, pieces: list[str], depth: int) -> int:
         at = _read_field(text, at + 1, quote, pieces, depth + 1)
     is_closed = text.startswith(quote, at)
     kind = UNCLOSED if not is_closed else FORMATTED if is_formatted else PLAIN
-    pieces[place] = f'{kind}"{"{}".join(parts)}'
+    body = "{}".join(parts)
+    pieces[place] = f'{kind}"{body}'
+    if prefix:
+        pieces[place] = simplified(pieces[place], f'{"".join(sorted(prefix))}"{body}"')
     return at + len(quote) if is_closed else at
 
 
 def _read_field(text: str, at: int, quote: str, pieces: list[str], depth: int) -> int:
     check_nesting(depth)
     pieces.append("{")
-    brackets = 0
+    brackets, options = 0, ""
     while found := _FIELD_PIECE.match(text, at):
         piece, at = found[1], found.end()
         if piece in "'\"":
@@ -88,14 +92,16 @@ def _read_field(text: str, at: int, quote: str, pieces: list[str], depth: int) -
         elif not brackets and piece in ("}", ":", ":="):
             if piece != "}":
                 at = _read_format(text, at, quote, pieces, depth)
+                options += text[found.start(1) : at - 1]
             break
         elif piece == "!" and text[at : at + 1].isalpha():
             # A conversion, such as `!r`.
+            options += text[at - 1 : at + 1]
             at += 1
         else:
             brackets += (piece in "([{") - (piece in ")]}")
             pieces.append(piece)
-    pieces.append("}")
+    pieces.append(simplified("}", options + "}") if options else "}")
     return at
 
 

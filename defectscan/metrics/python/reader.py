@@ -9,7 +9,7 @@ from defectscan.metrics.python.by_radon import with_radon_complexity
 from defectscan.metrics.python.layout import Clause, Layout
 from defectscan.metrics.python.lexing import pieces_of
 from defectscan.metrics.python.script import note_top_level
-from defectscan.metrics.reading import Reading, Span
+from defectscan.metrics.reading import STATEMENT_END, Reading, Span, simplified
 
 # `match` and `case` are names too, so as keywords they are spelled apart.
 _SOFT = {"match": "match:", "case": "case:"}
@@ -50,7 +50,7 @@ def read(text: str, dialect: str) -> Reading:
     ]
     note_top_level(code, layout)
     for at in list(code.find(frozenset(";"))):
-        words[at] = ""
+        words[at] = STATEMENT_END
     _drop_wrapping(code)
     reading = code.reading(_OPERATORS)
     reading.spans = with_radon_complexity(reading, text)
@@ -179,6 +179,6 @@ def _drop_wrapping(code: Code) -> None:
             continue
         end = code.mates[at]
         if words[end + 1] in ("", ":") and end > at + 1 and words[end] == ")":
-            words[at] = words[end] = ""
+            words[at], words[end] = simplified("", "("), simplified("", ")")
             if words[end - 1] == ",":
-                words[end - 1] = ""
+                words[end - 1] = simplified("", ",")

@@ -8,7 +8,7 @@ from operator import add
 from tree_sitter import Node, Tree
 
 from defectscan.metrics.limits import MAX_NESTING, check_nesting
-from defectscan.metrics.reading import Reading, Span, Tokens, squeezed
+from defectscan.metrics.reading import Reading, Span, Tokens, simplified, squeezed
 from defectscan.metrics.trees import grammar as actions
 from defectscan.metrics.trees.errors import first_error
 from defectscan.metrics.trees.grammar import ENTER, NAME, STATEMENT, Grammar
@@ -99,7 +99,7 @@ class _Walk:
                 self._add(f'"{squeezed(words)}"', start + blank, words.count("\n"))
         elif not text.isspace():
             if action is actions.STRING and text[0] == "'":
-                text = f'"{text[1:-1]}"'
+                text = simplified(f'"{text[1:-1]}"', text)
             self._add(text, start, text.rstrip().count("\n"))
 
     def _add(self, word: str, start: int, line_breaks: int) -> None:

@@ -1,0 +1,250 @@
+"""The tokens of one version of a file, and the rules for when two versions are the same code.
+
+Comments, docstrings and layout are no tokens. Nor is what a formatter adds or drops: a trailing
+comma, or parentheses round a whole value. A string is spelled in one way, whatever its quotes.
+Python's indentation is code, since each of its blocks ends in a token.
+"""
+
+import re
+import textwrap
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from defectscan.metrics.languages import Language
+from defectscan.records import TOP_LEVEL, Detail, Lexed
+
+Kind = Literal["string", "name", "other"]
+
+_SCRIPTS = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))
+# In these dialects, a string means the same in single quotes as in double ones.
+_EQUAL_QUOTES = _SCRIPTS | {"python", "dart", "lua", "r", "gd", "sol"}
+# In these it does only if it has no escape or variable, which single quotes leave as they are.
+_LITERAL_SINGLE_QUOTES = frozenset(("ruby", "php", "pl", "groovy"))
+# These take the margin off a string of several lines, so a formatter may indent it anew.
+_STRINGS_WITH_MARGIN = frozenset("java csharp kotlin kotlin-script ruby php swift".split())
+# The words that start an import, where the reader notes none itself.
+_IMPORT_WORDS = {"rust": ("use",), "csharp": ("using",), "pl": ("use",), "fs": ("open",)}
+
+_STRING = re.compile(r"""([\w@$#]{0,4})(["'`]).""", re.DOTALL)
+_ESCAPE = re.compile(r"""\\(["'`])|(\\.)""", re.DOTALL)
+_COMMENT_OR_WORD = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|<!--.*?-->|\\\n"""
+    r"""|("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\w+|\S)""",
+    re.DOTALL,
+)
+_OPENERS = frozenset(("(", "[", "{", "${", "#{", "#["))
+_CLOSERS = frozenset(")]}")
+_BEFORE_VALUE = frozenset(
+    "( [ , : ; <end> => -> = += -= *= /= %= |= &= return yield if elif while assert in except "
+    "import with for del".split()
+)
+_AFTER_VALUE = _CLOSERS | {",", ";", ":", "="}
+# Between these words of Python, a list with commas means the same without its parentheses.
+_BEFORE_BARE_TUPLE = frozenset("; : <end> = return yield import with del for in".split())
+_AFTER_BARE_TUPLE = frozenset((";", ":", "=", "in"))
+
+
+class Token(NamedTuple):
+    # As it is compared, which is not always as it is written. A string keeps its quotes.
+    text: str
+    # In the file, from 1. A string of several lines is one token for each of them.
+    line: int
+    # Keywords, numbers and punctuation are 'other'.
+    kind: Kind
+    # The innermost function that holds it, as an index of `Measurement.functions`.
+    function: int | None = None
+    # Whether it belongs to an import that stands outside all functions.
+    is_import: bool = False
+
+
+def read_tokens(data: bytes, language: Language) -> list[Token]:
+    """A file's tokens, in the order of their lines. Raises only UnmeasurableError."""
+    # Imported here, since a run that finds everything in the cache needs no parser.
+    from defectscan.metrics.measure import measure_in_detail
+
+    return tokens_of(measure_in_detail(data, language))
+
+
+def tokens_of(detail: Detail) -> list[Token]:
+    """The same, for a caller that has measured the file already."""
+    lexed = detail.lexed
+    tokens = _without_formatting(list(_read_by_reader(detail)), lexed.dialect)
+    tokens += _passed_over(detail)
+    tokens.sort(key=attrgetter("line"))
+    _mark_imports(tokens, lexed.dialect)
+    if lexed.file_lines:
+        return [token._replace(line=lexed.file_lines[token.line - 1]) for token in tokens]
+    return tokens
+
+
+def is_same_code(old: Iterable[Token], new: Iterable[Token]) -> bool:
+    return code_of(old) == code_of(new)
+
+
+def code_of(tokens: Iterable[Token]) -> str:
+    """Text that is equal for the same code. A formatter may join strings that adjoin."""
+    return "\0".join(token.text for token in tokens).replace('"\0"', "")
+
+
+def on_lines(tokens: Sequence[Token], first: int, last: int) -> Sequence[Token]:
+    """Those of a file's tokens that stand from the line `first` to the line `last`."""
+    line = attrgetter("line")
+    return tokens[bisect_left(tokens, first, key=line) : bisect_right(tokens, last, key=line)]
+
+
+def _read_by_reader(detail: Detail) -> Iterator[Token]:
+    lexed = detail.lexed
+    owners: list[int | None] = [None] * len(lexed.words)
+    in_import = [False] * len(lexed.words)
+    for start, end in lexed.imports:
+        # A reader also notes guards that choose between definitions, and those are code.
+        if {"class", "def", "function"}.isdisjoint(lexed.words[start:end]):
+            in_import[start:end] = [True] * (end - start)
+    for index, ranges in enumerate(lexed.functions):
+        for start, end in ranges:
+            owners[start:end] = [index] * (end - start)
+    kinds: dict[str, Kind] = {}
+    for word, line, owner, is_import in zip(
+        lexed.words, lexed.lines, owners, in_import, strict=False
+    ):
+        if text := getattr(word, "written", word):
+            kind = kinds.get(text) or kinds.setdefault(text, _kind(text, lexed))
+            if kind == "string":
+                for offset, part in enumerate(_spelled(text, lexed.dialect).split("\n")):
+                    yield Token(part, line + offset, kind, owner, is_import)
+            else:
+                yield Token(
+                    text.lower() if text[0].isdigit() else text, line, kind, owner, is_import
+                )
+
+
+def _kind(text: str, lexed: Lexed) -> Kind:
+    if text in lexed.operators:
+        return "other"
+    # A reader puts backticks round a name that is spelled like a keyword.
+    if text.lstrip("$@").isidentifier() or (text[0] == "`" and text[1:-1] in lexed.operators):
+        return "name"
+    is_lifetime = text[0] == "'" and text[1:].isidentifier()
+    return "string" if "\n" in text or (_STRING.match(text) and not is_lifetime) else "other"
+
+
+def _spelled(text: str, dialect: str) -> str:
+    """A string in double quotes, if it has the same value in them."""
+    if "\n" in text and dialect in _STRINGS_WITH_MARGIN:
+        first, _, rest = text.partition("\n")
+        body, _, last = rest.rpartition("\n")
+        text = "\n".join([first, *[textwrap.dedent(body)] * ("\n" in rest), last.lstrip()])
+    if not (found := _STRING.match(text)):
+        return text
+    prefix, body = found[1], text[found.end(2) : -1]
+    if dialect == "python":
+        prefix = prefix.replace("u", "").replace("r", "r" if "\\" in body else "")
+    if dialect in _EQUAL_QUOTES:
+        body = body if "r" in prefix else _ESCAPE.sub(r"\1\2", body)
+    elif dialect not in _LITERAL_SINGLE_QUOTES or found[2] != "'" or re.search(r"[\\$]|#\{", body):
+        return text
+    return f'{prefix}"{body}"'
+
+
+def _without_formatting(tokens: list[Token], dialect: str) -> list[Token]:
+    """Drop trailing commas, needless parentheses, and in Python the end of an empty statement."""
+    words = [token.text if token.kind == "other" else "name" for token in tokens] + [";"]
+    spare: set[int] = set()
+    # For each open bracket, its position and the positions of the words directly in it.
+    groups: list[tuple[int, list[int]]] = [(-1, [])]
+    for at, word in enumerate(words[:-1]):
+        if word in _OPENERS:
+            groups.append((at, []))
+        elif word[-1] == "}" or word in _CLOSERS:
+            if len(groups) > 1:
+                opener, inside = groups.pop()
+                spare.update(
+                    _spare_in_group(words, opener, [words[i] for i in inside], at, dialect)
+                )
+        elif word == ">" and words[at - 1] == ",":
+            spare.add(at - 1)
+        elif word == ";" and dialect == "python" and words[at - 1] in (";", ":"):
+            spare.add(at)
+        else:
+            groups[-1][1].append(at)
+    return [token for at, token in enumerate(tokens) if at not in spare]
+
+
+def _spare_in_group(
+    words: list[str], opener: int, inside: list[str], closer: int, dialect: str
+) -> Iterator[int]:
+    """The positions of a pair of brackets and of their last comma, where those mean nothing."""
+    before, after, commas = words[opener - 1], words[closer + 1], inside.count(",")
+    if words[closer - 1] == ",":
+        follows_value = before == "name" or before in _CLOSERS or (before, dialect) == (">", "rust")
+        # `(x,)` and `table[x,]` hold a tuple, unlike `call(x,)` and `[x,]`.
+        may_be_tuple = words[opener] == ("[" if follows_value else "(") and before != "import"
+        if not (commas == 1 and may_be_tuple and dialect in ("python", "rust")):
+            yield closer - 1
+    if words[opener] != "(" or closer == opener + 1:
+        return
+    is_clause = (before, after) in (("for", "in"), ("except", "as"), ("with", "as"))
+    if not is_clause and (before not in _BEFORE_VALUE or after not in _AFTER_VALUE):
+        return
+    is_bare_tuple = (
+        dialect == "python" and before in _BEFORE_BARE_TUPLE and after in _AFTER_BARE_TUPLE
+    )
+    binds_looser = {"for", ";", *(("and", "or", "if") if before == "in" else ())}
+    if (is_bare_tuple or not commas) and binds_looser.isdisjoint(inside):
+        yield from (opener, closer)
+
+
+def _passed_over(detail: Detail) -> Iterator[Token]:
+    """The code that a reader counts nothing in, such as C's directives and Vue's templates."""
+    lexed = detail.lexed
+    read = set(lexed.lines)
+    noted: set[int] = set()
+    for at, first, last in lexed.more_lines:
+        is_long_token = at < len(lexed.lines) and lexed.lines[at] == first
+        (read if is_long_token else noted).update(range(first, last + 1))
+    for comment in lexed.comments:
+        read.update(set(range(comment.start_line, comment.end_line + 1)) - noted)
+    functions = [
+        (index, range(function.start_line, function.end_line + 1))
+        for index, function in enumerate(detail.measurement.functions)
+        if function.name != TOP_LEVEL and not lexed.file_lines
+    ]
+    numbered = enumerate(lexed.text.split("\n"), 1)
+    for is_read, group in groupby(numbered, lambda each: each[0] in read):
+        if is_read:
+            continue
+        numbers, texts = zip(*group, strict=True)
+        text, line, counted = "\n".join(texts), numbers[0], 0
+        owners = [index for index, lines in functions if line in lines] if text.strip() else []
+        for found in _COMMENT_OR_WORD.finditer(text):
+            if word := found[1]:
+                line += text.count("\n", counted, found.start())
+                counted = found.start()
+                yield Token(word, line, _kind(word, lexed), owners[-1] if owners else None)
+
+
+def _mark_imports(tokens: list[Token], dialect: str) -> None:
+    """Mark the statements outside functions that start with a word such as `import`."""
+    first_words = _IMPORT_WORDS.get(dialect, ("import", "package"))
+    depth = end = 0
+    for _, group in groupby(tokens, attrgetter("line")):
+        line = list(group)
+        start, end = end, end + len(line)
+        if depth > 0 or (line[0].function is None and _starts_import(line, first_words, dialect)):
+            depth += sum((t.text in _OPENERS) - (t.text in _CLOSERS) for t in line)
+            tokens[start:end] = [t._replace(is_import=t.function is None) for t in line]
+
+
+def _starts_import(line: list[Token], first_words: Sequence[str], dialect: str) -> bool:
+    if line[0].text in ("pub", "global"):
+        line = line[1:]
+    if len(line) < 2:
+        return False
+    first, second = line[:2]
+    if first.text == "#":
+        return second.text in ("include", "import")
+    is_named = second.kind != "other" or second.text in ("static", "crate", "super", "{")
+    return first.text in first_words and (is_named or (dialect, second.text) == ("go", "("))

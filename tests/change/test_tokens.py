@@ -1,0 +1,112 @@
+"""What counts as the same code."""
+
+import json
+
+import pytest
+
+from defectscan.change.tokens import is_same_code, on_lines, read_tokens
+from defectscan.metrics.languages import language_of
+
+
+def tokens(suffix, text):
+    return read_tokens(text.encode(), language_of(f"a.{suffix}"))
+
+
+SAME = [
+    ("py", 'def f():\n    """One."""\n    x = 1\n', "def f():\n  '''Two.'''\n  x = 1  # why\n"),
+    ("py", "x = 'it\\'s'", 'x = u"it\'s"'),
+    ("py", "f(a, b)", "f(\n    a,\n    b,\n)"),
+    ("py", "f(a)", "f(\n    a,\n)"),
+    ("py", "x = a + b", "x = (\n    a\n    + b\n)"),
+    ("py", "x = a + \\\n    b", "x = a + b"),
+    ("py", "x = {1: a + b}", "x = {\n    1: (\n        a + b\n    ),\n}"),
+    ("py", "from a import b", "from a import (\n    b,\n)"),
+    ("py", "if a: b; c", "if (a):\n    b\n    c;"),
+    ("py", 'x = ("a"\n  "b")', 'x = "ab"'),
+    ("py", "x = f'{a+b:.2f}'", 'x = f"{a + b:.2f}"'),
+    ("py", "x = 0XFF", "x = 0xff"),
+    ("js", "const f = a => g('x', [1])", 'const f = (a) =>\n  g("x", [\n    1,\n  ]);'),
+    ("jsx", "f(<p>one two</p>)", "f(\n  <p>\n    one\n    two\n  </p>,\n)"),
+    ("c", "#define A 1 // one\nint x;", "#  define A \\\n  1 /* two */\nint x;"),
+    ("rb", "puts 'a'", 'puts "a" # b'),
+    ("java", 'class A { String s = """\n  a\n  """; }', 'class A {\nString s = """\n a\n """; }'),
+    ("rs", "fn f() { g::<u8>(a) }", "fn f() {\n    g::<u8>(\n        a,\n    )\n}"),
+    ("go", "package a\nfunc f() { a(); b() }", "package a\nfunc f() {\n\ta()\n\tb()\n}"),
+]
+DIFFERENT = [
+    ("py", 'q = """\n  a\n"""', 'q = """\n  b\n"""'),
+    ("py", 'q = """\n  a\n"""', 'q = """\n    a\n"""'),
+    ("py", 'q = """\n# a\n"""', 'q = """\n# b\n"""'),
+    ("py", "if a:\n    b\n    c\n", "if a:\n    b\nc\n"),
+    ("py", "x = (1,)", "x = (1)"),
+    ("py", "f((a,))", "f((a))"),
+    ("py", "f((a, b))", "f(a, b)"),
+    ("py", "x = t[1,]", "x = t[1]"),
+    ("py", "assert (a, b)", "assert a, b"),
+    ("py", "x = a\n- b", "x = (a\n- b)"),
+    ("py", "x = [(a for a in b)]", "x = [a for a in b]"),
+    ("py", "x = (a + b) * c", "x = a + b * c"),
+    ("py", 'x = "a"', 'x = b"a"'),
+    ("py", 'x = "\\n"', 'x = r"\\n"'),
+    ("py", 'x = f"{a:.2f}"', 'x = f"{a:.3f}"'),
+    ("py", 'x = f"{a}"', 'x = f"{a!r}"'),
+    ("py", 'x = ["a" "b"]', 'x = ["a", "b"]'),
+    ("c", "#define A 1\n", "#define A 2\n"),
+    ("c", "void f() {\n#ifdef A\ng();\n#endif\n}", "void f() {\n#ifndef A\ng();\n#endif\n}"),
+    ("c", "char *x = 'a';", 'char *x = "a";'),
+    ("c", "void f() { if (a); g(); }", "void f() { if (a) g(); }"),
+    ("cs", "#if A\nclass B {}\n#endif", "#if C\nclass B {}\n#endif"),
+    ("rb", "puts 'a\\n'", 'puts "a\\n"'),
+    ("php", "<?php echo '$a';", '<?php echo "$a";'),
+    ("js", "f(`\n// a\n`)", "f(`\n// b\n`)"),
+    ("go", "package a\nvar q = `\n a`", "package a\nvar q = `\n\ta`"),
+    ("vue", '<template>\n<p v-if="a"/>\n</template>', '<template>\n<p v-if="b"/>\n</template>'),
+    ("lua", "x = 1", "x = 2"),
+]
+
+
+@pytest.mark.parametrize(("suffix", "old", "new"), SAME)
+def test_comments_and_a_formatters_work_are_no_change(suffix, old, new):
+    assert tokens(suffix, old)
+    assert is_same_code(tokens(suffix, old), tokens(suffix, new))
+
+
+@pytest.mark.parametrize(("suffix", "old", "new"), DIFFERENT)
+def test_what_changes_the_meaning_is_a_change(suffix, old, new):
+    assert not is_same_code(tokens(suffix, old), tokens(suffix, new))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "lines"),
+    [
+        ("py", "from a import (\n  b,\n  c)\npackage = 1\ndef f():\n  import d\n", {1, 2, 3}),
+        ("c", "#include <a.h>\n#define B 1\nint use;\n", {1}),
+        ("go", 'package a\nimport (\n"b"\n)\nvar c = 1\n', {1, 2, 3, 4}),
+        ("java", "package a;\nimport static b.C;\nclass D {}\n", {1, 2}),
+        ("kt", "import a.B\nval c = 1\n", {1}),
+        ("rs", "pub use a::{\n  b,\n};\nconst C: u8 = 1;\n", {1, 2, 3}),
+        ("cs", "using A;\nclass B {\nvoid C() {\nusing D e = f;\n}\n}\n", {1}),
+        ("js", "import a from 'a'\nconst b = require('b')\nuse(b)\n", {1, 2}),
+        ("rb", "require 'a'\nuse B\n", {1}),
+        ("php", "<?php\nuse A;\nclass B {\nuse C;\n}\n", {2}),
+    ],
+)
+def test_imports_are_told_from_code(suffix, text, lines):
+    assert {token.line for token in tokens(suffix, text) if token.is_import} == lines
+
+
+def test_a_token_has_its_line_kind_and_function():
+    found = tokens("py", 'def f():\n    # why\n    return run("""a\n    b""", 2)\n')
+    assert [(t.text, t.kind, t.function) for t in on_lines(found, 2, 3)] == [
+        ("return", "other", 0),
+        ("run", "name", 0),
+        ("(", "other", 0),
+        ('"a', "string", 0),
+    ]
+    assert on_lines(found, 4, 4)[0].kind == "string"
+
+
+def test_a_notebooks_tokens_are_on_the_lines_of_its_file():
+    text = json.dumps({"cells": [{"cell_type": "code", "source": ["a = 1\n", "b = 2"]}]}, indent=1)
+    [line] = [token.line for token in tokens("ipynb", text) if token.text == "b"]
+    assert "b = 2" in text.split("\n")[line - 1]
