@@ -23,6 +23,8 @@ from defectscan.cli.main import run
 # walk through all that the tests have imported. The libraries read their variables as they load.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 gc.set_threshold(200_000, 50, 50)
+# Many tests start the program, and each would otherwise compile it anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
