@@ -4,7 +4,7 @@ A reader is imported only when a file needs it, since a commit hook pays for eac
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     from defectscan.metrics.reading import Reading
@@ -20,6 +20,35 @@ class Reader(Protocol):
         """Lines end in `\\n`. Raises UnmeasurableError for a text that it cannot read at all."""
 
 
+class Notation(NamedTuple):
+    """What a few lines of a diff show of a language. No reader can read so little of a file."""
+
+    # The pattern that starts a comment which runs to the end of its line.
+    comment: bytes = rb"//"
+    # Whether `/*` and `*/` enclose a comment.
+    has_block_comments: bool = True
+    # Whether a string in triple quotes may stand as a comment.
+    has_docstrings: bool = False
+    # The pattern that starts a line which only imports something.
+    imports: bytes = (
+        rb"(?:import|package|use|require(?:_relative|_once)?)[ \t]|from[ \t]+[\w.]+[ \t]+import\b"
+        rb"|\#[ \t]*(?:include|import)\b|using[ \t]+(?:static[ \t]+)?[\w.]+;"
+    )
+    # How a function starts: with a word such as `def`, with its type, or in any way of JavaScript.
+    heads: Literal["keyword", "typed", "script"] = "typed"
+    indents_matter: bool = False
+    semicolons_matter: bool = True
+
+
+# In Ruby `#{` starts an interpolation, and in PHP `#[` starts an attribute.
+_HASH = rb"\#(?![{\[])"
+_LIKE_GO = Notation(heads="keyword")
+_LIKE_PHP = Notation(rb"//|" + _HASH, heads="keyword")
+_LIKE_JS = Notation(heads="script", semicolons_matter=False)
+_LIKE_RUBY = Notation(_HASH, has_block_comments=False, heads="keyword", semicolons_matter=False)
+_LIKE_PYTHON = _LIKE_RUBY._replace(has_docstrings=True, indents_matter=True)
+
+
 class KnownLanguage(NamedTuple):
     name: str
     # Lists are words with spaces between them.
@@ -29,6 +58,8 @@ class KnownLanguage(NamedTuple):
     # What its reader is told. With none, its files are listed as skipped.
     dialect: str = ""
     reader: Callable[[], Reader] | None = None
+    # The default is that of C.
+    notation: Notation = Notation()
 
 
 def _python() -> Reader:
@@ -105,7 +136,12 @@ def _lizard() -> Reader:
 
 LANGUAGES = (
     KnownLanguage(
-        "Python", "py pyw pyi", "python pypy jython ipython uv uvx pipx", "python", _python
+        "Python",
+        "py pyw pyi",
+        "python pypy jython ipython uv uvx pipx",
+        "python",
+        _python,
+        _LIKE_PYTHON,
     ),
     KnownLanguage("C", "c", "", "c", _c),
     KnownLanguage("C/C++", "h", "", "header", _c),
@@ -114,40 +150,70 @@ LANGUAGES = (
     ),
     KnownLanguage("Java", "java", "java", "java", _java),
     KnownLanguage(
-        "JavaScript", "js mjs cjs jsx", "node nodejs zx qjs gjs", "javascript", _javascript
+        "JavaScript",
+        "js mjs cjs jsx",
+        "node nodejs zx qjs gjs",
+        "javascript",
+        _javascript,
+        _LIKE_JS,
     ),
-    KnownLanguage("TypeScript", "ts mts cts", "ts-node tsx deno bun", "typescript", _javascript),
-    KnownLanguage("TypeScript", "tsx", "", "tsx", _javascript),
-    KnownLanguage("Go", "go", "", "go", _go),
-    KnownLanguage("Rust", "rs", "rust-script cargo", "rust", _rust),
+    KnownLanguage(
+        "TypeScript", "ts mts cts", "ts-node tsx deno bun", "typescript", _javascript, _LIKE_JS
+    ),
+    KnownLanguage("TypeScript", "tsx", "", "tsx", _javascript, _LIKE_JS),
+    KnownLanguage("Go", "go", "", "go", _go, _LIKE_GO),
+    KnownLanguage("Rust", "rs", "rust-script cargo", "rust", _rust, _LIKE_GO),
     KnownLanguage("C#", "cs csx", "", "csharp", _csharp),
-    KnownLanguage("Kotlin", "kt", "", "kotlin", _kotlin),
-    KnownLanguage("Kotlin", "kts", "kotlin", "kotlin-script", _kotlin),
-    KnownLanguage("Ruby", "rb rake gemspec ru", "ruby jruby truffleruby", "ruby", _ruby),
-    KnownLanguage("PHP", "php phtml", "php", "php", _php),
-    KnownLanguage("Jupyter", "ipynb", "", NOTEBOOK),
-    KnownLanguage("Vue", "vue", "", "vue", _components),
-    KnownLanguage("Svelte", "svelte", "", "svelte", _components),
+    KnownLanguage("Kotlin", "kt", "", "kotlin", _kotlin, _LIKE_GO),
+    KnownLanguage("Kotlin", "kts", "kotlin", "kotlin-script", _kotlin, _LIKE_GO),
+    KnownLanguage(
+        "Ruby", "rb rake gemspec ru", "ruby jruby truffleruby", "ruby", _ruby, _LIKE_RUBY
+    ),
+    KnownLanguage("PHP", "php phtml", "php", "php", _php, _LIKE_PHP),
+    KnownLanguage("Jupyter", "ipynb", "", NOTEBOOK, None, _LIKE_RUBY),
+    KnownLanguage("Vue", "vue", "", "vue", _components, _LIKE_JS),
+    KnownLanguage("Svelte", "svelte", "", "svelte", _components, _LIKE_JS),
     # Best effort. The dialect is a suffix by which lizard knows the language.
     KnownLanguage("COBOL", "cbl cob", "", "cbl", _lizard),
     KnownLanguage("Dart", "dart", "dart", "dart", _lizard),
-    KnownLanguage("Erlang", "erl hrl escript", "escript", "erl", _lizard),
+    KnownLanguage(
+        "Erlang",
+        "erl hrl escript",
+        "escript",
+        "erl",
+        _lizard,
+        Notation(rb"%", has_block_comments=False),
+    ),
     KnownLanguage("F#", "fs fsx", "", "fs", _lizard),
-    KnownLanguage("Fortran", "f90 f95 f03 f08 f for ftn fpp", "", "f90", _lizard),
-    KnownLanguage("GDScript", "gd", "", "gd", _lizard),
+    KnownLanguage(
+        "Fortran",
+        "f90 f95 f03 f08 f for ftn fpp",
+        "",
+        "f90",
+        _lizard,
+        Notation(rb"!", has_block_comments=False),
+    ),
+    KnownLanguage("GDScript", "gd", "", "gd", _lizard, _LIKE_PYTHON),
     KnownLanguage("Groovy", "groovy", "groovy", "groovy", _lizard),
-    KnownLanguage("Lua", "lua", "lua luajit", "lua", _lizard),
+    KnownLanguage(
+        "Lua",
+        "lua",
+        "lua luajit",
+        "lua",
+        _lizard,
+        Notation(rb"--", has_block_comments=False, heads="keyword"),
+    ),
     KnownLanguage("Objective-C", "m mm", "", "m", _lizard),
     KnownLanguage("OCaml", "ml", "", "ml", _lizard),
-    KnownLanguage("Perl", "pl pm", "perl", "pl", _lizard),
-    KnownLanguage("PL/SQL", "pkb pks pls plb pck", "", "pkb", _lizard),
-    KnownLanguage("R", "r", "rscript", "r", _lizard),
-    KnownLanguage("Scala", "scala", "scala scala-cli", "scala", _lizard),
+    KnownLanguage("Perl", "pl pm", "perl", "pl", _lizard, _LIKE_RUBY),
+    KnownLanguage("PL/SQL", "pkb pks pls plb pck", "", "pkb", _lizard, Notation(rb"--")),
+    KnownLanguage("R", "r", "rscript", "r", _lizard, _LIKE_RUBY),
+    KnownLanguage("Scala", "scala", "scala scala-cli", "scala", _lizard, _LIKE_GO),
     KnownLanguage("Solidity", "sol", "", "sol", _lizard),
     KnownLanguage("Structured Text", "st", "", "st", _lizard),
-    KnownLanguage("Swift", "swift", "swift", "swift", _lizard),
+    KnownLanguage("Swift", "swift", "swift", "swift", _lizard, _LIKE_GO),
     KnownLanguage("TTCN-3", "ttcn ttcnpp", "", "ttcn", _lizard),
-    KnownLanguage("Zig", "zig", "", "zig", _lizard),
+    KnownLanguage("Zig", "zig", "", "zig", _lizard, _LIKE_GO),
     # Not read.
     KnownLanguage("Ada", "adb ads"),
     KnownLanguage("Assembly", "asm s"),

@@ -18,7 +18,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 3
+DIFF_VERSION = 4
 # Changed files for one call to git, and how many such calls run ahead of their reader.
 _BATCH, _AHEAD = 400, 2
 

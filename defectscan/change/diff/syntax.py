@@ -5,8 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from defectscan.metrics.languages import language_of
+from defectscan.metrics.registry import LANGUAGES, NOTEBOOK
 
-_SLASHES = rb"//|/\*(?!.*\*/[ \t]*\S)|\*/"
+_BLOCK_COMMENT = rb"/\*(?!.*\*/[ \t]*\S)|\*/"
 # The stars of a long comment stand one space in. A line that goes on with `* rate` does not.
 _STAR = rb"(?:\t|  )*+ \*(?:[ \t]|\r?$)"
 _DOCSTRING = rb"r?(?:\"\"\"|\'\'\')(?![ \t]*[.,)%])"
@@ -17,11 +18,6 @@ _WHOLE_DOCSTRING = (
 )
 _WHOLE_COMMENT = (
     rb"\n([-+])[ \t]*+/\*(?!.*\*/).*+(?!\n.[ \t]*\*)(?:\n\1(?!.*\*/).*+){0,300}+\n\1.*\*/\r?$"
-)
-_HASH = rb"\#(?![{\[])"
-_IMPORT = (
-    rb"(?:import|package|use|require(?:_relative|_once)?)[ \t]|from[ \t]+[\w.]+[ \t]+import\b"
-    rb"|\#[ \t]*(?:include|import)\b|using[ \t]+(?:static[ \t]+)?[\w.]+;"
 )
 _KEYWORD_HEAD = (
     rb"(?:[\w()]++[ \t]++)*?(?:def|function|func|fn|fun|sub)\b[ \t*&]*+"
@@ -41,12 +37,8 @@ _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:f
 # Nobody writes a longer one, and some of these patterns would take long over it.
 _LONGEST_LINE = 400
 
-_BY_HASH = frozenset(["python", "ruby", "jupyter", "pl", "r", "gd"])
-_BY_KEYWORD = frozenset(
-    ["go", "rust", "kotlin", "kotlin-script", "php", "scala", "swift", "zig", "lua", *_BY_HASH]
-)
-_OTHER_COMMENTS = {"lua": rb"--", "pkb": rb"--", "erl": rb"%", "f90": rb"!"}
-_SCRIPTS = frozenset(["javascript", "typescript", "tsx", "vue", "svelte"])
+_NOTATIONS = {known.dialect: known.notation for known in LANGUAGES}
+_NOTHING = b"(?!)"
 
 
 class Syntax(NamedTuple):
@@ -68,38 +60,35 @@ def syntax_of(path: str) -> Syntax:
 
 @cache
 def _syntax(dialect: str) -> Syntax:
-    if dialect in _BY_HASH:
-        comment, trailing = (
-            _HASH + b"|" + (rb'"\#' if dialect == "jupyter" else _DOCSTRING),
-            _HASH + rb".*",
-        )
-    elif dialect in _OTHER_COMMENTS:
-        comment, trailing = _OTHER_COMMENTS[dialect], _OTHER_COMMENTS[dialect] + rb".*"
-    else:
-        comment = _SLASHES + (b"|" + _HASH if dialect == "php" else b"")
-        trailing = rb"/(?:/.*|\*.*?(?:\*/|$))"
-    if dialect in _BY_KEYWORD:
-        head = _KEYWORD_HEAD if dialect != "jupyter" else rb'"[ ]*' + _KEYWORD_HEAD
-    else:
-        head = b"%b(?:%b)" % (_NO_STATEMENT, _TYPED_HEAD)
-        head = b"|".join([_KEYWORD_HEAD, _ARROW_HEAD, head]) if dialect in _SCRIPTS else head
-    return Syntax(
-        _line_of(comment, _STAR),
-        _line_of(comment + b"|" + _IMPORT, _STAR),
+    notation = _NOTATIONS[dialect]
+    comment, trailing = notation.comment, b"(?:%b).*" % notation.comment
+    long_comment, star = _NOTHING, _NOTHING
+    if notation.has_block_comments:
+        comment, trailing = comment + b"|" + _BLOCK_COMMENT, trailing + rb"|/\*.*?(?:\*/|$)"
+        long_comment, star = _WHOLE_COMMENT, _STAR
+    if notation.has_docstrings:
+        comment, long_comment = comment + b"|" + _DOCSTRING, _WHOLE_DOCSTRING
+    head = _KEYWORD_HEAD
+    if dialect == NOTEBOOK:
+        # Each line of a notebook's code is a string of JSON.
+        comment, head = comment + rb'|"\#', rb'"[ ]*' + head
+    elif notation.heads != "keyword":
+        typed = b"%b(?:%b)" % (_NO_STATEMENT, _TYPED_HEAD)
+        head = b"|".join([head, _ARROW_HEAD, typed]) if notation.heads == "script" else typed
         # Most lines have no parenthesis, and are passed over at once.
-        _line_of(
-            head
-            if dialect in _BY_KEYWORD
-            else rb"(?!.{%d})(?=[^\n(]*+\()(?:%b)" % (_LONGEST_LINE, head)
-        ),
+        head = rb"(?!.{%d})(?=[^\n(]*+\()(?:%b)" % (_LONGEST_LINE, head)
+    return Syntax(
+        _line_of(comment, star),
+        _line_of(comment + b"|" + notation.imports, star),
+        _line_of(head),
         re.compile(trailing, re.MULTILINE),
-        re.compile(_WHOLE_DOCSTRING if dialect in _BY_HASH else _WHOLE_COMMENT, re.MULTILINE),
-        indents_matter=dialect in ("python", "gd"),
-        semicolons_matter=dialect not in _SCRIPTS | _BY_HASH,
+        re.compile(long_comment, re.MULTILINE),
+        notation.indents_matter,
+        notation.semicolons_matter,
     )
 
 
-def _line_of(start: bytes, with_its_indent: bytes = b"(?!)") -> re.Pattern[bytes]:
+def _line_of(start: bytes, with_its_indent: bytes = _NOTHING) -> re.Pattern[bytes]:
     return re.compile(rb"\n[-+](?:[ \t]*+(?:%b)|%b).*" % (start, with_its_indent), re.MULTILINE)
 
 
