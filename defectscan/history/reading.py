@@ -32,9 +32,7 @@ def survey_with_history(
     if reader is None:
         return survey(project, progress, paths), None
     memo = Memo(project, reader.commit, *reader.inputs)
-    found = survey(
-        project, progress, paths, (lambda: None) if memo.has_commit else reader.read_ahead
-    )
+    found = survey(project, progress, paths)
     if (history := memo.recall(found.files)) is None:
         history, blobs, is_whole = reader.history(found.files)
         # `git fetch` can fill what a partial clone lacks without moving HEAD.
@@ -77,11 +75,6 @@ class _HistoryReader:
         self._finder = FixFinder(project)
         settings = project.options.include_tests, project.config
         self.inputs = (self._finder.stamp, sorted(self._boundary), settings)
-
-    def read_ahead(self) -> None:
-        """Ask git for all that can be known to be needed before the files are measured."""
-        reader, period, _ = self._window
-        reader.steps(following(self._project), period.functions_start - 1)
 
     def history(self, files: Sequence[SourceFile]) -> tuple[History, list[str], bool]:
         """Also gives the files' blobs, and says whether the clone held all that was needed."""

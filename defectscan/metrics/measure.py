@@ -1,7 +1,5 @@
 """Measure one file: decode it, have its language's reader read it, and count."""
 
-import gc
-
 import webencodings
 
 from defectscan.errors import ExhaustedError, UnmeasurableError
@@ -43,9 +41,6 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
         raise UnmeasurableError(f"it holds {other}, not {language.name}")
     is_damaged = _LOST in text and text.count(_LOST) > data.count(_LOST.encode(encoding.name))
 
-    # Measuring makes many small containers and no cycles, so collections would only cost time.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
         if language.dialect == NOTEBOOK:
             from defectscan.metrics.notebooks import open_notebook
@@ -60,9 +55,6 @@ def _measure(data: bytes, language: Language, keep_tokens: bool) -> Detail:
     except (LookupError, ValueError, TypeError, AttributeError) as error:
         # One file that trips a reader must not stop the run.
         raise UnmeasurableError(f"{READER_FAILED} ({type(error).__name__})") from error
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _count(text: str, dialect: str, keep_tokens: bool, is_damaged: bool) -> Detail:

@@ -1,139 +1,121 @@
-"""Measuring many files in several processes, whatever happens to one of them."""
+"""Running pure jobs on all cores, whatever happens to one of the workers.
 
-import gc
-import multiprocessing
+A job is one call of a module's function, whose argument and result can be pickled.
+"""
+
 import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from multiprocessing.context import BaseContext, SpawnContext, SpawnProcess
-from types import ModuleType
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
+from threading import Event
+from typing import TYPE_CHECKING, TypeVar
 
-import msgspec
+from defectscan.errors import UserError
+from defectscan.records import Progress
 
-from defectscan.pipeline.tasks import Task, TaskResult, run_task
+# Most runs need no worker, and end sooner than multiprocessing loads, so it is imported late.
+if TYPE_CHECKING:
+    from defectscan.pipeline.workers import Workers
 
-_BATCH_BYTES = 100_000
-# Windows cannot wait for more processes at once.
-_MOST_WORKERS_ON_WINDOWS = 61
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
-
-class _FreshWorker(SpawnProcess):
-    """A new Python that does not run the caller's script again, so the script needs no guard."""
-
-    def start(self) -> None:
-        # multiprocessing has a new process import whichever script it finds under this name.
-        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            super().start()
-        finally:
-            sys.modules["__main__"] = script
+_PROGRESS_SECONDS = 0.1
+# While work runs in the background, it shares these workers with the thread that started it.
+_SHARED: ContextVar["Workers | None"] = ContextVar("workers", default=None)
 
 
-class _FreshWorkers(SpawnContext):
-    Process = _FreshWorker
-
-
-def measure_all(
-    tasks: Sequence[Task], jobs: int | None, meanwhile: Callable[[], object]
-) -> Iterator[TaskResult]:
-    """Each task's result, in any order. `meanwhile` runs once, while the workers are busy."""
-    workers = min(jobs or _cores(), len(tasks))
-    if sys.platform == "win32":
-        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
-    # A worker of the caller's own pool may not start processes.
-    if workers < 2 or multiprocessing.current_process().daemon:
-        meanwhile()
-        yield from map(run_task, tasks)
-        return
-    pending = {task.key: task for task in tasks}
-    for result in _in_pool(_batches(tasks), workers, meanwhile):
-        del pending[result.key]
-        yield result
-    # A worker died. One worker takes the tasks in order, so the first unanswered is the cause.
-    while pending:
-        for result in _in_pool([[task] for task in pending.values()], 1, lambda: None):
-            del pending[result.key]
-            yield result
-        if pending:
-            key = pending.pop(next(iter(pending))).key
-            reason = msgspec.msgpack.encode("the process that measured it was killed")
-            yield TaskResult(key, reason, lasting=False)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _batches(tasks: Sequence[Task]) -> list[list[Task]]:
-    """The largest first, so that no worker is left alone with one at the end."""
-    batches: list[list[Task]] = []
-    size = _BATCH_BYTES
-    for task in sorted(tasks, key=lambda task: -len(task.data)):
-        if size >= _BATCH_BYTES:
+def in_batches(items: Iterable[Job], size_of: Callable[[Job], int], size: int) -> list[list[Job]]:
+    """The items in their order, cut into batches of about that size."""
+    batches: list[list[Job]] = []
+    filled = size
+    for item in items:
+        if filled >= size:
             batches.append([])
-            size = 0
-        batches[-1].append(task)
-        size += len(task.data)
+            filled = 0
+        batches[-1].append(item)
+        filled += size_of(item)
     return batches
 
 
-def _in_pool(
-    batches: Sequence[Sequence[Task]], workers: int, meanwhile: Callable[[], object]
-) -> Iterator[TaskResult]:
-    """The results that came in before the end, or before a worker's death."""
-    with _pool(min(workers, len(batches))) as pool:
-        futures = []
-        try:
-            for batch in batches:
-                futures.append(pool.submit(_measure_batch, batch))
-        except BrokenProcessPool:
-            pass
-        meanwhile()
-        for future in as_completed(futures):
-            if not isinstance(future.exception(), BrokenProcessPool):
-                yield from future.result()
+def run_jobs(
+    function: Callable[[Job], Result], jobs: Sequence[Job], workers: int | None
+) -> Iterator[tuple[Job, Result]]:
+    """Each job with its result, in any order. With None for `workers`, each core gets one."""
+    for job, result in try_jobs(function, jobs, workers if len(jobs) > 1 else 1):
+        if result is None:
+            raise UserError(
+                "A worker process was killed, perhaps for lack of memory. Run the command again."
+            )
+        yield job, result
+
+
+def try_jobs(
+    function: Callable[[Job], Result], jobs: Sequence[Job], workers: int | None
+) -> Iterator[tuple[Job, Result | None]]:
+    """As `run_jobs`, but a job that kills its worker has None for its result."""
+    if not jobs or (count := _worker_count(workers)) == 1:
+        yield from ((job, function(job)) for job in jobs)
+        return
+    from defectscan.pipeline.workers import Workers
+
+    waiting, shared = deque(jobs), _SHARED.get()
+    with nullcontext(shared) if shared else Workers(min(count, len(jobs))) as pool:
+        yield from pool.run(function, waiting)
+    # Jobs are left only if a worker died. One worker now takes them one by one, to find the cause.
+    while waiting:
+        with Workers(1) as pool:
+            yield from pool.run(function, waiting)
+        if waiting:
+            yield waiting.popleft(), None
 
 
 @contextmanager
-def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, _context(), initializer=_start_worker) as pool:
+def in_background(
+    work: Callable[[Progress], Result], workers: int | None, progress: Progress
+) -> Iterator[Callable[[], Result]]:
+    """Start `work` in a thread, and give a function that waits for its result.
+
+    `progress` is called only by that function, and so in the caller's own thread. If the block
+    ends early, the work stops at its next report of progress.
+    """
+    if (count := _worker_count(workers)) == 1:
+        yield lambda: work(progress)
+        return
+    from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+
+    from defectscan.pipeline.workers import Workers
+
+    stopped, latest = Event(), ("", 0, 0)
+
+    def report(task: str, done: int, total: int) -> None:
+        nonlocal latest
+        latest = task, done, total
+        if stopped.is_set():
+            raise CancelledError
+
+    def result() -> Result:
+        while not wait([future], _PROGRESS_SECONDS).done:
+            progress(*latest)
+        return future.result()
+
+    # The workers start first, since a process that has a second thread cannot safely fork.
+    with Workers(count) as pool, ThreadPoolExecutor(1) as thread:
+        token = _SHARED.set(pool)
         try:
-            yield pool
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
-            raise
+            future = thread.submit(copy_context().run, work, report)
+            yield result
+        finally:
+            stopped.set()
+            _SHARED.reset(token)
 
 
-def _context() -> BaseContext:
-    """A fork starts fastest, but is safe only on Linux, and a caller may have chosen otherwise."""
-    chosen = multiprocessing.get_start_method(allow_none=True)
-    may_fork = sys.platform == "linux" and chosen in (None, "fork")
-    return multiprocessing.get_context("fork") if may_fork else _FreshWorkers()
+def _worker_count(wanted: int | None) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if (count := wanted or cores or 1) == 1:
+        return 1
+    from multiprocessing import current_process
 
-
-def _start_worker() -> None:
-    # Ctrl-C reaches the whole process group, and the parent answers for all of it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    # The parent reads history meanwhile, which takes longer and cannot be shared out.
-    if sys.platform != "win32":
-        os.nice(5)
-    gc.freeze()
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
-
-
-def _measure_batch(batch: Sequence[Task]) -> list[TaskResult]:
-    return [run_task(task) for task in batch]
+    # A worker of the caller's own pool may not start processes.
+    return 1 if current_process().daemon else count

@@ -1,6 +1,6 @@
 """Measuring a project: which of its files are source, and what each one holds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from defectscan.config import PYPROJECT_FILE
 from defectscan.discovery.selection import LINK, Selection
@@ -21,17 +21,16 @@ def survey(
     project: Project,
     progress: Progress = no_progress,
     paths: Iterable[str] | None = None,
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> Survey:
-    """Every source file of the project, or of `paths`. `meanwhile` runs while the pool works."""
+    """Every source file of the project, or of `paths`."""
     chosen = project.tree.paths if paths is None else paths
-    found = _survey(project, chosen, selection_of(project), progress, meanwhile)
+    found = _survey(project, chosen, selection_of(project), progress)
     return found._replace(skipped=tuple(sorted([*found.skipped, *project.tree.unlisted])))
 
 
 def survey_named(project: Project, paths: Iterable[str]) -> Survey:
     """Files that the user named. No rule leaves them out."""
-    return _survey(project, sorted(paths), None, no_progress, lambda: None)
+    return _survey(project, sorted(paths), None, no_progress)
 
 
 def selection_of(project: Project) -> Selection:
@@ -58,7 +57,6 @@ def _survey(
     paths: Iterable[str],
     rules: Selection | None,
     progress: Progress,
-    meanwhile: Callable[[], object],
 ) -> Survey:
     languages: dict[str, Language] = {}
     skipped, left_out = [], []
@@ -79,9 +77,7 @@ def _survey(
                 languages[path] = language
                 yield path, data, language
 
-    outcomes = measure_contents(
-        project.cache, contents(), project.options.jobs, progress, meanwhile
-    )
+    outcomes = measure_contents(project.cache, contents(), project.options.jobs, progress)
     files = []
     for path, outcome in outcomes.items():
         if isinstance(outcome, str):

@@ -15,12 +15,18 @@ from defectscan.pipeline.survey import survey
 def measure():
     workers = []
     with open_project(options=Options(jobs=2, exclude=["script.py"])) as project:
-        found = survey(project, meanwhile=lambda: workers.extend(multiprocessing.active_children()))
+        found = survey(project, lambda *_: workers.extend(multiprocessing.active_children()))
     print(*(file.functions[0].name for file in found.files), "workers:", bool(workers))
 """
 WITH_NO_GUARD = """
 print("started")
 multiprocessing.set_start_method("spawn")
+measure()
+"""
+BESIDE_A_THREAD = """
+import os, threading, time
+os.register_at_fork(before=lambda: print("forked"))
+threading.Thread(target=time.sleep, args=[600], daemon=True).start()
 measure()
 """
 IN_A_POOL_OF_ITS_OWN = """
@@ -35,9 +41,10 @@ if __name__ == "__main__":
     ("script", "printed"),
     [
         (WITH_NO_GUARD, "started\nf0 f1 f2 f3 workers: True\n"),
+        (BESIDE_A_THREAD, "f0 f1 f2 f3 workers: True\n"),
         (IN_A_POOL_OF_ITS_OWN, "f0 f1 f2 f3 workers: False\n"),
     ],
-    ids=["spawn with no guard", "daemon"],
+    ids=["spawn with no guard", "no fork beside a thread", "daemon"],
 )
 def test_a_script_runs_once_and_gets_its_measurements(folder, script, printed):
     folder.write(SOURCES | {"script.py": START + script})
