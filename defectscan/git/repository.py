@@ -3,8 +3,9 @@
 import os
 import subprocess
 import sys
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from defectscan.errors import UserError
 
@@ -27,6 +28,8 @@ _UNSET = (
     "GIT_LITERAL_PATHSPECS",
     "GIT_NOGLOB_PATHSPECS",
 )
+# git is asked where all of these are at once, since each call to it costs a hook time.
+_OWN_FILES = ("shallow", "objects", "info/attributes", "MERGE_HEAD")
 
 
 class GitError(UserError):
@@ -37,7 +40,8 @@ class GitError(UserError):
         self.output = output
 
 
-class Repository(NamedTuple):
+@dataclass(frozen=True)
+class Repository:
     root: Path
 
     def start(self, *arguments: str, quiet: bool = False) -> "subprocess.Popen[bytes]":
@@ -77,9 +81,10 @@ class Repository(NamedTuple):
         if reference.startswith(("-", "^")) or "\0" in reference:
             return None
         try:
-            # In two steps, since `:/text` would take the suffix for a part of its text.
-            found = self.line("rev-parse", "--verify", "--quiet", reference)
-            return self.line("rev-parse", "--verify", "--quiet", f"{found}^{{commit}}")
+            # `:/text` would take the suffix below for a part of its text.
+            if reference.startswith(":"):
+                reference = self.line("rev-parse", "--verify", "--quiet", reference)
+            return self.line("rev-parse", "--verify", "--quiet", f"{reference}^{{commit}}")
         except GitError:
             return None
 
@@ -95,7 +100,25 @@ class Repository(NamedTuple):
 
     def git_path(self, name: str) -> Path:
         """Where git keeps one of its own files. In a linked worktree that is not `.git/name`."""
-        return self.root / self.line("rev-parse", "--git-path", name)
+        return self.root / (self._own_files.get(name) or self.line("rev-parse", "--git-path", name))
+
+    @cached_property
+    def _own_files(self) -> dict[str, str]:
+        options = [word for name in _OWN_FILES for word in ("--git-path", name)]
+        paths = self.line("rev-parse", *options).split("\n")
+        # A folder's name may hold a line break.
+        return dict(zip(_OWN_FILES, paths, strict=True)) if len(paths) == len(_OWN_FILES) else {}
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """git's configuration, which is read once. Sections and keys are in lower case."""
+        entries = from_git(self.run("config", "-z", "--list")).split("\0")[:-1]
+        parts = (entry.partition("\n") for entry in entries)
+        return {key: value if has_value else "true" for key, has_value, value in parts}
+
+    def refresh(self) -> None:
+        """Read the configuration again when it is next needed."""
+        vars(self).pop("settings", None)
 
     def shallow_commits(self) -> frozenset[str]:
         """The commits whose parents a shallow clone lacks."""
@@ -103,19 +126,19 @@ class Repository(NamedTuple):
         return frozenset(path.read_text().split()) if path.is_file() else frozenset()
 
     def is_sparse(self) -> bool:
-        return self._is_set("core.sparseCheckout")
+        return self._is_set("core.sparsecheckout")
 
     def ignores_case(self) -> bool:
-        return self._is_set("core.ignoreCase")
+        return self._is_set("core.ignorecase")
 
     def _is_set(self, setting: str) -> bool:
-        return self.line("config", "--bool", "--default=false", setting) == "true"
+        return self.settings.get(setting, "").lower() not in ("", "false", "no", "off", "0")
 
     def attribute_files(self) -> tuple[bytes, bytes]:
         """The attributes that no commit holds: the user's own, and this clone's."""
         home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        default = f"--default={home}/git/attributes"
-        users = self.root / self.line("config", "--path", default, "core.attributesFile")
+        named = self.settings.get("core.attributesfile", f"{home}/git/attributes")
+        users = self.root / os.path.expanduser(named)
         return _read_if_there(users), _read_if_there(self.git_path("info/attributes"))
 
     def ignores(self, path: str) -> bool:
