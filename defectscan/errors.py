@@ -5,6 +5,10 @@ class UserError(Exception):
     """Bad input or usage. The message names the place, the cause and the way out."""
 
 
+class CancelledError(Exception):
+    """The caller cancelled the question. What had been worked out by then is in the cache."""
+
+
 class UnmeasurableError(Exception):
     """One source file cannot be measured. The message is the reason, and the run goes on."""
 

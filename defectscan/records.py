@@ -1,12 +1,16 @@
 """The small immutable records that pass between the layers."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from defectscan.features import Counts
 
 TOP_LEVEL = "<top level>"
+# The version of every command's JSON.
+SCHEMA = 1
 
 # Told, during long work, what is being done and how many of how many steps are over.
 Progress = Callable[[str, int, int], None]
@@ -141,11 +145,14 @@ class SourceFile(NamedTuple):
     doubt: str | None = None
 
 
-class Omission(NamedTuple):
+class Omission(Struct, frozen=True, order=True):
     """A file that is left out or skipped, and why."""
 
     path: str
     reason: str
+
+    def __iter__(self) -> Iterator[str]:
+        return iter((self.path, self.reason))
 
 
 class Survey(NamedTuple):

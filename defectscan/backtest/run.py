@@ -1,23 +1,34 @@
 """`backtest`: rank a project as it was, and score that on the fixes that followed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from defectscan.backtest.figures import FileFigures, FunctionFigures, file_figures, function_figures
-from defectscan.backtest.rankers import compare
+from defectscan.backtest.figures import file_figures, function_figures
+from defectscan.backtest.rankers import SMALLEST_FIRST, compare
+from defectscan.backtest.records import (
+    Backtest,
+    Calibration,
+    CalibrationBin,
+    FileLead,
+    SmallestFirst,
+    file_ranker,
+    judged_functions,
+    known,
+)
+from defectscan.backtest.verdict import file_verdict, level_of, verdict_sentences
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import MONTH, day_of
 from defectscan.history.timeline import mainline_at
 from defectscan.model.scoring import Model
-from defectscan.pipeline.project import Options, Project, at_revision, require_repository
-from defectscan.pipeline.scope import open_scope
+from defectscan.pipeline.project import Project, require_repository
+from defectscan.pipeline.scope import scope_of
 from defectscan.ranking.evidence import has_a_branch
 from defectscan.ranking.inputs import model_of, summarise
-from defectscan.ranking.records import HistorySummary
 from defectscan.ranking.snapshots import Snapshot, project_timeline, take_snapshot
-from defectscan.records import Omission, Progress
+from defectscan.ranking.workspace import Workspace
+from defectscan.records import Progress
 from defectscan.wording import counted
 
 
@@ -27,59 +38,56 @@ class BacktestOptions(NamedTuple):
     train: bool = False
 
 
-class Backtest(NamedTuple):
-    project: str
-    # The commit that was ranked, the day on which it was the latest, and the last day judged.
-    commit: str
-    as_of: str
-    until: str
-    months: int
-    model: Mapping[str, Any]
-    history: HistorySummary | None
-    # The commits to source that followed, and the fixes among them.
-    commits: int
-    fixes: int
-    files: FileFigures
-    functions: FunctionFigures
-    skipped: Sequence[Omission]
-    notes: Sequence[str]
-
-
-def backtest(path: Path, options: BacktestOptions, how: Options, progress: Progress) -> Backtest:
-    with open_scope([path], options=how) as scope:
-        timeline = project_timeline(scope.project)
-        cut = timeline[-1].time - options.months * MONTH
-        start = mainline_at(timeline, cut)
-        if start is None:
-            raise _too_short(scope.project, timeline, options.months)
-        with at_revision(scope.project, start.id) as past:
-            snapshot = take_snapshot(past, timeline[-1], timeline, progress)
-            found = snapshot.inputs.survey
-            kept = [index for index, file in enumerate(found.files) if scope.holds(file.path)]
-            if not any(has_a_branch(found.files[index]) for index in kept):
-                raise UserError(
-                    f"On {day_of(cut)}, {'this folder' if path == Path() else path} held no source "
-                    "file with a branch, so there is no ranking to judge. Try fewer --months."
-                )
-            model = _model(past, snapshot, options, progress)
+def backtest(workspace: Workspace, path: Path, options: BacktestOptions) -> Backtest:
+    scope, progress = scope_of(workspace.project, [path]), workspace.progress
+    timeline = project_timeline(scope.project)
+    cut = timeline[-1].time - options.months * MONTH
+    start = mainline_at(timeline, cut)
+    if start is None:
+        raise _too_short(scope.project, timeline, options.months)
+    past = workspace.at(start.id)
+    snapshot = take_snapshot(past, timeline[-1], timeline, progress)
+    found = snapshot.inputs.survey
+    kept = [index for index, file in enumerate(found.files) if scope.holds(file.path)]
+    if not any(has_a_branch(found.files[index]) for index in kept):
+        raise UserError(
+            f"On {day_of(cut)}, {'this folder' if path == Path() else path} held no source "
+            "file with a branch, so there is no ranking to judge. Try fewer --months."
+        )
+    model = _model(past, snapshot, options, progress)
     comparison = compare(snapshot.evidence(model), snapshot.outcome, kept)
+    files = file_figures(comparison.files, options.months)
+    functions = function_figures(comparison, options.months)
     followed = summarise(snapshot.future)
     assert followed
-    return Backtest(
-        project=scope.project.root.name,
-        commit=start.id,
+    sentences = list(verdict_sentences(followed.commits, followed.fixes, files, functions))
+    bins = [CalibrationBin(*each) for each in files.bins]
+    result = Backtest(
         as_of=day_of(cut),
         until=day_of(timeline[-1].time),
         months=options.months,
+        commit=start.id,
         model=model.summary(),
         history=summarise(snapshot.inputs.history),
+        files=files.tally.judged,
+        fixed_files=files.tally.fixed,
         commits=followed.commits,
         fixes=followed.fixes,
-        files=file_figures(comparison.files, options.months),
-        functions=function_figures(comparison, options.months),
+        results=[file_ranker(name, files) for name in files.auc],
+        smallest_first=SmallestFirst(*known(files.fifth_of_lines[SMALLEST_FIRST])),
+        leads=[FileLead(name, *known(lead)) for name, lead in files.leads.items()],
+        calibration=Calibration(
+            files.tally.expected, level_of(files.tally), files.calibration_error, bins
+        ),
+        functions=judged_functions(functions),
+        outcome=file_verdict(files),
+        verdict=" ".join(sentence for sentence, _ in sentences),
         skipped=[each for each in found.skipped if scope.holds(each.path)],
-        notes=tuple(dict.fromkeys((*snapshot.inputs.notes, *model.notes, *snapshot.future.notes))),
+        notes=list(dict.fromkeys((*snapshot.inputs.notes, *model.notes, *snapshot.future.notes))),
     )
+    result.project, result.sentences = scope.project.root.name, sentences
+    result.of_files, result.of_functions = files, functions
+    return result
 
 
 def _model(

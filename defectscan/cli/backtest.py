@@ -5,15 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from defectscan.backtest.run import BacktestOptions
-from defectscan.backtest.run import backtest as run_backtest
 from defectscan.cli import console, options
-from defectscan.pipeline.project import Options
-from defectscan.report.backtest.data import document
-from defectscan.report.backtest.plot import plot_backtest
-from defectscan.report.backtest.table import backtest_table
-from defectscan.report.formats.figure import require_plotting
-from defectscan.report.formats.machine import render_json
 
 app = typer.Typer()
 
@@ -32,10 +24,7 @@ def backtest(
     ] = 12,
     form: Annotated[Literal["table", "json"], options.format_option()] = "table",
     output: options.Output = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also draw a figure, as .png, .svg or .pdf."),
-    ] = None,
+    plot: options.Plot = None,
     method: options.Method = None,
     train: Annotated[
         bool, typer.Option("--train", help="Mine labels and train as of then, and store nothing.")
@@ -46,15 +35,13 @@ def backtest(
     jobs: options.Jobs = None,
 ) -> None:
     """Score a past ranking on the fixes that followed."""
+    from defectscan.report.backtest.plot import plot_backtest
+    from defectscan.report.formats.figure import require_plotting
+
     if plot:
         require_plotting(plot)
-    how = Options(include_tests, exclude or (), not no_cache, jobs)
-    with console.progress() as progress:
-        result = run_backtest(path, BacktestOptions(months, method, train), how, progress)
-    console.warn_all(result.notes)
-    screen = console.screen_for(output)
-    console.write(
-        render_json(document(result)) if form == "json" else backtest_table(result, screen), output
-    )
+    with options.analysis([path], include_tests, exclude, no_cache, jobs) as analysis:
+        result = analysis.backtest(path, months=months, model=method, train=train)
+    console.report("backtest", form, result, output)
     if plot:
         plot_backtest(result, plot)

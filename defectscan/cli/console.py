@@ -7,12 +7,13 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from defectscan.errors import UserError
 from defectscan.records import Progress, no_progress
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
+from defectscan.report.registry import render
 from defectscan.storage import write_atomically
 
 if TYPE_CHECKING:
@@ -55,6 +56,12 @@ def _write_to_standard_output(data: bytes) -> None:
     while rest:
         rest = rest[sys.stdout.buffer.write(rest) :]
     sys.stdout.buffer.flush()
+
+
+def report(command: str, form: str, result: Any, output: Path | None) -> None:
+    """Write a command's result in one of its formats, and then its notes."""
+    write(render(command, form, result, screen_for(output)), output)
+    warn_all(result.notes)
 
 
 def warn(message: str) -> None:

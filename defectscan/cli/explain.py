@@ -5,11 +5,6 @@ from typing import Annotated, Literal
 import typer
 
 from defectscan.cli import console, options
-from defectscan.pipeline.project import Options
-from defectscan.ranking.explain import ExplainOptions
-from defectscan.ranking.explain import explain as run_explain
-from defectscan.report.explain.data import document
-from defectscan.report.formats.machine import render_json
 
 app = typer.Typer()
 
@@ -30,15 +25,11 @@ def explain(
     jobs: options.Jobs = None,
 ) -> None:
     """Say why a file or a function ranks where it does, and what to do about it."""
-    how = Options(include_tests, exclude or (), not no_cache, jobs)
-    with console.progress() as progress:
-        found = run_explain(
-            target, ExplainOptions(method, not no_history, coverage or ()), how, progress
-        )
-    if form == "json":
-        console.write(render_json(document(found)), output)
-    else:
-        from defectscan.report.explain.table import explanation_table
+    from defectscan.pipeline.locate import split_target
 
-        console.write(explanation_table(found, console.screen_for(output)), output)
-    console.warn_all(found.notes)
+    path, _ = split_target(target)
+    with options.analysis([path], include_tests, exclude, no_cache, jobs) as analysis:
+        found = analysis.explain(
+            target, coverage=coverage or (), model=method, no_history=no_history
+        )
+    console.report("explain", form, found, output)

@@ -1,9 +1,14 @@
 """The options that several commands share, so that each has one name and one wording."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+
+if TYPE_CHECKING:
+    from defectscan.analysis import Analysis
 
 Paths = Annotated[
     list[Path] | None,
@@ -37,6 +42,9 @@ CoverageReports = Annotated[
         help="A test coverage report: LCOV, Cobertura, JaCoCo or Go's profile. Repeatable.",
     ),
 ]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also draw a figure, as .png, .svg or .pdf.")
+]
 Seed = Annotated[
     int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The seed of all that is random.")
 ]
@@ -48,6 +56,30 @@ Method = Annotated[
         help="Use this method: the project's model if it has one, else the bundled one.",
     ),
 ]
+
+
+@contextmanager
+def analysis(
+    paths: Sequence[Path],
+    include_tests: bool,
+    exclude: list[str] | None,
+    no_cache: bool,
+    jobs: int | None,
+) -> Iterator["Analysis"]:
+    """Open the project that holds `paths` with the shared options, and show progress meanwhile."""
+    # Imported here, as in the commands, so that help is shown without loading the program.
+    from defectscan.analysis import Analysis
+    from defectscan.cli import console
+
+    with console.progress() as progress:
+        yield Analysis.around(
+            paths,
+            progress,
+            include_tests=include_tests,
+            exclude=exclude or (),
+            no_cache=no_cache,
+            jobs=jobs,
+        )
 
 
 def format_option() -> Any:

@@ -1,30 +1,16 @@
 """`defectscan scan`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from defectscan.cli import console, options
 from defectscan.errors import UserError
-from defectscan.pipeline.project import Options
-from defectscan.ranking.records import Scan
-from defectscan.ranking.scan import ScanOptions
-from defectscan.ranking.scan import scan as run_scan
-from defectscan.report.formats.gitlab import render_gitlab
-from defectscan.report.formats.machine import render_json
-from defectscan.report.formats.sarif import render_sarif
-from defectscan.report.scan.alerts import scan_alerts
-from defectscan.report.scan.csv import scan_csv
-from defectscan.report.scan.data import document
-from defectscan.report.scan.markdown import scan_markdown
-from defectscan.report.scan.words import unmeasured
 
 Format = Literal["table", "json", "csv", "markdown", "sarif", "gitlab", "html"]
 
 _TOP = 20
 _HOLD_EVERYTHING = ("json", "csv", "html")
-_HOLD_FILES_AND_FUNCTIONS = ("json", "html")
 _SHOW_FOLDERS = ("table", "json", "csv", "markdown")
 
 app = typer.Typer()
@@ -79,30 +65,28 @@ def scan(
     jobs: options.Jobs = None,
 ) -> None:
     """Rank files and functions by the chance that they will need a bug fix."""
-    functions = functions or budget is not None
-    rows_are_functions = functions and form not in _HOLD_FILES_AND_FUNCTIONS
-    if folders:
-        _refuse_what_hides_folders(form, rows_are_functions)
+    if folders and form != "json":
+        _refuse_what_hides_folders(form, functions or budget is not None)
     if top is None and budget is None and form not in _HOLD_EVERYTHING:
         top = _TOP
-    what = ScanOptions(
-        revision=revision,
-        method=method,
-        train=train,
-        with_history=not no_history,
-        top=top,
-        functions=rows_are_functions,
-        budget=budget,
-        since=since,
-        coverage=coverage or (),
-        folders=folders,
-    )
-    how = Options(include_tests, exclude or (), not no_cache, jobs)
-    with console.progress() as progress:
-        result = run_scan(paths or (), what, how, progress)
-    console.write(_render(result, form, functions, output), output)
-    console.warn_all(result.notes)
+    with options.analysis(paths or (), include_tests, exclude, no_cache, jobs) as analysis:
+        result = analysis.scan(
+            paths or (),
+            top=top,
+            functions=functions,
+            budget=budget,
+            since=since,
+            coverage=coverage or (),
+            folders=folders,
+            model=method,
+            train=train,
+            rev=revision,
+            no_history=no_history,
+        )
+    console.report("scan", form, result, output)
     if form == "csv":
+        from defectscan.report.scan.words import unmeasured
+
         console.warn_all(unmeasured(result.skipped, result.partly_understood))
 
 
@@ -117,25 +101,3 @@ def _refuse_what_hides_folders(form: Format, functions: bool) -> None:
             "--folders lists folders, while --functions and --budget list functions. "
             "Give one of them, or use --format json, which holds both."
         )
-
-
-def _render(result: Scan, form: Format, functions: bool, output: Path | None) -> str:
-    match form:
-        case "table":
-            from defectscan.report.scan.table import scan_table
-
-            return scan_table(result, console.screen_for(output))
-        case "html":
-            from defectscan.report.scan.html import scan_html
-
-            return scan_html(result, lists_functions=functions)
-        case "json":
-            return render_json(document(result))
-        case "csv":
-            return scan_csv(result)
-        case "markdown":
-            return scan_markdown(result)
-        case "sarif":
-            return render_sarif(list(scan_alerts(result)), skipped=result.skipped)
-        case "gitlab":
-            return render_gitlab(list(scan_alerts(result)), result.skipped)

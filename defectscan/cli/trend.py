@@ -28,10 +28,7 @@ def trend(
     ] = None,
     form: Annotated[Literal["table", "json"], options.format_option()] = "table",
     output: options.Output = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also draw a figure, as .png, .svg or .pdf."),
-    ] = None,
+    plot: options.Plot = None,
     include_tests: options.IncludeTests = False,
     exclude: options.Exclude = None,
     no_cache: options.NoCache = False,

@@ -53,7 +53,7 @@ class ChangedFiles:
             if source.failure or source.doubt
         }
         reasons |= {path: f"its earlier version: {why}" for path, why in self.unpaired.items()}
-        return sorted([*self._unsupported, *map(Omission._make, reasons.items())])
+        return sorted([*self._unsupported, *(Omission(*each) for each in reasons.items())])
 
     @property
     def unpaired(self) -> dict[str, str]:

@@ -1,9 +1,10 @@
 """What the gate is given, and what it says."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from defectscan.features import Counts
+from defectscan.model.manifest import ModelSummary
 from defectscan.records import TOP_LEVEL, Detail, Function, Omission
 
 
@@ -151,7 +152,7 @@ class Breakage(NamedTuple):
 class Verdict(NamedTuple):
     # The change in words, or None if there is none.
     scope: str | None
-    model: Mapping[str, object]
+    model: ModelSummary
     files: int
     findings: tuple[Finding, ...]
     skipped: tuple[Omission, ...]

@@ -67,6 +67,17 @@ def write_manifest(manifest: Manifest) -> bytes:
     return msgspec.json.format(msgspec.json.encode(manifest), indent=2) + b"\n"
 
 
+class ModelSummary(msgspec.Struct, frozen=True):
+    """What a command's JSON says of the model that it used."""
+
+    method: Method
+    origin: str
+    commit: str | None
+    tables: list[str]
+    rows: dict[str, int]
+    seed: int
+
+
 def read_manifest(data: bytes, name: str) -> Manifest:
     text, _ = webencodings.decode(data, "utf-8")
     try:

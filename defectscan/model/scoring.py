@@ -1,13 +1,13 @@
 """A model that is ready to score functions, with numpy alone."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from defectscan.features import Floats
 from defectscan.model.formula import Formula, probability
-from defectscan.model.manifest import Manifest
+from defectscan.model.manifest import Manifest, ModelSummary
 
 Origin = Literal["bundled", "project", "this run"]
 
@@ -43,12 +43,9 @@ class Model(NamedTuple):
         percentiles: Floats = np.interp(self.score(features), levels, shares, left=0, right=100)
         return percentiles
 
-    def summary(self) -> dict[str, Any]:
-        return {
-            "method": self.manifest.method,
-            "origin": self.origin,
-            "commit": self.manifest.commit,
-            "tables": [table.name for table in self.manifest.tables],
-            "rows": msgspec.to_builtins(self.manifest.rows),
-            "seed": self.manifest.seed,
-        }
+    def summary(self) -> ModelSummary:
+        manifest = self.manifest
+        tables, rows = [table.name for table in manifest.tables], msgspec.to_builtins(manifest.rows)
+        return ModelSummary(
+            manifest.method, self.origin, manifest.commit, tables, rows, manifest.seed
+        )

@@ -29,6 +29,14 @@ class Options(NamedTuple):
 DEFAULTS = Options()
 
 
+class Location(NamedTuple):
+    """Where a project is. Its notes say why a repository there is read as a plain folder."""
+
+    root: Path
+    repository: Repository | None
+    notes: tuple[str, ...] = ()
+
+
 class Project(NamedTuple):
     root: Path
     repository: Repository | None
@@ -92,10 +100,13 @@ def open_project(
     path: Path = Path(), revision: str | None = None, options: Options = DEFAULTS
 ) -> Iterator[Project]:
     """The project that holds `path`. With a revision, the path need not exist any more."""
-    if revision is None and not os.path.exists(path):
-        raise UserError(f"{path} does not exist. Give a file or a folder.")
-    project = _find_project(_nearest_folder(path), os.path.isdir(path), options)
-    with closing(project.cache):
+    if revision is None:
+        require_path(path)
+    root, repository, notes = locate_project(path)
+    tree = WorkTree(root, repository)
+    config, cache = load_config(tree.read_project_file), open_cache(options.use_cache)
+    project = Project(root, repository, None, tree, config, options, cache, notes)
+    with closing(cache):
         if revision is None:
             yield project
         else:
@@ -120,12 +131,15 @@ def require_repository(project: Project, purpose: str) -> Repository:
     return project.repository
 
 
-def _nearest_folder(path: Path) -> Path:
+def require_path(path: Path) -> None:
+    if not os.path.exists(path):
+        raise UserError(f"{path} does not exist. Give a file or a folder.")
+
+
+def locate_project(path: Path) -> Location:
+    """The project that holds `path`, which need not exist any more."""
     full = Path(os.path.abspath(path))
-    return Path(os.path.realpath(next(filter(os.path.isdir, (full, *full.parents)))))
-
-
-def _find_project(folder: Path, is_scanned: bool, options: Options) -> Project:
+    folder = Path(os.path.realpath(next(filter(os.path.isdir, (full, *full.parents)))))
     if not os.access(folder, os.R_OK | os.X_OK):
         raise UserError(f"Cannot read {folder}: permission denied.")
     notes: tuple[str, ...] = ()
@@ -136,10 +150,8 @@ def _find_project(folder: Path, is_scanned: bool, options: Options) -> Project:
     # What git ignores, such as an unpacked release, has no part in the repository around it.
     if repository and folder != repository.root and _is_apart(repository, folder):
         repository = None
-    root = repository.root if repository else _plain_root(folder, is_scanned)
-    tree = WorkTree(root, repository)
-    config, cache = load_config(tree.read_project_file), open_cache(options.use_cache)
-    return Project(root, repository, None, tree, config, options, cache, notes)
+    root = repository.root if repository else _plain_root(folder, os.path.isdir(path))
+    return Location(root, repository, notes)
 
 
 def _is_apart(repository: Repository, folder: Path) -> bool:
@@ -153,6 +165,7 @@ def _plain_root(folder: Path, is_scanned: bool) -> Path:
     for above in (folder, *folder.parents):
         if os.path.isdir(above / PROJECT_FOLDER):
             return above
+    if is_scanned:
+        return folder
     here = Path.cwd()
-    is_a_project = folder.is_relative_to(here) and not Path.home().is_relative_to(here)
-    return here if is_a_project and not is_scanned else folder
+    return here if folder.is_relative_to(here) and not Path.home().is_relative_to(here) else folder

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.pipeline.project import DEFAULTS, Options, Project, open_project
+from defectscan.pipeline.project import (
+    DEFAULTS,
+    Options,
+    Project,
+    locate_project,
+    open_project,
+    require_path,
+)
 from defectscan.pipeline.survey import language_in, survey, survey_named
 from defectscan.records import Omission, Progress, Survey
 
@@ -32,9 +39,9 @@ class Scope(NamedTuple):
         return list(filter(self.holds, listed))
 
     @property
-    def to_measure(self) -> list[str] | None:
+    def to_measure(self) -> tuple[str, ...] | None:
         """None for the whole project, so that a file has one risk however it is asked for."""
-        return None if self.project.is_whole else self.paths
+        return None if self.project.is_whole else tuple(self.paths)
 
 
 @contextmanager
@@ -42,20 +49,23 @@ def open_scope(
     paths: Sequence[Path], revision: str | None = None, options: Options = DEFAULTS
 ) -> Iterator[Scope]:
     """With no path, the scope is the current folder."""
-    typed = paths or [Path()]
+    with open_project(common_path(paths), revision, options) as project:
+        yield scope_of(project, paths or [Path()], revision)
+
+
+def scope_of(project: Project, typed: Sequence[Path], revision: str | None = None) -> Scope:
+    """`revision` is the project's, as the user typed it."""
     for path in typed if revision is None else ():
-        if not os.path.exists(path):
-            raise UserError(f"{path} does not exist. Give a file or a folder.")
-    with open_project(_common_path(typed), revision, options) as project:
-        if project.repository is None and len(typed) > 1:
-            _refuse_repositories(typed)
-        relative = [project.relative(_through_link(path)) for path in typed]
-        files = frozenset(filter(project.tree.has, relative))
-        folders = tuple(f"{path}/" if path else "" for path in relative if path not in files)
-        for found, given in zip(relative, typed, strict=True):
-            if revision and found and not _is_in(project, found):
-                raise UserError(f"{given} does not exist in '{revision}'.")
-        yield Scope(project, typed, folders, files)
+        require_path(path)
+    if project.repository is None and len(typed) > 1:
+        _refuse_repositories(typed)
+    relative = [project.relative(_through_link(path)) for path in typed]
+    files = frozenset(filter(project.tree.has, relative))
+    folders = tuple(f"{path}/" if path else "" for path in relative if path not in files)
+    for found, given in zip(relative, typed, strict=True):
+        if revision and found and not _is_in(project, found):
+            raise UserError(f"{given} does not exist in '{revision}'.")
+    return Scope(project, typed, folders, files)
 
 
 def survey_paths(
@@ -84,11 +94,12 @@ def narrow(found: Survey, scope: Scope) -> Survey:
     return narrowed
 
 
-def _common_path(paths: Sequence[Path]) -> Path:
+def common_path(paths: Sequence[Path]) -> Path:
+    """The path that holds all of these. With none, it is the current folder."""
+    if len(paths) < 2:
+        return Path(*paths)
     try:
-        return (
-            paths[0] if len(paths) == 1 else Path(os.path.commonpath(map(os.path.abspath, paths)))
-        )
+        return Path(os.path.commonpath(map(os.path.abspath, paths)))
     except ValueError as error:
         raise UserError("The paths are on different drives. Give one project at a time.") from error
 
@@ -105,12 +116,11 @@ def _is_in(project: Project, path: str) -> bool:
 def _refuse_repositories(paths: Sequence[Path]) -> None:
     """Paths of several repositories meet in a plain folder, which has the history of none."""
     for path in paths:
-        with open_project(path) as own:
-            if own.repository:
-                raise UserError(
-                    f"{path} is in the repository at {own.root}, and another path is not. "
-                    "Give one project at a time."
-                )
+        if (own := locate_project(path)).repository:
+            raise UserError(
+                f"{path} is in the repository at {own.root}, and another path is not. "
+                "Give one project at a time."
+            )
 
 
 def _no_source(scope: Scope, found: Survey) -> UserError:

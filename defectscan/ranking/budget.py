@@ -9,7 +9,7 @@ from defectscan.features import Floats
 from defectscan.ranking.activity import Flags
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.order import Ranking
-from defectscan.ranking.records import Budget
+from defectscan.ranking.records import Budget, ChosenFunction
 from defectscan.wording import MOST_NAMED, counted, listed
 
 # A getter has many fixes for each of its lines, and nothing in it to review.
@@ -63,7 +63,10 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
         lines=used,
         share_of_lines=used / max(sum(lines[row] for row in rows), 1),
         share_of_fixes=float(gains[sorted(chosen)].sum() / all_gains) if all_gains else 0.0,
-        functions=ranking.functions(chosen),
+        functions=[
+            ChosenFunction(f.path, f.name, f.start_line, f.end_line, f.lines, f.risk)
+            for f in ranking.functions(chosen)
+        ],
     )
     notes = _too_long(ranking, [row for row in defective if row not in first])
     if not chosen and (wanted := defective + (substantial or others)):

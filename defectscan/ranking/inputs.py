@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.history.dates import day_of
-from defectscan.history.reading import survey_with_history, with_guests
+from defectscan.history.reading import survey_with_history
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, choose_model
@@ -12,7 +12,7 @@ from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import package_notes, survey
 from defectscan.ranking.base_rate import hardly_any_fix
 from defectscan.ranking.records import HistorySummary
-from defectscan.records import Progress, SourceFile, Survey
+from defectscan.records import Progress, Survey
 from defectscan.wording import counted
 
 
@@ -27,7 +27,7 @@ def read_inputs(
     project: Project,
     progress: Progress,
     with_history: bool = True,
-    paths: list[str] | None = None,
+    paths: Sequence[str] | None = None,
 ) -> Inputs:
     """Measure the project, and read its history meanwhile."""
     notes = [*project.notes, *(package_notes(project) if project.is_whole else ())]
@@ -42,13 +42,6 @@ def read_inputs(
     found, history = survey_with_history(project, progress, paths)
     history = _if_telling(history, notes)
     return Inputs(found, history, tuple(notes))
-
-
-def with_shown(project: Project, found: Inputs, shown: Sequence[SourceFile]) -> Inputs:
-    """With the past of the named files too, where a rule had left them out."""
-    own = {file.path for file in found.survey.files}
-    guests = [file for file in shown if file.path not in own]
-    return found._replace(history=found.history and with_guests(project, found.history, guests))
 
 
 def model_of(project: Project, method: str | None) -> Model:

@@ -1,36 +1,21 @@
 """Files and functions with their risks, and the order in which lists show them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
 from defectscan.coverage.records import Coverage
-from defectscan.model.scoring import Model
-from defectscan.ranking.evidence import Evidence, gather_evidence
-from defectscan.ranking.inputs import Inputs
+from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.pasts import Pasts
 from defectscan.ranking.reasons import Reasons
 from defectscan.ranking.records import LabelName, RankedFile, RankedFunction
 from defectscan.ranking.risks import assess
 from defectscan.ranking.untested import Untested
-from defectscan.records import Function, SourceFile
+from defectscan.records import Function
 
 Labels = Mapping[tuple[str, Function], LabelName]
-
-
-def rank(
-    found: Inputs,
-    model: Model,
-    guests: Sequence[SourceFile] = (),
-    coverage: Coverage | None = None,
-    labels: Labels | None = None,
-) -> "Ranking":
-    """The project's files, and any guests: files that were named though a rule leaves them out."""
-    own = {file.path for file in found.survey.files}
-    guests = [file for file in guests if file.path not in own]
-    evidence = gather_evidence(found.survey.files, model, found.history, guests)
-    return Ranking(evidence, coverage, labels)
 
 
 class Ranking:
@@ -39,22 +24,28 @@ class Ranking:
     Coverage and labels change what is shown first, and move no risk.
     """
 
-    def __init__(
-        self, evidence: Evidence, coverage: Coverage | None = None, labels: Labels | None = None
-    ) -> None:
+    def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.risks = assess(evidence)
-        self.untested = Untested(evidence, self.risks, coverage)
+        self.untested = Untested(evidence, self.risks, None)
+        self.labels: dict[int, LabelName] = {}
         self.pasts = Pasts(evidence.history)
         self._reasons = Reasons(evidence, self.risks)
         files, scores = evidence.files, self.risks.files.log_odds.tolist()
         self._order = sorted(range(len(files)), key=lambda i: (-scores[i], files[i].path))
         self._ranks = {index: rank for rank, index in enumerate(self._order, 1)}
-        self.labels = {
+
+    def overlaid(self, coverage: Coverage | None, labels: Labels) -> "Ranking":
+        """The same risks, with test coverage and the user's labels laid over them."""
+        ranking = copy(self)
+        ranking.untested = Untested(self.evidence, self.risks, coverage)
+        ranking.labels = {
             row: label
-            for (path, function), label in (labels or {}).items()
+            for (path, function), label in labels.items()
             if (row := self.row_of(path, function)) is not None
         }
+        vars(ranking).pop("_places", None)
+        return ranking
 
     def select(self, wanted: Callable[[str], bool]) -> list[int]:
         """The files whose paths are wanted, the riskiest first."""
@@ -70,39 +61,58 @@ class Ranking:
         functions = self.functions(self.in_order(rows))
         if self.labels:
             functions.sort(key=lambda each: each.label == "clean")
-        return RankedFile(
-            self.evidence.files[index],
-            self._ranks[index],
-            self.risks.files.risks.item(index),
-            self.evidence.code.totals.item(index),
-            functions,
-            self._reasons.of_file(index, functions),
-            *self.pasts.of_file(index),
-            *self.untested.of_file(index, rows),
+        source, told = self.evidence.files[index], self._reasons.of_file(index, functions)
+        commits, fixes, older_fixes = self.pasts.of_file(index)
+        coverage, untested_risk = self.untested.of_file(index, rows)
+        ranked = RankedFile(
+            path=source.path,
+            rank=self._ranks[index],
+            risk=self.risks.files.risks.item(index),
+            code_risk=self.evidence.code.totals.item(index),
+            lines=source.lines,
+            language=source.language,
+            commits=commits,
+            fixes=len(fixes),
+            reasons=[reason.text for reason in told],
+            coverage=coverage,
+            untested_risk=untested_risk,
+            functions=functions,
         )
+        ranked.told, ranked.past_fixes = told, (*fixes, *older_fixes)
+        return ranked
 
     def functions(self, rows: Iterable[int]) -> list[RankedFunction]:
-        evidence = self.evidence
-        files, functions, file_of = evidence.files, evidence.functions, evidence.file_of
-        risks, code_risks = self.risks.functions.risks, evidence.code.risks
-        return [
-            RankedFunction(
-                files[file_of.item(row)].path,
-                functions[row],
-                risks.item(row),
-                code_risks.item(row),
-                self._reasons.of_function(row, past),
-                *past,
-                self.labels.get(row),
-                *self.untested.of_function(row),
-            )
-            for row in rows
-            for past in [self.pasts.of_function(row)]
-        ]
+        return list(map(self._function, rows))
+
+    def _function(self, row: int) -> RankedFunction:
+        evidence, past = self.evidence, self.pasts.of_function(row)
+        function, told = evidence.functions[row], self._reasons.of_function(row, past)
+        commits, fixes, older_fixes = past
+        coverage, untested, untested_risk = self.untested.of_function(row)
+        ranked = RankedFunction(
+            name=function.name,
+            start_line=function.start_line,
+            end_line=function.end_line,
+            risk=self.risks.functions.risks.item(row),
+            code_risk=evidence.code.risks.item(row),
+            lines=function.counts.lines,
+            commits=commits,
+            fixes=len(fixes),
+            reasons=[reason.text for reason in told],
+            label=self.labels.get(row),
+            coverage=coverage,
+            untested=None if coverage is None else list(untested),
+            untested_risk=untested_risk,
+        )
+        if function.cell:
+            ranked.cell, ranked.cell_line = function.cell
+        ranked.path, ranked.function = evidence.files[evidence.file_of.item(row)].path, function
+        ranked.told, ranked.past_fixes = told, (*fixes, *older_fixes)
+        return ranked
 
     def find(self, path: str, function: Function) -> RankedFunction | None:
         row = self.row_of(path, function)
-        return None if row is None else self.functions([row])[0]
+        return None if row is None else self._function(row)
 
     def row_of(self, path: str, function: Function) -> int | None:
         rows = self.evidence.rows(self._indices[path]) if path in self._indices else ()

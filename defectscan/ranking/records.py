@@ -1,10 +1,17 @@
-"""What a ranking holds. Reports take these records and compute nothing."""
+"""What a scan finds. These records are its JSON, the API's answer, and what reports are made of.
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+A few hold more than their fields, for the reports that people read. That is declared in a plain
+base class, whose attributes msgspec leaves out of JSON.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from defectscan.git.log import Commit
-from defectscan.records import Function, Omission, SourceFile
+from defectscan.model.manifest import ModelSummary
+from defectscan.records import SCHEMA, Function, Omission
 
 LabelName = Literal["defective", "clean"]
 # A first and a last line of a file, both included.
@@ -20,56 +27,69 @@ class Reason(NamedTuple):
     is_of_function: bool = False
 
 
-class RankedFunction(NamedTuple):
+class _RankedDetails:
+    # Its `reasons`, each with its short form.
+    told: Sequence[Reason]
+    # All its fixes, the newest first. The field `fixes` counts those of the last year.
+    past_fixes: Sequence[Commit]
+
+
+class _FunctionDetails(_RankedDetails):
     path: str
     function: Function
+
+
+class RankedFunction(_FunctionDetails, Struct, dict=True, omit_defaults=True, kw_only=True):
+    name: str
+    start_line: int
+    end_line: int
     # The chance that a fix changes the function in the next twelve months.
     risk: float
     # What the method makes of its 21 features alone.
     code_risk: float
+    # Its own lines of code. Those of a function nested in it are that function's.
+    lines: int
+    # Its commits in the last year, and the fixes among them.
+    commits: int
+    fixes: int
     # There is always one.
-    reasons: Sequence[Reason]
-    # Its commits in the last year, the fixes among them, and the fixes before. Newest first.
-    commits: int = 0
-    fixes: Sequence[Commit] = ()
-    older_fixes: Sequence[Commit] = ()
+    reasons: list[str]
     # What the user says of its present code.
-    label: LabelName | None = None
-    # The share of its lines that tests run, or None where no report says.
-    coverage: float | None = None
-    untested: Sequence[LineRange] = ()
-    # What lists go by with `--coverage`. None without it.
+    label: LabelName | None
+    # The share of its lines that tests run, and the lines that none does, if a report says.
+    coverage: float | None
+    untested: list[LineRange] | None = None
+    # What lists go by with `--coverage`.
     untested_risk: float | None = None
-
-    @property
-    def lines(self) -> int:
-        """Its own lines of code. Those of a function nested in it are that function's."""
-        return self.function.counts.lines
+    # Only in a notebook.
+    cell: int | None = None
+    cell_line: int | None = None
 
     @property
     def brief(self) -> str:
         """Its first reason and its size, in a few words, to go beside its file's reasons."""
-        own = [reason.brief for reason in self.reasons if reason.is_of_function]
+        own = [reason.brief for reason in self.told if reason.is_of_function]
         return ", ".join(own[:1] + own[1:][-1:])
 
 
-class RankedFile(NamedTuple):
-    source: SourceFile
+class RankedFile(_RankedDetails, Struct, dict=True, omit_defaults=True, kw_only=True):
+    """The fields without a comment are as a function's."""
+
+    path: str
     # By risk, among all the project's files, from 1.
     rank: int
-    # The chance that a fix changes the file in the next twelve months.
     risk: float
     # The sum of the squares of its functions' code risks.
     code_risk: float
-    # Those that were kept, the riskiest first, but those labelled clean last.
-    functions: Sequence[RankedFunction]
-    # The rest are as a function's.
-    reasons: Sequence[Reason]
-    commits: int = 0
-    fixes: Sequence[Commit] = ()
-    older_fixes: Sequence[Commit] = ()
-    coverage: float | None = None
+    lines: int
+    language: str
+    commits: int
+    fixes: int
+    reasons: list[str]
+    coverage: float | None
     untested_risk: float | None = None
+    # Those that were kept, the riskiest first, but those labelled clean last.
+    functions: list[RankedFunction]
 
     @property
     def riskiest(self) -> RankedFunction | None:
@@ -79,17 +99,17 @@ class RankedFile(NamedTuple):
     @property
     def briefs(self) -> list[str]:
         """Its reasons in a few words each, but for the one that names a function."""
-        return [reason.brief for reason in self.reasons if not reason.is_of_function]
+        return [reason.brief for reason in self.told if not reason.is_of_function]
 
 
-class FolderTotal(NamedTuple):
+class FolderTotal(Struct, frozen=True, omit_defaults=True):
     # From the root, which is `.`, with no `/` at the end. It counts all that lies below it.
     path: str
     files: int
     lines: int
     # The sum of its files' risks.
     expected_fixed_files: float
-    # That of their untested risks. None without `--coverage`.
+    # That of their untested risks, with `--coverage`.
     untested_risk: float | None = None
 
     @property
@@ -98,7 +118,7 @@ class FolderTotal(NamedTuple):
         return self.expected_fixed_files if self.untested_risk is None else self.untested_risk
 
 
-class HistorySummary(NamedTuple):
+class HistorySummary(Struct, frozen=True):
     commit: str
     # Days, as 2026-01-31.
     since: str
@@ -110,7 +130,16 @@ class HistorySummary(NamedTuple):
     functions_since: str
 
 
-class Budget(NamedTuple):
+class ChosenFunction(Struct, frozen=True):
+    path: str
+    name: str
+    start_line: int
+    end_line: int
+    lines: int
+    risk: float
+
+
+class Budget(Struct, frozen=True):
     limit: int
     lines: int
     # Of the functions that it could choose from: their lines, and the fixes that their risks
@@ -118,10 +147,10 @@ class Budget(NamedTuple):
     share_of_lines: float
     share_of_fixes: float
     # The most worth reading first.
-    functions: Sequence[RankedFunction]
+    functions: list[ChosenFunction]
 
 
-class Since(NamedTuple):
+class Since(Struct, frozen=True):
     """What `--since` kept."""
 
     # As the user typed it, and the commit that it names.
@@ -131,37 +160,43 @@ class Since(NamedTuple):
     files: int
 
 
-class CoverageSummary(NamedTuple):
+class CoverageSummary(Struct, frozen=True):
     # As the user typed them.
-    reports: Sequence[str]
+    reports: list[str]
     # How many of the files that the scanned paths hold are in a report, and how many are not.
     matched_files: int
     unknown_files: int
 
 
-class Scan(NamedTuple):
-    # The name of the project's folder, and the commit that was read in place of the work tree.
+class _ScanDetails:
+    # The name of the project's folder.
     project: str
-    revision: str | None
-    model: Mapping[str, Any]
-    history: HistorySummary | None
-    # The rows to show: functions where those were asked for, else files. `total` counts them as
-    # they were before `--top`.
-    files: Sequence[RankedFile]
-    functions: Sequence[RankedFunction] | None
-    total: int
-    # These describe all that the scanned paths hold.
-    languages: Mapping[str, int]
-    skipped: Sequence[Omission]
-    left_out: Sequence[Omission]
-    partly_understood: Sequence[Omission]
-    notes: Sequence[str]
     # The scanned files and folders, from the root. Empty for the whole project.
     paths: Sequence[str] = ()
-    # Each of these is None unless its option was given.
-    budget: Budget | None = None
+    # The rows to show where functions were asked for. Otherwise the rows are the files.
+    functions: Sequence[RankedFunction] | None = None
+    # How many rows were asked for, and how many there were to choose from.
+    top: int | None = None
+    total: int = 0
+
+
+class Scan(_ScanDetails, Struct, dict=True, kw_only=True):
+    schema: int = SCHEMA
+    model: ModelSummary
+    # The commit that was read in place of the work tree.
+    revision: str | None
+    calibration: Literal["history", "code-only"]
+    history: HistorySummary | None
+    # Each of these four is None unless its option was given.
     since: Since | None = None
     coverage: CoverageSummary | None = None
-    top: int | None = None
+    budget: Budget | None = None
     # At every depth, the weightiest first. `--top` does not change the totals.
-    folders: Sequence[FolderTotal] | None = None
+    folders: list[FolderTotal] | None = None
+    files: list[RankedFile]
+    # These describe all that the scanned paths hold.
+    languages: dict[str, int]
+    skipped: list[Omission]
+    left_out: list[Omission]
+    partly_understood: list[Omission]
+    notes: list[str]

@@ -1,9 +1,8 @@
 import pytest
 
 from defectscan.backtest.figures import Estimate, FileFigures, FunctionFigures, Tally
-from defectscan.backtest.run import Backtest
+from defectscan.backtest.verdict import verdict_sentences
 from defectscan.quality import Interval
-from defectscan.report.backtest.words import verdict_sentences
 
 SURE, LUCKY, UNLUCKY, LOST = (
     Estimate(lead, Interval(lead - 0.02, lead + 0.02)) for lead in (0.03, 0.01, -0.01, -0.03)
@@ -14,8 +13,7 @@ def verdict(lines=SURE, hotspot=SURE, fixed=40, expected=40, tenth=SURE):
     leads, tally = {"lines": lines, "hotspot": hotspot}, Tally(200, fixed, expected, expected**0.5)
     files = FileFigures(tally, {}, {}, {}, {}, leads, 0, ())
     functions = FunctionFigures(tally, 50, {}, {}, leads, {"hotspot": tenth})
-    result = Backtest("", "", "", "", 12, {}, None, 90, 50, files, functions, (), ())
-    return " ".join(sentence for sentence, _ in verdict_sentences(result))
+    return " ".join(sentence for sentence, _ in verdict_sentences(90, 50, files, functions))
 
 
 def test_a_lead_that_chance_could_give_is_not_called_one():

@@ -99,7 +99,7 @@ def test_training_needs_no_second_class(project, method, text):
     assert result["rows"]["labelled"] == (text.count("\n") - 1 if text else 0)
     assert result["rows"]["taken_up"] >= result["rows"]["unlabelled"] / 10
     assert result["validation"] is None
-    assert stored_model(project).summary()["tables"] == ["few"]
+    assert stored_model(project).summary().tables == ["few"]
     assert stored_model(project).manifest.method == method
 
 

@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -61,7 +62,7 @@ def loads_or_is_refused(files):
     with np.errstate(over="raise", invalid="raise"):
         assert np.isfinite(model.score(FUNCTIONS)).all()
         assert np.isfinite(model.percentile(FUNCTIONS)).all()
-    json.dumps(model.summary(), allow_nan=False)
+    json.dumps(msgspec.to_builtins(model.summary()), allow_nan=False)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -81,7 +82,7 @@ def test_the_last_save_wins_and_leaves_two_files(tmp_path):
     assert choose_model(read).manifest.method == "npe-svm"
     assert choose_model(read, "npe-svm").origin == "project"
     assert choose_model(read, "tri-ssdpm").origin == "bundled"
-    assert choose_model({}.get).summary()["method"] == "tri-ssdpm"
+    assert choose_model({}.get).summary().method == "tri-ssdpm"
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), UserError("No space left.")])

@@ -7,36 +7,33 @@ from pathlib import Path
 
 import pytest
 
-from defectscan.report.formats.gitlab import render_gitlab
 from defectscan.report.formats.machine import render_json
-from defectscan.report.formats.sarif import render_sarif
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.metrics.table import metrics_csv, metrics_json, metrics_table
-from defectscan.report.scan.alerts import scan_alerts
+from defectscan.report.scan.alerts import scan_gitlab, scan_sarif
 from defectscan.report.scan.csv import scan_csv
-from defectscan.report.scan.data import document
 from defectscan.report.scan.markdown import scan_markdown
 from defectscan.report.scan.table import scan_table
-from tests.report.samples import OF_FOLDERS, OF_FUNCTIONS, PLAN, SCAN, SURVEY, ranked
+from tests.report.samples import OF_FOLDERS, OF_FUNCTIONS, PLAN, SCAN, SURVEY, changed, ranked
 
 
 def sarif(scan):
-    text = render_sarif(list(scan_alerts(scan)), skipped=scan.skipped)
+    text = scan_sarif(scan)
     return text.replace(f'"version": "{version("defectscan")}"', '"version": "ours"', 1)
 
 
 REPORTS = {
     "scan.txt": lambda: scan_table(SCAN, Screen()),
     "scan-narrow.txt": lambda: scan_table(SCAN, Screen(44)),
-    "scan.json": lambda: render_json(document(SCAN)),
+    "scan.json": lambda: render_json(SCAN),
     "scan.csv": lambda: scan_csv(SCAN),
     "scan.md": lambda: scan_markdown(SCAN),
     "scan-sarif.json": lambda: sarif(SCAN),
-    "scan-gitlab.json": lambda: render_gitlab(list(scan_alerts(SCAN)), SCAN.skipped),
+    "scan-gitlab.json": lambda: scan_gitlab(SCAN),
     "functions.txt": lambda: scan_table(OF_FUNCTIONS, Screen()),
     "functions.csv": lambda: scan_csv(OF_FUNCTIONS),
     "functions.md": lambda: scan_markdown(OF_FUNCTIONS),
-    "functions-gitlab.json": lambda: render_gitlab(list(scan_alerts(OF_FUNCTIONS))),
+    "functions-gitlab.json": lambda: scan_gitlab(changed(OF_FUNCTIONS, skipped=[])),
     "plan.txt": lambda: scan_table(PLAN, Screen()),
     "plan.csv": lambda: scan_csv(PLAN),
     "plan.md": lambda: scan_markdown(PLAN),
@@ -73,6 +70,6 @@ def test_a_table_fits_the_screen(width):
 
 @pytest.mark.parametrize("path", ["plain.py", "caf\xe9.py", "\U0001f600.py", "caf\udce9.py"])
 def test_json_is_ascii_and_keeps_any_name(path):
-    text = render_json(document(SCAN._replace(files=[ranked(1, path, 0.5, 10)])))
+    text = render_json(changed(SCAN, files=[ranked(1, path, 0.5, 10)]))
     assert text.isascii() and text.startswith('{"schema": 1, "model": {')
     assert json.loads(text)["files"][0]["path"] == path

@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 from defectscan.report.scan.html import scan_html
 from tests.gate.samples import PYTHON
 from tests.report.browsing import crumbs, label, listed, opened, sort_by
-from tests.report.samples import FILES, LAYOUTS, SCAN, fix, function, large_scan, ranked
+from tests.report.samples import FILES, LAYOUTS, SCAN, changed, fix, function, large_scan, ranked
 
-TOTALS, PAY, SALES, NAMES = (file.source.path for file in FILES)
+TOTALS, PAY, SALES, NAMES = (file.path for file in FILES)
 
 
 @pytest.fixture
@@ -134,9 +134,9 @@ def contrast(*colours):
 def test_lightness_alone_orders_the_colours_and_labels_can_be_read(visit, theme):
     risks = (0.9, 0.6, 0.4, 0.3, 0.15, 0.07, 0.01)
     files = [ranked(n, f"{n}.py", risk, 10) for n, risk in enumerate(risks, 1)]
-    page = visit(scan_html(SCAN._replace(files=files)), color_scheme=theme)
+    page = visit(scan_html(changed(SCAN, files=files)), color_scheme=theme)
     read = "text => [text, text.previousSibling].map(shape => getComputedStyle(shape).fill)"
-    inks, fills = zip(*(label(page, f.source.path).evaluate(read) for f in files), strict=True)
+    inks, fills = zip(*(label(page, f.path).evaluate(read) for f in files), strict=True)
     assert sorted(fills, key=luminance, reverse=theme == "dark") == list(fills)
     assert min(contrast(*pair) for pair in pairwise(fills)) > 1.04
     assert min(map(contrast, inks, fills)) >= 4.5
@@ -167,7 +167,7 @@ def test_long_lists_come_in_parts_and_long_names_fit_a_phone(visit):
     fixes = [fix(n, "Fix" + "x" * 200) for n in range(14)]
     paths = (f"{'folder' * 12}/{'name' * 30}{n}.py" for n in range(30))
     files = [ranked(n, path, 0.5, 123_456, functions, fixes) for n, path in enumerate(paths, 1)]
-    page = visit(scan_html(SCAN._replace(files=files, project="p" * 80)), width=340)
+    page = visit(scan_html(changed(SCAN, files=files, project="p" * 80)), width=340)
     page.get_by_role("button", name="Show more").click()
     page.get_by_role("button", name="Show all 40").click()
     assert (len(listed(page)), page.locator("#file .functions li").count()) == (30, 40)
@@ -176,10 +176,10 @@ def test_long_lists_come_in_parts_and_long_names_fit_a_phone(visit):
 
 
 def test_a_scan_without_history_or_without_files_has_a_page(visit):
-    page = visit(scan_html(SCAN._replace(history=None)))
+    page = visit(scan_html(changed(SCAN, history=None)))
     assert page.locator("th").all_text_contents() == ["#", "Risk", "File", "Lines"]
     expect(page.locator("#file")).not_to_contain_text("Fixes")
-    page = visit(scan_html(SCAN._replace(files=(), total=0)))
+    page = visit(scan_html(changed(SCAN, files=(), total=0)))
     expect(page.locator("#about")).to_contain_text("shop/huge.py")
 
 
@@ -220,9 +220,9 @@ def test_twenty_thousand_files_make_a_small_page_of_few_elements(visit, layout):
     assert len(text.encode()) < 20 << 20
     page = visit(text)
     sort_by(page, "Lines")
-    assert listed(page)[0] == max(scan.files, key=lambda file: file.source.lines).source.path
+    assert listed(page)[0] == max(scan.files, key=lambda file: file.lines).path
     page.locator("#map .folder text").get_by_text(re.compile("^part7")).click()
-    inside = sum(file.source.path.startswith("part7/") for file in scan.files)
+    inside = sum(file.path.startswith("part7/") for file in scan.files)
     expect(page.locator("#matches")).to_have_text(f"25 of {inside:,} files")
     # The browser's work goes with the elements, and they are bounded by the screen.
     assert page.locator("*").count() < 6000

@@ -5,16 +5,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from defectscan.ranking.records import Budget, CoverageSummary, Since
+from defectscan.ranking.records import CoverageSummary, Since
+from defectscan.records import Omission
 from defectscan.report.scan.html import scan_html
 from tests.report.browsing import crumbs, label, listed, opened, sort_by
-from tests.report.samples import FILES, SCAN, fix, function, ranked
+from tests.report.samples import FILES, SCAN, budget, changed, fix, function, ranked
 
-TOTALS, PAY, SALES, NAMES = (file.source.path for file in FILES)
+TOTALS, PAY, SALES, NAMES = (file.path for file in FILES)
 
 
 def of(files, **changes):
-    return scan_html(SCAN._replace(files=files, total=len(files))._replace(**changes))
+    return scan_html(changed(SCAN, **{"files": files, "total": len(files)} | changes))
 
 
 def many(count=30):
@@ -172,7 +173,7 @@ def test_on_a_phone_a_long_name_keeps_its_end(visit):
         ({"paths": ["shop/"]}, "what lies in shop/"),
         ({"since": Since("v4.3", "e" * 40, 3, 2)}, "the functions that changed since v4.3"),
         (
-            {"budget": Budget(80, 72, 0.2, 0.5, [*FILES[1].functions, *FILES[0].functions])},
+            budget(80, 72, 0.2, 0.5, [*FILES[1].functions, *FILES[0].functions]),
             "the functions that a budget of 80 lines picks",
         ),
     ],
@@ -195,7 +196,7 @@ def test_a_whole_project_is_no_selection(page):
 
 def test_every_fix_that_a_reason_counts_can_be_listed(visit):
     older = [fix(400 + 30 * n, f"Fix number {n}") for n in range(43)]
-    page = visit(of([FILES[1]._replace(older_fixes=older)]))
+    page = visit(of([changed(FILES[1], past_fixes=older)]))
     expect(page.locator("#file")).to_contain_text("43 since 2019, none in the last year")
     page.get_by_role("button", name="Show all 43 fixes").click()
     assert page.locator("#file .fixes p").all_text_contents() == [each.subject for each in older]
@@ -208,11 +209,11 @@ def test_a_cut_name_shows_it_and_the_riskiest_tiles_have_one(visit, width):
     page = visit(of(files), width=width)
     tiles = page.locator("#map g[class^=band]").all_text_contents()
     names = {re.sub(r"<?\d+%$", "", text) for text in tiles} - {""}
-    cut = names - {file.source.path for file in files}
+    cut = names - {file.path for file in files}
     assert cut and all(name.endswith("…") for name in cut)
     for file in files[:3]:
-        label(page, file.source.path).click()
-        assert opened(page) == file.source.path
+        label(page, file.path).click()
+        assert opened(page) == file.path
 
 
 def test_see_why_opens_the_list_and_the_folder_brings_the_map_back(visit):
@@ -243,10 +244,10 @@ def test_the_map_zooms_into_the_functions_of_a_file(page):
 def test_functions_are_listed_across_the_project_with_the_clean_ones_last(visit):
     total, round_up = FILES[0].functions
     functions = [
-        round_up._replace(commits=3, fixes=[fix(2, "Fix rounding")]),
-        total._replace(label="clean"),
+        changed(round_up, commits=3, fixes=1, past_fixes=[fix(2, "Fix rounding")]),
+        changed(total, label="clean"),
     ]
-    page = visit(of([FILES[0]._replace(functions=functions), *FILES[1:]]))
+    page = visit(of([changed(FILES[0], functions=functions), *FILES[1:]]))
     page.get_by_role("button", name="Functions", exact=True).click()
     assert listed(page) == ["settle", "forecast", "round_up", "Cart.total"]
     expect(page.locator("#rows tr").last).to_contain_text("labelled clean")
@@ -260,9 +261,9 @@ def test_coverage_colours_by_untested_risk_and_what_it_lacks_is_unknown(visit):
     def covered(file, share):
         untested = 0.5 if share is None else 1 - share
         changes = {"coverage": share, "untested": [(8, 12), (20, 20)] if share else []}
-        functions = [f._replace(**changes, untested_risk=f.risk * untested) for f in file.functions]
-        return file._replace(
-            functions=functions, coverage=share, untested_risk=file.risk * untested
+        functions = [changed(f, **changes, untested_risk=f.risk * untested) for f in file.functions]
+        return changed(
+            file, functions=functions, coverage=share, untested_risk=file.risk * untested
         )
 
     def colour(name):
@@ -285,8 +286,8 @@ def test_coverage_colours_by_untested_risk_and_what_it_lacks_is_unknown(visit):
 
 def test_the_panel_starts_on_the_riskiest_file_and_tells_of_a_doubt(visit):
     first, *others = many(3)
-    doubtful = first._replace(source=first.source._replace(doubt="a brace is never closed"))
-    panel = visit(of([doubtful, *others])).locator("#file")
+    doubt = Omission(first.path, "a brace is never closed")
+    panel = visit(of([first, *others], partly_understood=[doubt])).locator("#file")
     expect(panel).to_contain_text("The riskiest file here")
     expect(panel.get_by_role("heading", level=2)).to_contain_text("part1.py")
     expect(panel).to_contain_text("Partly understood: a brace is never closed.")

@@ -17,8 +17,8 @@ from defectscan.gate.review.records import BriefedFunction, Briefing, EditedFunc
 from defectscan.history.records import History
 from defectscan.pipeline.project import DEFAULTS, Options, at_revision
 from defectscan.ranking.inputs import read_inputs
-from defectscan.ranking.order import rank
 from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.state import State
 from defectscan.records import TOP_LEVEL, Function, Progress, no_progress
 from defectscan.wording import listed
 
@@ -80,7 +80,7 @@ def _read_base(
     places += [(fix.path, fix.function) for fix in lost if fix.function]
     if not places or not found.survey.files:
         return _Base(found.history, {}, lost)
-    ranking = rank(found, change.gate.settings.model)
+    ranking = State(project, found).ranking(change.gate.settings.model)
     return _Base(found.history, {place: ranking.find(*place) for place in places}, lost)
 
 
@@ -116,7 +116,7 @@ def _functions(
                 is_edited=False,
                 is_deleted=function is not None,
                 risk=ranked.risk if ranked else None,
-                fixes=len(ranked.fixes) if ranked else 0,
+                fixes=ranked.fixes if ranked else 0,
                 rewrites=own,
             )
 
@@ -137,8 +137,8 @@ def _brief(
         branches=edit.function.counts.cyclomatic_complexity - 1,
         is_new=edit.was is None,
         risk=ranked.risk if ranked else None,
-        fixes=len(ranked.fixes) if ranked else 0,
-        reasons=[reason.text for reason in ranked.reasons] if ranked else [],
+        fixes=ranked.fixes if ranked else 0,
+        reasons=ranked.reasons if ranked else [],
         rewrites=rewrites,
         coverage=covered.share if covered else None,
         untested=as_ranges(untested.intersection(edit.wrote)) if untested else (),

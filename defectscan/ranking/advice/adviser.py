@@ -9,7 +9,7 @@ from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.tangle import is_tangled
 from defectscan.pipeline.project import Project
 from defectscan.ranking.advice.fixed_lines import fixed_lines
-from defectscan.ranking.advice.records import Advice, called
+from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.advice.split import split
 from defectscan.ranking.advice.tests import fixes_with_tests, fixes_without_tests, untested_lines
 from defectscan.ranking.advice.together import changed_by, fixed_together
@@ -28,7 +28,7 @@ class Adviser:
     def __init__(self, project: Project, evidence: Evidence, file: RankedFile) -> None:
         self._project, self._file, self._history = project, file, evidence.history
         history = evidence.history
-        self.fixes = history.of_file(file.source.path).fixes if history else ()
+        self.fixes = history.of_file(file.path).fixes if history else ()
         self.changed = changed_by(evidence, history, self.fixes) if history else {}
         self.with_tests = fixes_with_tests(history) if history else set()
 
@@ -47,13 +47,13 @@ class Adviser:
         found = [
             *(advice for each in functions for advice in _labelled(each)),
             *(a for each in riskiest for a in self._where_to_look(each, self.fixes_of(each))),
-            *fixes_without_tests(None, self.fixes, self.with_tests),
+            *fixes_without_tests(self._file, self.fixes, self.with_tests),
             *(advice for each in riskiest for advice in self._split(each)),
         ]
         kept: list[Advice] = []
         for advice in found:
             is_enough = sum(each.kind == advice.kind for each in kept) >= _MOST_OF_A_KIND
-            if not is_enough and not any(_mirrors(advice, each) for each in kept):
+            if not is_enough and not any(self._mirrors(advice, each) for each in kept):
                 kept.append(advice)
         return kept
 
@@ -68,6 +68,11 @@ class Adviser:
             *untested_lines(subject, fixes),
         ]
 
+    def _mirrors(self, advice: Advice, earlier: Advice) -> bool:
+        """Whether the earlier one already says that the advice's subject is fixed with another."""
+        named = {(place.path, place.name) for place in earlier.functions}
+        return bool(advice.functions) and (self._file.path, advice.function) in named
+
     def _split(self, subject: RankedFunction) -> list[Advice]:
         if not is_tangled(subject.function, self._project.config.gate):
             return []
@@ -78,7 +83,7 @@ class Adviser:
         """The cache holds no blocks, so the file is parsed again, and only if one is needed."""
         from defectscan.metrics.measure import measure_in_detail
 
-        path = self._file.source.path
+        path = self._file.path
         data = self._project.tree.read(path, MAX_BYTES)
         language = language_of_file(path, lambda: data)
         assert language
@@ -89,11 +94,4 @@ class Adviser:
 
 def _labelled(subject: RankedFunction) -> list[Advice]:
     text = f"Mend {called(subject.function)}: its present code is labelled defective."
-    return [Advice("label", text, subject)] if subject.label == "defective" else []
-
-
-def _mirrors(advice: Advice, earlier: Advice) -> bool:
-    """Whether the earlier one already says that the advice's subject is fixed with another."""
-    subject = advice.subject
-    named = {(path, function) for path, function in earlier.functions}
-    return bool(advice.functions and subject and (subject.path, subject.function) in named)
+    return [advise("label", text, subject)] if subject.label == "defective" else []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from defectscan.history.records import Touch
-from defectscan.ranking.advice.records import Advice, called, is_telling, of_its_fixes
+from defectscan.ranking.advice.records import Advice, advise, called, is_telling, of_its_fixes
 from defectscan.ranking.records import LineRange, RankedFunction
 from defectscan.wording import line_ranges
 
@@ -28,7 +28,7 @@ def fixed_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]
         f"Read {line_ranges([place])} of {called(function)} closely. "
         f"{of_its_fixes(len(there), len(fixes))} changed the code there."
     )
-    return [Advice("fixed-lines", text, subject, [place], [fix.edit.lead.id for fix in there])]
+    return [advise("fixed-lines", text, subject, [place], [fix.edit.lead.id for fix in there])]
 
 
 def busiest_lines(hits: Sequence[Sequence[int]], widest: int) -> LineRange | None:

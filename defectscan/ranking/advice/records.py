@@ -1,9 +1,11 @@
 """One piece of advice, with its evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from defectscan.ranking.records import LineRange, RankedFunction
+from msgspec import Struct
+
+from defectscan.ranking.records import LineRange, RankedFile, RankedFunction
 from defectscan.records import TOP_LEVEL, Function
 
 AdviceKind = Literal[
@@ -16,15 +18,41 @@ class FunctionPlace(NamedTuple):
     function: Function
 
 
-class Advice(NamedTuple):
+class NamedPlace(Struct, frozen=True):
+    path: str
+    name: str
+    start_line: int
+
+
+class Advice(Struct, frozen=True):
     kind: AdviceKind
     text: str
-    # None where it is about the whole file.
-    subject: RankedFunction | None
+    of: Literal["file", "function"]
+    function: str | None
+    # The risk of what it is about. What the risk will be once the advice is taken is not known.
+    before: float
+    after: None
     # The lines of the file, the ids of the fixes, and the other functions that it rests on.
-    lines: Sequence[LineRange] = ()
-    commits: Sequence[str] = ()
-    functions: Sequence[FunctionPlace] = ()
+    lines: list[LineRange]
+    commits: list[str]
+    functions: list[NamedPlace]
+
+
+def advise(
+    kind: AdviceKind,
+    text: str,
+    subject: RankedFile | RankedFunction,
+    lines: Iterable[LineRange] = (),
+    commits: Iterable[str] = (),
+    functions: Iterable[FunctionPlace] = (),
+) -> Advice:
+    name = subject.name if isinstance(subject, RankedFunction) else None
+    evidence = list(lines), list(commits), named_places(functions)
+    return Advice(kind, text, "function" if name else "file", name, subject.risk, None, *evidence)
+
+
+def named_places(places: Iterable[FunctionPlace]) -> list[NamedPlace]:
+    return [NamedPlace(path, function.name, function.start_line) for path, function in places]
 
 
 def is_telling(count: int, total: int) -> bool:

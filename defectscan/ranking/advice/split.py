@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from defectscan.ranking.advice.records import Advice, called
+from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.records import RankedFunction
 from defectscan.records import Block
 from defectscan.wording import counted, line_ranges
@@ -29,15 +29,15 @@ def split(subject: RankedFunction, blocks: Sequence[Block]) -> Advice:
     if best and best.tangle >= _FAIR_PART * function.tangle:
         share = best.tangle / function.tangle
         text += f"Give {_named(best)} a function of its own: it holds {share:.0%} of the tangle."
-        return Advice("split", text, subject, [(best.start_line, best.end_line)])
+        return advise("split", text, subject, [(best.start_line, best.end_line)])
     # These lie one inside the other, so the last is the smallest.
     if whole := [block for block in blocks if block.tangle > _NEARLY_ALL * function.tangle]:
         around = whole[-1]
         pieces = {"switch": "longest cases", "if": "longest branches"}.get(around.kind, "steps")
         text += f"Most of the tangle is in {_named(around)}. Give its {pieces} a function each."
-        return Advice("split", text, subject, [(around.start_line, around.end_line)])
+        return advise("split", text, subject, [(around.start_line, around.end_line)])
     text += "No one block holds much of the tangle, so give each of its steps a function."
-    return Advice("split", text, subject, [(function.start_line, function.end_line)])
+    return advise("split", text, subject, [(function.start_line, function.end_line)])
 
 
 def _named(block: Block) -> str:

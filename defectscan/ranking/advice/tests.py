@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from defectscan.history.records import History, Touch
-from defectscan.ranking.advice.records import Advice, called
-from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.advice.records import Advice, advise, called
+from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.wording import MOST_NAMED, line_ranges, listed
 
 _MOST_RANGES = 6
@@ -17,9 +17,8 @@ def fixes_with_tests(history: History) -> set[str]:
 
 
 def fixes_without_tests(
-    subject: RankedFunction | None, fixes: Sequence[Touch], with_tests: set[str]
+    subject: RankedFile | RankedFunction, fixes: Sequence[Touch], with_tests: set[str]
 ) -> list[Advice]:
-    """Of a function, or with no subject of the file."""
     bare = [fix for fix in fixes if fix.edit.lead.id not in with_tests]
     if not bare:
         return []
@@ -27,7 +26,7 @@ def fixes_without_tests(
     first = next((fix for fix in bare if fix.wrote), bare[0]).edit.lead
     which = f'{first.id[:_SHORT_ID]}, "{first.subject}"'
     start = f"Write one for {which}." if len(bare) == 1 else f"Start with one for {which}."
-    whose, total = "its" if subject else "the file's", len(fixes)
+    whose, total = "its" if isinstance(subject, RankedFunction) else "the file's", len(fixes)
     if len(bare) < total:
         text = f"{len(bare):,} of {whose} {total:,} fixes added no test. {start}"
     elif total > 1:
@@ -35,7 +34,7 @@ def fixes_without_tests(
     else:
         text = f"{whose.capitalize()} one fix added no test. {start}"
     commits = [fix.edit.lead.id for fix in bare]
-    return [Advice("fixes-without-tests", text, subject, commits=commits)]
+    return [advise("fixes-without-tests", text, subject, commits=commits)]
 
 
 def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
@@ -51,4 +50,4 @@ def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advi
     if commits:
         ids = listed([commit[:_SHORT_ID] for commit in commits], MOST_NAMED)
         text += f" The {'fix' if len(commits) == 1 else 'fixes'} {ids} wrote code there."
-    return [Advice("untested-lines", text, subject, ranges, commits)]
+    return [advise("untested-lines", text, subject, ranges, commits)]

@@ -9,6 +9,7 @@ from defectscan.history.records import History, Touch
 from defectscan.ranking.advice.records import (
     Advice,
     FunctionPlace,
+    advise,
     called,
     is_telling,
     of_its_fixes,
@@ -64,7 +65,7 @@ def fixed_together(
     more = [f"{len(shared[other]):,} changed {_named(other, subject.path)}" for other in rest]
     text += f", {'and ' * (len(more) == 1)}{listed(more)}." if more else "."
     commits = list(dict.fromkeys(commit for other in partners for commit in shared[other]))
-    return [Advice("fixed-together", text, subject, commits=commits, functions=partners)]
+    return [advise("fixed-together", text, subject, commits=commits, functions=partners)]
 
 
 def _is_apart(other: FunctionPlace, subject: RankedFunction) -> bool:

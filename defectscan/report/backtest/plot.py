@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from defectscan.backtest.figures import FIFTH, FileFigures
 from defectscan.backtest.rankers import OURS
-from defectscan.backtest.run import Backtest
+from defectscan.backtest.records import Backtest
 from defectscan.report.formats.figure import saved_figure
 from defectscan.report.formats.text import printable
 from defectscan.wording import counted
@@ -24,8 +24,8 @@ def plot_backtest(result: Backtest, path: Path) -> None:
             f"against the fixes of the next {counted(result.months, 'month')}"
         )
         found, calibration = figure.subplots(1, 2)
-        _draw_found(found, result.files)
-        _draw_calibration(calibration, result.files)
+        _draw_found(found, result.of_files)
+        _draw_calibration(calibration, result.of_files)
 
 
 def _draw_found(axes: "Axes", figures: FileFigures) -> None:

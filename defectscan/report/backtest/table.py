@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from defectscan.backtest.figures import Estimate, FileFigures, FunctionFigures, Tally
 from defectscan.backtest.rankers import OURS
-from defectscan.backtest.run import Backtest
-from defectscan.report.backtest.words import verdict_sentences
+from defectscan.backtest.records import Backtest
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.report.scan.table import fact_table
 from defectscan.report.scan.words import history_words, model_words
@@ -25,13 +24,13 @@ def backtest_table(result: Backtest, screen: Screen) -> str:
         f"The project as it was on {result.as_of}, against the fixes of the "
         f"{counted(result.months, 'month')} that followed."
     )
-    parts: list[RenderableType] = [plain(opening), "", plain(_tally(result.files.tally, "file"))]
-    if result.files.tally.fixed:
-        parts.append(_file_table(result.files))
-    parts += ["", plain(_tally(result.functions.tally, "function"))]
-    if result.functions.tally.fixed:
-        parts.append(_function_table(result.functions))
-    ending = [plain(text, f"bold {_COLOURS[kind]}") for text, kind in verdict_sentences(result)]
+    parts: list[RenderableType] = [plain(opening), "", plain(_tally(result.of_files.tally, "file"))]
+    if result.of_files.tally.fixed:
+        parts.append(_file_table(result.of_files))
+    parts += ["", plain(_tally(result.of_functions.tally, "function"))]
+    if result.of_functions.tally.fixed:
+        parts.append(_function_table(result.of_functions))
+    ending = [plain(text, f"bold {_COLOURS[kind]}") for text, kind in result.sentences]
     return render(screen, *parts, "", fact_table(_facts(result)), "", *ending)
 
 
@@ -68,7 +67,7 @@ def _function_table(figures: FunctionFigures) -> "Table":
 def _facts(result: Backtest) -> Iterator[tuple[str, str]]:
     yield (
         "Calibration",
-        f"file risks were off by {100 * result.files.calibration_error:.0f} points on average",
+        f"file risks were off by {100 * result.of_files.calibration_error:.0f} points on average",
     )
     yield "Model", model_words(result.model)
     yield "Ranked on", f"{result.commit[:10]}; history: {history_words(result.history)}"
@@ -79,7 +78,7 @@ def _facts(result: Backtest) -> Iterator[tuple[str, str]]:
     )
     if result.skipped:
         yield "Skipped", f"{counted(len(result.skipped), 'file')}, listed by --format json"
-    if result.files.tally.fixed:
+    if result.of_files.tally.fixed:
         yield (
             "To read it",
             "AUC is the chance that a fixed file or function outranks one with no fix; 0.5 is "

@@ -3,8 +3,8 @@
 import msgspec
 
 from defectscan.gate.records import Figures, Finding, Replay, Verdict
-from defectscan.report.formats.data import ModelData, OmissionData, model_data, omission_data
-from defectscan.report.formats.machine import SCHEMA
+from defectscan.model.manifest import ModelSummary
+from defectscan.records import SCHEMA, Omission
 
 
 class FiguresData(msgspec.Struct, frozen=True):
@@ -50,11 +50,11 @@ class CheckDocument(msgspec.Struct, frozen=True, kw_only=True):
     # Why `files` is 0, if it is.
     why_not_judged: str | None
     files: int
-    model: ModelData
+    model: ModelSummary
     broken: list[str]
     findings: list[FindingData]
-    skipped: list[OmissionData]
-    left_out: list[OmissionData]
+    skipped: list[Omission]
+    left_out: list[Omission]
     notes: list[str]
 
 
@@ -63,8 +63,8 @@ class ReplayedData(msgspec.Struct, frozen=True):
     subject: str
     passed: bool
     findings: list[FindingData]
-    skipped: list[OmissionData]
-    left_out: list[OmissionData]
+    skipped: list[Omission]
+    left_out: list[Omission]
 
 
 class ReplayDocument(msgspec.Struct, frozen=True, kw_only=True):
@@ -81,8 +81,8 @@ def replay_document(replay: Replay) -> ReplayDocument:
             subject=subject,
             passed=verdict.passed,
             findings=[finding_data(finding) for finding in verdict.findings],
-            skipped=omission_data(verdict.skipped),
-            left_out=omission_data(verdict.left_out),
+            skipped=list(verdict.skipped),
+            left_out=list(verdict.left_out),
         )
         for commit, subject, verdict in replay.commits
     ]
@@ -95,11 +95,11 @@ def document(verdict: Verdict) -> CheckDocument:
         judged=verdict.scope,
         why_not_judged=verdict.why_not_judged,
         files=verdict.files,
-        model=model_data(verdict.model),
+        model=verdict.model,
         broken=[fault.cause for fault in verdict.broken],
         findings=[finding_data(finding) for finding in verdict.findings],
-        skipped=omission_data(verdict.skipped),
-        left_out=omission_data(verdict.left_out),
+        skipped=list(verdict.skipped),
+        left_out=list(verdict.left_out),
         notes=list(verdict.notes),
     )
 

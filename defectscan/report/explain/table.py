@@ -1,7 +1,8 @@
 """An explanation for a terminal."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from msgspec.structs import astuple
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
@@ -32,7 +33,7 @@ _MOST_FUNCTIONS = 5
 
 def explanation_table(found: Explanation, screen: Screen) -> str:
     parts: list[RenderableType] = []
-    profile = found.function if found.is_of_function else None
+    profile = found.function if found.subject == "function" else None
     for heading, body in _of_function(found, profile) if profile else _of_file(found):
         parts += [plain(heading, "bold"), Padding(body, (0, 0, 0, 2), expand=False), ""]
     facts = [("Model", model_words(found.model)), ("History", history_words(found.history))]
@@ -40,38 +41,32 @@ def explanation_table(found: Explanation, screen: Screen) -> str:
 
 
 def _of_file(found: Explanation) -> Iterator[Section]:
-    file = found.file
-    yield (
-        file.source.path,
-        _risk(found, file, f"Rank {file.rank:,} of {counted(found.total, 'file')}."),
-    )
-    yield "Why", _bullets([reason.text for reason in file.reasons])
-    if file.functions:
-        yield "Its riskiest functions", _functions(file.functions)
-    yield from _advice_and_fixes(found, file)
-    measures = [measure for measure in found.measures if measure.name in _FILE_MEASURES]
+    yield found.path, _risk(found, found, f"Rank {found.rank:,} of {counted(found.of, 'file')}.")
+    yield "Why", _bullets(found.reasons)
+    if found.functions:
+        yield "Its riskiest functions", _functions(found.functions)
+    yield from _advice_and_fixes(found, found)
+    measures = {name: each for name, each in found.measures.items() if name in _FILE_MEASURES}
     yield "Among the project's files", _measures(measures)
 
 
-def _of_function(found: Explanation, profile: FunctionProfile) -> Iterator[Section]:
-    file, ranked = found.file, profile.ranked
+def _of_function(found: Explanation, ranked: FunctionProfile) -> Iterator[Section]:
     title = f"{ranked.function.name}, in {ranked.path}, {ranked.function.place}"
     place = (
-        f"Rank {profile.rank:,} of {counted(profile.total, 'function')}. Its file has a risk of "
-        f"{percent(file.risk)}, and rank {file.rank:,} of {found.total:,}."
+        f"Rank {ranked.rank:,} of {counted(ranked.of, 'function')}. Its file has a risk of "
+        f"{percent(found.risk)}, and rank {found.rank:,} of {found.of:,}."
     )
     yield (
         " ".join([title, *(f"({each})" for each in labelled(ranked))]),
         _risk(found, ranked, place),
     )
-    yield "Why", _bullets([reason.text for reason in ranked.reasons])
+    yield "Why", _bullets(ranked.reasons)
     yield from _advice_and_fixes(found, ranked)
-    if profile.moves:
-        yield "Where it came from", _bullets([_move(move, ranked.path) for move in profile.moves])
-    main = [m._replace(name=_FEATURES[m.name]) for m in profile.features if m.name in _FEATURES]
-    table = _measures(main)
-    index = f"{profile.maintainability_index:.0f}"
-    table.add_row(f"maintainability index, grade {profile.grade}", index)
+    if ranked.moves:
+        yield "Where it came from", _bullets([_move(move, ranked.path) for move in ranked.moves])
+    table = _measures({words: ranked.features[name] for name, words in _FEATURES.items()})
+    index = f"{ranked.maintainability_index:.0f}"
+    table.add_row(f"maintainability index, grade {ranked.grade}", index)
     yield "Among the project's functions", table
 
 
@@ -88,7 +83,7 @@ def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: str) 
 def _advice_and_fixes(
     found: Explanation, subject: RankedFile | RankedFunction
 ) -> Iterator[Section]:
-    total = len(subject.fixes) + len(subject.older_fixes)
+    total = len(subject.past_fixes)
     nothing = "Its past and its code point" if found.history else "Its code alone points"
     advice = [each.text for each in found.advice]
     yield (
@@ -96,12 +91,21 @@ def _advice_and_fixes(
         _bullets(advice) if advice else plain(f"{nothing} to nothing in particular."),
     )
     if found.history:
-        is_cut = len(found.fixes) < total
-        heading = f"The latest {len(found.fixes)} of its {total:,} fixes" if is_cut else "Its fixes"
-        since = found.history.functions_since if found.is_of_function else found.history.since
+        is_cut = len(found.recent_fixes) < total
+        heading = (
+            f"The latest {len(found.recent_fixes)} of its {total:,} fixes"
+            if is_cut
+            else "Its fixes"
+        )
+        since = (
+            found.history.functions_since if found.subject == "function" else found.history.since
+        )
         if is_cut:
             heading += " ('defectscan fixes list' has them all)"
-        yield heading, _fixes(found, subject) if found.fixes else plain(f"None since {since}.")
+        yield (
+            heading,
+            _fixes(found, subject) if found.recent_fixes else plain(f"None since {since}."),
+        )
 
 
 def _functions(functions: Sequence[RankedFunction]) -> RenderableType:
@@ -122,9 +126,10 @@ def _bullets(lines: Sequence[str]) -> Table:
     return table
 
 
-def _measures(measures: Sequence[Measure]) -> Table:
+def _measures(measures: Mapping[str, Measure]) -> Table:
     table = bare_table("", ">Here", ">Median", ">More than")
-    for name, value, median, place in measures:
+    for name, measure in measures.items():
+        value, median, place = astuple(measure)
         cells = short_number(value), short_number(median), f"{place}%"
         table.add_row(name, *cells, style="yellow" if place >= 90 else "")
     return table
@@ -132,23 +137,21 @@ def _measures(measures: Sequence[Measure]) -> Table:
 
 def _fixes(found: Explanation, subject: RankedFile | RankedFunction) -> Table:
     table = grid()
-    for fix in found.fixes:
+    for fix in found.recent_fixes:
         notes = [*_changed(fix, subject), *([] if fix.changes_a_test else ["no test"])]
-        lines = [plain(fix.commit.subject), *([plain("; ".join(notes), "dim")] if notes else [])]
-        table.add_row(f"{day_of(fix.commit.time)} {fix.commit.id[:8]}", Text("\n").join(lines))
+        lines = [plain(fix.subject), *([plain("; ".join(notes), "dim")] if notes else [])]
+        table.add_row(f"{fix.date} {fix.commit[:8]}", Text("\n").join(lines))
     return table
 
 
 def _changed(fix: PastFix, subject: RankedFile | RankedFunction) -> list[str]:
     """For a file, which of its functions. For a function, which others, in any file."""
     if isinstance(subject, RankedFile):
-        changed = {function for path, function in fix.functions if path == subject.source.path}
-        names = [each.function.name for each in subject.functions if each.function in changed]
-        return [f"changed {listed(names, MOST_NAMED)}"] if names else []
-    here = subject.path
-    names = [f.name for path, f in fix.functions if path == here and f != subject.function]
-    paths = {path for path, _ in fix.functions}
-    names += [f"{f.name} ({_end_of(path, paths)})" for path, f in fix.functions if path != here]
+        names = [each.name for each in subject.functions if each.name in fix.functions]
+        return [f"changed {listed(list(dict.fromkeys(names)), MOST_NAMED)}"] if names else []
+    names = [name for name in fix.functions if name != subject.name]
+    paths = {subject.path, *(place.path for place in fix.elsewhere)}
+    names += [f"{place.name} ({_end_of(place.path, paths)})" for place in fix.elsewhere]
     return [f"also changed {listed(names, MOST_NAMED)}"] if names else []
 
 

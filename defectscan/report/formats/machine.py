@@ -8,10 +8,9 @@ from contextlib import suppress
 
 import msgspec
 
+from defectscan.records import SCHEMA
 from defectscan.report.formats.text import inert_json, printable
 from defectscan.spreadsheet import guard_cell
-
-SCHEMA = 1
 
 
 def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
@@ -21,7 +20,7 @@ def render_json(document: Mapping[str, object] | msgspec.Struct) -> str:
         with suppress(UnicodeEncodeError):
             if (data := msgspec.json.encode(document)).isascii():
                 return inert_json(msgspec.json.format(data, indent=0).decode()) + "\n"
-    keys = msgspec.to_builtins(document) if isinstance(document, msgspec.Struct) else document
+    keys = msgspec.to_builtins(document)
     return inert_json(json.dumps({"schema": SCHEMA, **keys}, allow_nan=False)) + "\n"
 
 

@@ -8,7 +8,6 @@ from defectscan.records import Function, SourceFile, Survey
 from defectscan.report.formats.machine import render_csv, render_json
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
-from defectscan.report.scan.data import function_object
 
 _GAP = "  "
 
@@ -37,9 +36,9 @@ def metrics_json(found: Survey) -> str:
     return render_json(
         {
             "files": files,
-            "skipped": [each._asdict() for each in found.skipped],
-            "left_out": [each._asdict() for each in found.left_out],
-            "partly_understood": [each._asdict() for each in found.partly_understood],
+            "skipped": found.skipped,
+            "left_out": found.left_out,
+            "partly_understood": found.partly_understood,
         }
     )
 
@@ -51,7 +50,7 @@ def metrics_table(found: Survey, screen: Screen) -> str:
 
 def _described(function: Function, features: list[float]) -> dict[str, object]:
     index, grade = maintainability(function.counts)
-    return function_object(function) | {
+    return _place(function) | {
         "features": dict(zip(FEATURE_NAMES, features, strict=True)),
         "maintainability_index": index,
         "grade": grade,
@@ -105,3 +104,14 @@ def _blocks(widths: list[int], room: int) -> list[list[int]]:
             used = len(_GAP) + width
         blocks[-1].append(column)
     return blocks
+
+
+def _place(function: Function) -> dict[str, object]:
+    place: dict[str, object] = {
+        "name": function.name,
+        "start_line": function.start_line,
+        "end_line": function.end_line,
+    }
+    if function.cell:
+        return place | {"cell": function.cell[0], "cell_line": function.cell[1]}
+    return place

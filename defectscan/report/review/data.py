@@ -4,9 +4,8 @@ import msgspec
 
 from defectscan.gate.review.records import BriefedFunction, Briefing, Lines, RewrittenFix
 from defectscan.history.dates import day_of
+from defectscan.records import SCHEMA, Omission
 from defectscan.report.check.data import FindingData, finding_data
-from defectscan.report.formats.data import OmissionData, omission_data
-from defectscan.report.formats.machine import SCHEMA
 
 
 class BriefedFunctionData(msgspec.Struct, frozen=True):
@@ -49,8 +48,8 @@ class ReviewDocument(msgspec.Struct, frozen=True, kw_only=True):
     passed: bool
     broken: list[str]
     findings: list[FindingData]
-    skipped: list[OmissionData]
-    left_out: list[OmissionData]
+    skipped: list[Omission]
+    left_out: list[Omission]
     notes: list[str]
 
 
@@ -67,8 +66,8 @@ def document(briefing: Briefing) -> ReviewDocument:
         passed=verdict.passed,
         broken=[fault.cause for fault in verdict.broken],
         findings=[finding_data(finding) for finding in verdict.findings],
-        skipped=omission_data(verdict.skipped),
-        left_out=omission_data(verdict.left_out),
+        skipped=list(verdict.skipped),
+        left_out=list(verdict.left_out),
         notes=list(briefing.notes),
     )
 

@@ -1,8 +1,8 @@
 """A scan as CSV: a row for each file, function or folder."""
 
-from collections.abc import Sequence
+from msgspec.structs import astuple
 
-from defectscan.ranking.records import FolderTotal, RankedFile, RankedFunction, Reason, Scan
+from defectscan.ranking.records import FolderTotal, RankedFile, RankedFunction, Scan
 from defectscan.report.formats.machine import render_csv
 from defectscan.wording import line_ranges
 
@@ -21,8 +21,8 @@ def scan_csv(scan: Scan) -> str:
     rows: list[tuple[object, ...]]
     header: tuple[str, ...]
     if scan.folders is not None:
-        header = FolderTotal._fields if scan.coverage else FolderTotal._fields[:-1]
-        rows = list(scan.folders[: scan.top])
+        header = FolderTotal.__struct_fields__[: None if scan.coverage else -1]
+        rows = list(map(astuple, scan.folders[: scan.top]))
     elif scan.functions is not None:
         more = (*_COVERAGE_COLUMNS, "untested") if scan.coverage else ()
         header = (*_FUNCTION_COLUMNS, *more)
@@ -34,26 +34,20 @@ def scan_csv(scan: Scan) -> str:
 
 
 def _file_row(file: RankedFile) -> tuple[object, ...]:
-    source, riskiest = file.source, file.riskiest
+    riskiest = file.riskiest
     return (
-        *(file.rank, source.path, file.risk, source.lines, source.language),
-        *(file.commits, len(file.fixes)),
-        *((riskiest.function.name, riskiest.function.start_line) if riskiest else ("", "")),
-        *(_joined(file.reasons), file.coverage, file.untested_risk),
+        *(file.rank, file.path, file.risk, file.lines, file.language, file.commits, file.fixes),
+        *((riskiest.name, riskiest.start_line) if riskiest else ("", "")),
+        *("; ".join(file.reasons), file.coverage, file.untested_risk),
     )
 
 
 def _function_row(rank: int, each: RankedFunction) -> tuple[object, ...]:
-    function = each.function
     # A spreadsheet would read a bare "3-5" as a date.
     untested = line_ranges(each.untested) if each.untested else ""
     return (
-        *(rank, each.path, function.name, function.start_line, function.end_line),
-        *(each.risk, each.lines, _joined(each.reasons)),
-        *(each.code_risk, each.commits, len(each.fixes), each.label),
+        *(rank, each.path, each.name, each.start_line, each.end_line),
+        *(each.risk, each.lines, "; ".join(each.reasons)),
+        *(each.code_risk, each.commits, each.fixes, each.label),
         *(each.coverage, each.untested_risk, untested),
     )
-
-
-def _joined(reasons: Sequence[Reason]) -> str:
-    return "; ".join(reason.text for reason in reasons)

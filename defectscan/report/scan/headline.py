@@ -1,21 +1,22 @@
 """The sentences above a ranking: what its rows are, how they were chosen, and what a risk means."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from defectscan.ranking.records import Budget, Scan
 from defectscan.report.scan.folders import folder_tree
 from defectscan.wording import MOST_NAMED, counted, listed, percent
 
 
-def opening(scan: Scan) -> list[str]:
-    """Short paragraphs, of which the first says what is listed."""
+def opening(scan: Scan, quoted: Callable[[str], str] = str) -> list[str]:
+    """Short paragraphs, of which the first says what is listed. `quoted` marks the user's words."""
+    where = _where(scan, quoted)
     if scan.budget:
-        return list(filter(None, [*_plan(scan, scan.budget), _meaning(scan)]))
+        return list(filter(None, [*_plan(scan, scan.budget, where), _meaning(scan)]))
     if not scan.total and scan.since:
-        return [_no_change(scan)]
+        return [_no_change(where)]
     if not scan.total:
         return [f"There is no {'file' if scan.functions is None else 'function'} to rank."]
-    return [f"{_rows(scan)}{_where(scan)}.", _meaning(scan)]
+    return [f"{_rows(scan)}{where}.", _meaning(scan)]
 
 
 def _rows(scan: Scan) -> str:
@@ -33,22 +34,22 @@ def _rows(scan: Scan) -> str:
     return f"The riskiest {shown:,} of {counted(scan.total, noun)}"
 
 
-def _where(scan: Scan) -> str:
-    inside = f" in {listed(scan.paths, MOST_NAMED)}" if scan.paths else ""
+def _where(scan: Scan, quoted: Callable[[str], str]) -> str:
+    inside = f" in {listed(list(map(quoted, scan.paths)), MOST_NAMED)}" if scan.paths else ""
     at = f" at {scan.revision[:10]}" if scan.revision else ""
-    return inside + at + (f" that changed since {scan.since.ref}" if scan.since else "")
+    return inside + at + (f" that changed since {quoted(scan.since.ref)}" if scan.since else "")
 
 
-def _no_change(scan: Scan) -> str:
-    return f"There is no function{_where(scan)}. Moves, comments and layout are no change."
+def _no_change(where: str) -> str:
+    return f"There is no function{where}. Moves, comments and layout are no change."
 
 
-def _plan(scan: Scan, budget: Budget) -> Iterator[str]:
+def _plan(scan: Scan, budget: Budget, where: str) -> Iterator[str]:
     limit = counted(budget.limit, "line")
     if not budget.functions:
         yield f"The budget of {limit} picks no function."
         if scan.since and not scan.since.functions:
-            yield _no_change(scan)
+            yield _no_change(where)
         return
     verb, chosen = "read and test" if scan.coverage else "read", len(budget.functions)
     yield (
@@ -58,13 +59,11 @@ def _plan(scan: Scan, budget: Budget) -> Iterator[str]:
     among = counted(scan.since.functions, "function") if scan.since else "functions"
     fixes = "fixes to expect in untested code" if scan.coverage else "fixes to expect"
     yield (
-        f"Of the {among}{_where(scan)}, that is {percent(budget.share_of_lines)} of the lines and "
+        f"Of the {among}{where}, that is {percent(budget.share_of_lines)} of the lines and "
         f"{percent(budget.share_of_fixes)} of the {fixes}."
     )
     if scan.functions is not None and len(scan.functions) < chosen:
         yield f"Shown: the first {len(scan.functions):,}."
-    elif scan.functions is None and len(scan.files) < scan.total:
-        yield f"Shown: {len(scan.files):,} of their {counted(scan.total, 'file')}."
 
 
 def _meaning(scan: Scan) -> str:

@@ -14,16 +14,11 @@ def scan_markdown(scan: Scan) -> str:
         table = _folders(scan, scan.folders)
     else:
         table = _files(scan) if scan.functions is None else _functions(scan, scan.functions)
-    lines = ["## Defect risk", "", headline(_with_names_as_code(scan)), "", *table, ""]
+    lines = ["## Defect risk", "", headline(scan, markdown_code), "", *table, ""]
     lines += [f"- **{heading}:** {text}" for heading, text in facts(scan)]
     for verb, omissions in (("Skipped", scan.skipped), ("In part", scan.partly_understood)):
         lines += [f"- {verb}: {markdown_code(f'{path}: {cause}')}" for path, cause in omissions]
     return "\n".join(lines) + "\n"
-
-
-def _with_names_as_code(scan: Scan) -> Scan:
-    since = scan.since and scan.since._replace(ref=markdown_code(scan.since.ref))
-    return scan._replace(paths=[markdown_code(path) for path in scan.paths], since=since)
 
 
 def _files(scan: Scan) -> Iterator[str]:
@@ -36,7 +31,7 @@ def _files(scan: Scan) -> Iterator[str]:
         # An order by untested risk is not that of the ranks.
         risks = _risks(number if scan.coverage else file.rank, file)
         reasons = ", ".join([*file.briefs, *tested(file)])
-        yield _row([*risks, markdown_code(file.source.path), riskiest, reasons])
+        yield _row([*risks, markdown_code(file.path), riskiest, reasons])
 
 
 def _functions(scan: Scan, functions: Sequence[RankedFunction]) -> Iterator[str]:

@@ -87,7 +87,7 @@ def _ranking(scan: Scan, screen: Screen) -> Table:
 
 
 def _file_lines(file: RankedFile, room: int) -> list[Text]:
-    lines = _folded(file.source.path, "/", room, "bold")
+    lines = _folded(file.path, "/", room, "bold")
     if riskiest := file.riskiest:
         where = f", {riskiest.function.place}: {why_in_brief(riskiest)}"
         lines.append(Text.assemble(plain(riskiest.function.name, "cyan"), where))

@@ -1,10 +1,9 @@
 """The sentences that every readable form of a scan shares."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from defectscan.model.manifest import METHOD_NAMES
+from defectscan.model.manifest import METHOD_NAMES, ModelSummary
 from defectscan.ranking.records import (
     CoverageSummary,
     HistorySummary,
@@ -20,12 +19,12 @@ _MOST_LISTED = 5
 _MOST_RANGES = 6
 
 
-def headline(scan: Scan) -> str:
-    return " ".join(opening(scan))
+def headline(scan: Scan, quoted: Callable[[str], str] = str) -> str:
+    return " ".join(opening(scan, quoted))
 
 
 def why(ranked: RankedFunction) -> str:
-    return "; ".join(reason.text for reason in ranked.reasons)
+    return "; ".join(ranked.reasons)
 
 
 def why_in_brief(ranked: RankedFunction) -> str:
@@ -47,7 +46,7 @@ def tested(ranked: RankedFile | RankedFunction) -> list[str]:
     share = f"{percent(ranked.coverage)} tested"
     if isinstance(ranked, RankedFile):
         return [share]
-    return [f"{share}; no test runs {line_ranges(ranked.untested, _MOST_RANGES)}"]
+    return [f"{share}; no test runs {line_ranges(ranked.untested or (), _MOST_RANGES)}"]
 
 
 def facts(scan: Scan) -> Iterator[tuple[str, str]]:
@@ -88,11 +87,11 @@ def first_omissions(omissions: Sequence[Omission]) -> list[str]:
     return lines
 
 
-def model_words(model: Mapping[str, Any]) -> str:
-    method, rows = METHOD_NAMES[model["method"]], model["rows"]
-    if model["origin"] == "bundled":
+def model_words(model: ModelSummary) -> str:
+    method, rows = METHOD_NAMES[model.method], model.rows
+    if model.origin == "bundled":
         return f"{method}, bundled, trained on {counted(rows['nasa'], 'NASA function')}"
-    whose = "the project's own" if model["origin"] == "project" else "trained for this run"
+    whose = "the project's own" if model.origin == "project" else "trained for this run"
     return (
         f"{method}, {whose}, with {rows['labelled']:,} labelled and "
         f"{counted(rows['unlabelled'], 'unlabelled function')}"
@@ -112,7 +111,7 @@ def history_words(history: HistorySummary | None) -> str:
 
 
 def coverage_words(coverage: CoverageSummary) -> str:
-    _, matched, unknown = coverage
+    matched, unknown = coverage.matched_files, coverage.unknown_files
     words = f"known for {matched:,} of {counted(matched + unknown, 'file')}"
     return words + ("; the others are ordered as if half tested" if unknown else "")
 

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from defectscan.model.outcomes import Validation
 from defectscan.model.store import MODEL_FILE
 from defectscan.report.formats.machine import render_json
@@ -16,8 +18,8 @@ def render_training_json(trained: "Trained") -> str:
     summary, validation = training.model.summary(), training.validation
     return render_json(
         {
-            "model": summary | {"origin": "project" if training.is_accepted else "this run"},
-            "rows": summary["rows"],
+            "model": replace(summary, origin="project" if training.is_accepted else "this run"),
+            "rows": summary.rows,
             "labels": {"defective": training.defective, "clean": training.clean},
             "settings": training.model.manifest.settings,
             "validation": validation and [_result(validation, name) for name in validation.aucs],

@@ -17,8 +17,7 @@ from defectscan.wording import counted, percent
 _SCRIPTS = "data elements address search table labels tiles shapes map panel main".split()
 
 
-def scan_html(scan: Scan, lists_functions: bool = False) -> str:
-    """With `lists_functions`, the table starts on functions. The page holds the same."""
+def scan_html(scan: Scan) -> str:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -27,12 +26,11 @@ def scan_html(scan: Scan, lists_functions: bool = False) -> str:
     style, script = _read("page.css"), "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     page = environment.from_string(_read("page.html")).render(
         scan=scan,
-        # A budget's page starts on its functions, so the headline speaks of those.
-        headline=headline(scan._replace(functions=scan.budget.functions) if scan.budget else scan),
+        headline=headline(scan),
         facts=facts(scan),
         limits=list(limits(scan)),
         figures=figures(scan),
-        data=page_data(scan, lists_functions),
+        data=page_data(scan),
         style=style,
         script=script,
         policy=_policy(style, script),

@@ -24,15 +24,15 @@ class _Shelf(dict[_Item, int]):
         return self[item]
 
 
-def page_data(scan: Scan, lists_functions: bool) -> dict[str, object]:
+def page_data(scan: Scan) -> dict[str, object]:
     rows = _Rows(scan)
     files = [rows.file(file) for file in scan.files]
-    folders = lay_out_folders([(file.source.path, file.source.lines) for file in scan.files])
+    folders = lay_out_folders([(file.path, file.lines) for file in scan.files])
     return {
         "hasHistory": scan.history is not None,
         "hasCoverage": scan.coverage is not None,
         "hasBudget": scan.budget is not None,
-        "list": "functions" if lists_functions or scan.budget else "files",
+        "list": "files" if scan.functions is None else "functions",
         "files": files,
         "side": SIDE,
         "folders": [(printable(path), tiles) for path, tiles in folders],
@@ -48,15 +48,15 @@ class _Rows:
         self.texts: _Shelf[str] = _Shelf()
         self.commits: _Shelf[tuple[str, int, str]] = _Shelf()
         functions = (function for file in scan.files for function in file.functions)
-        in_order = scan.budget.functions if scan.budget else sorted(functions, key=_place_in_list)
+        in_order = scan.functions or sorted(functions, key=_place_in_list)
+        self._doubts = {each.path: each.reason for each in scan.partly_understood}
         self._ranks = {_identity(function): rank for rank, function in enumerate(in_order, 1)}
 
     def file(self, file: RankedFile) -> list[object]:
-        source = file.source
         functions = [self._function(function) for function in file.functions]
-        doubt = printable(source.doubt or "")
-        own = [printable(source.path), self.texts[source.language], doubt, functions]
-        return [*own, file.rank, source.lines, *self._standing(file)]
+        doubt = printable(self._doubts.get(file.path, ""))
+        own = [printable(file.path), self.texts[file.language], doubt, functions]
+        return [*own, file.rank, file.lines, *self._standing(file)]
 
     def _function(self, ranked: RankedFunction) -> list[object]:
         function = ranked.function
@@ -68,13 +68,12 @@ class _Rows:
 
     def _standing(self, ranked: RankedFile | RankedFunction) -> list[object]:
         """What files and functions both have. Most have none of the last, which are left off."""
-        fixes = (*ranked.fixes, *ranked.older_fixes)
         row: list[object] = [
             _points(ranked.risk),
-            [self.texts[reason.text] for reason in ranked.reasons],
+            [self.texts[reason] for reason in ranked.reasons],
             ranked.commits,
-            len(ranked.fixes),
-            [self.commits[fix.id, fix.time, fix.subject] for fix in fixes],
+            ranked.fixes,
+            [self.commits[fix.id, fix.time, fix.subject] for fix in ranked.past_fixes],
         ]
         if ranked.untested_risk is not None:
             words = self.texts[" ".join(tested(ranked))]

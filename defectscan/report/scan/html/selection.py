@@ -16,8 +16,9 @@ def limits(scan: Scan) -> Iterator[str]:
         yield f"the functions that changed since {scan.since.ref}"
     if scan.budget:
         yield f"the functions that a budget of {counted(scan.budget.limit, 'line')} picks"
-    if len(scan.files) < scan.total:
-        yield f"the first {len(scan.files):,} of {counted(scan.total, 'file')}"
+    rows, noun = (scan.files, "file") if scan.functions is None else (scan.functions, "function")
+    if len(rows) < scan.total:
+        yield f"the first {len(rows):,} of {counted(scan.total, noun)}"
 
 
 def figures(scan: Scan) -> Iterator[tuple[str, str]]:
@@ -28,10 +29,10 @@ def figures(scan: Scan) -> Iterator[tuple[str, str]]:
     if scan.budget or scan.since:
         counts.append(f"{counted(sum(each.lines for each in functions), 'line')} in them")
     else:
-        counts.insert(1, counted(sum(file.source.lines for file in files), "line"))
+        counts.insert(1, counted(sum(file.lines for file in files), "line"))
     if scan.history and any(limits(scan)):
         held = functions if scan.budget or scan.since else files
-        fixes = {fix.id for each in held for fix in (*each.fixes, *each.older_fixes)}
+        fixes = {fix.id for each in held for fix in each.past_fixes}
         counts.append(f"{counted(len(fixes), 'past fix', 'past fixes')} to them")
     elif scan.history:
         counts.append(counted(scan.history.fixes, "past fix", "past fixes"))

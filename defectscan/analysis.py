@@ -1,0 +1,274 @@
+"""The one object that answers questions about a project, for the commands and for programs."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack, overload
+
+from defectscan.errors import CancelledError, UserError, describe_os_error
+from defectscan.pipeline.project import Options, locate_project, require_path
+from defectscan.pipeline.scope import common_path
+from defectscan.ranking.workspace import Workspace
+from defectscan.records import Progress, no_progress
+
+# Each method imports what it alone needs, since a hook pays for every module that it loads.
+if TYPE_CHECKING:
+    from defectscan.backtest.records import Backtest
+    from defectscan.ranking.explanation import Explanation
+    from defectscan.ranking.records import Scan
+    from defectscan.report.check.data import CheckDocument, ReplayDocument
+    from defectscan.report.review.data import ReviewDocument
+
+AnyPath = str | os.PathLike[str]
+AnyPaths = AnyPath | Iterable[AnyPath]
+
+
+class SharedOptions(TypedDict, total=False):
+    """The options that hold for all that is read of a project."""
+
+    include_tests: bool
+    exclude: str | Iterable[str]
+    no_cache: bool
+    jobs: int | None
+
+
+class Analysis:
+    """A project's survey, history and ranking, held from one question to the next.
+
+    Any thread may ask, and the questions take turns. Each method takes its command's options as
+    keywords, returns records with the fields of the command's JSON, and raises UserError where
+    the command exits 2. `progress` is called in the asking thread, with the name of a step and
+    how many of how many of its parts are done.
+    """
+
+    def __init__(
+        self, root: AnyPath, *, progress: Progress = no_progress, **shared: Unpack[SharedOptions]
+    ) -> None:
+        """Relative paths start at `root`."""
+        require_path(Path(root))
+        full = Path(os.path.abspath(root))
+        self._open(full, full if full.is_dir() else full.parent, progress, shared)
+
+    @classmethod
+    def around(
+        cls, paths: AnyPaths = (), progress: Progress = no_progress, **shared: Unpack[SharedOptions]
+    ) -> Self:
+        """Open the project that holds `paths`. Relative paths start at the current folder."""
+        analysis = cls.__new__(cls)
+        analysis._open(common_path(as_paths(paths)), Path(), progress, shared)
+        return analysis
+
+    def _open(self, path: Path, start: Path, progress: Progress, shared: SharedOptions) -> None:
+        self._start, self._progress = start, progress
+        self._turn = threading.RLock()
+        # A question is cancelled once `cancel` has been called more often than when it was asked.
+        self._cancellations = self._cancellations_when_asked = 0
+        with _user_errors():
+            self._workspace = Workspace(locate_project(path), _options(**shared), self._report)
+        self.root = self._workspace.root
+
+    def scan(
+        self,
+        path: AnyPaths = ".",
+        *,
+        top: int | None = None,
+        functions: bool = False,
+        budget: int | None = None,
+        since: str | None = None,
+        coverage: AnyPaths = (),
+        folders: bool = False,
+        model: str | None = None,
+        train: bool = False,
+        rev: str | None = None,
+        no_history: bool = False,
+    ) -> Scan:
+        """Rank files and their functions. With `functions` or `budget`, `top` counts functions."""
+        from defectscan.ranking.scan import ScanOptions, scan
+
+        require_positive(top=top, budget=budget)
+        options = ScanOptions(
+            revision=rev,
+            method=_method(model),
+            train=train,
+            with_history=not no_history,
+            top=top,
+            functions=functions or budget is not None,
+            budget=budget,
+            since=since,
+            coverage=self._paths(coverage),
+            folders=folders,
+        )
+        with self.asking() as workspace:
+            return scan(workspace, self._paths(path) or [self._start], options)
+
+    def explain(
+        self,
+        path: AnyPath,
+        *,
+        coverage: AnyPaths = (),
+        model: str | None = None,
+        no_history: bool = False,
+    ) -> Explanation:
+        """Say why a file, or `FILE:FUNCTION`, ranks where it does."""
+        from defectscan.pipeline.locate import split_target
+        from defectscan.ranking.explain import ExplainOptions, explain
+
+        file, name = split_target(os.fspath(path), lambda p: os.path.exists(self._start / p))
+        options = ExplainOptions(_method(model), not no_history, self._paths(coverage))
+        with self.asking() as workspace:
+            return explain(workspace, self._start / file, name, options)
+
+    @overload
+    def check(
+        self, *, staged: bool = False, worktree: bool = False, base: str | None = None, replay: int
+    ) -> ReplayDocument: ...
+    @overload
+    def check(
+        self,
+        *,
+        staged: bool = False,
+        worktree: bool = False,
+        base: str | None = None,
+        warn_only: bool = False,
+        replay: None = None,
+    ) -> CheckDocument: ...
+    def check(
+        self,
+        *,
+        staged: bool = False,
+        worktree: bool = False,
+        base: str | None = None,
+        warn_only: bool = False,
+        replay: int | None = None,
+    ) -> CheckDocument | ReplayDocument:
+        """Judge a change. A failed gate raises nothing, with `warn_only` or not: see `passed`."""
+        from defectscan.gate.check import check
+        from defectscan.gate.range import Request
+        from defectscan.gate.replay import replay as replay_commits
+        from defectscan.report.check.data import document, replay_document
+
+        require_positive(replay=replay)
+        request = Request(staged, base, worktree)
+        with self.asking() as workspace:
+            if replay is None:
+                return document(check(workspace.root, request, workspace.options))
+            if request != Request():
+                raise UserError("A replay judges past commits: give no staged, worktree or base.")
+            return replay_document(replay_commits(workspace.root, replay, workspace.options))
+
+    def review(
+        self,
+        commits: str | None = None,
+        *,
+        staged: bool = False,
+        worktree: bool = False,
+        base: str | None = None,
+        coverage: AnyPaths = (),
+    ) -> ReviewDocument:
+        """Brief the reviewer of a change. `commits` is a commit, or `A..B`."""
+        from defectscan.gate.range import Request
+        from defectscan.gate.review.brief import review
+        from defectscan.report.review.data import document
+
+        request, reports = Request(staged, base, worktree, commits), self._paths(coverage)
+        with self.asking() as workspace:
+            return document(review(workspace.root, request, reports, workspace.options))
+
+    def backtest(
+        self,
+        path: AnyPath = ".",
+        *,
+        months: int = 12,
+        model: str | None = None,
+        train: bool = False,
+    ) -> Backtest:
+        """Rank the project as it was `months` ago, and judge that on the fixes that followed."""
+        from defectscan.backtest.run import BacktestOptions, backtest
+
+        require_positive(months=months)
+        options = BacktestOptions(months, _method(model), train)
+        with self.asking() as workspace:
+            return backtest(workspace, self._start / path, options)
+
+    def refresh(self, paths: AnyPaths | None = None) -> None:
+        """Take in what has changed on disk and in git. `paths` names files known to have."""
+        with self.asking() as workspace:
+            workspace.refresh()
+
+    def cancel(self) -> None:
+        """From any thread, make the questions that run or wait now raise CancelledError."""
+        self._cancellations += 1
+
+    def close(self) -> None:
+        """Cancel the questions of other threads, and give back the memory."""
+        self.cancel()
+        with self._turn:
+            self._workspace.refresh()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @contextmanager
+    def asking(self) -> Iterator[Workspace]:
+        """Give one question the workspace to itself. This is for defectscan's own commands."""
+        asked = self._cancellations
+        with self._turn, _user_errors():
+            self._cancellations_when_asked = asked
+            self._stop_if_cancelled()
+            try:
+                yield self._workspace
+            finally:
+                self._workspace.rest()
+
+    def _report(self, task: str, done: int, total: int) -> None:
+        self._stop_if_cancelled()
+        self._progress(task, done, total)
+
+    def _stop_if_cancelled(self) -> None:
+        if self._cancellations > self._cancellations_when_asked:
+            raise CancelledError("The question was cancelled.")
+
+    def _paths(self, paths: AnyPaths) -> list[Path]:
+        return [self._start / path for path in as_paths(paths)]
+
+
+def require_positive(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and count < 1:
+            raise UserError(f"{name} is {count}. Give 1 or more.")
+
+
+def _options(
+    include_tests: bool = False,
+    exclude: str | Iterable[str] = (),
+    no_cache: bool = False,
+    jobs: int | None = None,
+) -> Options:
+    require_positive(jobs=jobs)
+    patterns = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    return Options(include_tests, patterns, not no_cache, jobs)
+
+
+def _method(model: str | None) -> str | None:
+    from defectscan.model.store import known_method
+
+    return None if model is None else known_method(model.lower())
+
+
+def as_paths(paths: AnyPaths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
+
+
+@contextmanager
+def _user_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(describe_os_error(error)) from error

@@ -1,0 +1,29 @@
+"""Which function writes each format of each command. Only the one that is asked for is loaded."""
+
+from importlib import import_module
+from typing import Any
+
+from defectscan.report.formats.terminal import Screen
+
+# Each is a module below `report`, and a function in it that turns the command's result into text.
+# That of a table also takes the screen. JSON needs no row, since a result is its own JSON.
+_WRITERS = {
+    "scan": {
+        "table": "scan.table:scan_table",
+        "csv": "scan.csv:scan_csv",
+        "markdown": "scan.markdown:scan_markdown",
+        "sarif": "scan.alerts:scan_sarif",
+        "gitlab": "scan.alerts:scan_gitlab",
+        "html": "scan.html:scan_html",
+    },
+    "explain": {"table": "explain.table:explanation_table"},
+    "backtest": {"table": "backtest.table:backtest_table"},
+}
+
+
+def render(command: str, form: str, result: Any, screen: Screen) -> str:
+    writer = "formats.machine:render_json" if form == "json" else _WRITERS[command][form]
+    module, _, name = writer.partition(":")
+    write = getattr(import_module(f"defectscan.report.{module}"), name)
+    text: str = write(result, screen) if form == "table" else write(result)
+    return text
