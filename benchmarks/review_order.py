@@ -78,7 +78,7 @@ def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[R
         with at_revision(project, parent) as base:
             files = [source.as_file() for source in change.files.earlier_versions]
             history = read_history(base, files, years=1)
-    counts = history.functions_last_year.fixes
+    counts = history.function_activity.fixes_in_a_year
     return [
         Row(edit, int(counts[history.number_of(*edit.was)]) if edit.was else 0, is_guilty)
         for edit, is_guilty in zip(edits, verdicts, strict=True)

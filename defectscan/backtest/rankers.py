@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.ranking.activity import Indices
+from defectscan.history.activity import Indices
 from defectscan.ranking.budget import are_trivial
 from defectscan.ranking.evidence import Evidence, has_a_branch
 from defectscan.ranking.outcome import LaterFixes

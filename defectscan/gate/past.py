@@ -83,7 +83,7 @@ class GitPast:
         if self._repository.shallow_commits():
             self.notes.append(_CUT_SHORT)
         versions = [Version(s, position) for s in sources for position in range(len(s.functions))]
-        counts = history.functions_last_year.fixes.tolist() if history else []
+        counts = history.function_activity.fixes_in_a_year if history else []
         return dict(zip(versions, counts, strict=False))
 
     def _read_versions(self, path: str) -> list[tuple[str, Source]]:

@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from defectscan.features import Floats
 from defectscan.git.log import Commit
 from defectscan.git.repository import from_git
+from defectscan.history.activity import Activity, EditColumns, Integers, activity_of
 from defectscan.history.dates import YEAR
 from defectscan.records import Function, SourceFile
-
-Integers = NDArray[np.int32]
 
 
 class Edit(NamedTuple):
@@ -104,11 +103,6 @@ class Period(NamedTuple):
     now: int
 
 
-class LastYear(NamedTuple):
-    commits: NDArray[np.intp]
-    fixes: NDArray[np.intp]
-
-
 class History:
     def __init__(
         self,
@@ -135,7 +129,7 @@ class History:
     def of_file(self, path: str) -> Past:
         """The past of the code that the file holds, wherever that code was then."""
         index = self._indices[path]
-        return self._past(self._rows(index), self.file_births[index], ())
+        return self._past(self._rows(index), self.file_activity, index, self.file_births, ())
 
     def of_function(self, path: str, function: Function) -> Past:
         index = self._indices[path]
@@ -145,7 +139,7 @@ class History:
             for edit, old in self.tables.moves.get(number, ())
         ]
         own = rows[self.touches.function[rows] == number]
-        return self._past(own, self.function_births[number], moves)
+        return self._past(own, self.function_activity, number, self.function_births, moves)
 
     def number_of(self, path: str, function: Function) -> int:
         """Its place among the functions of all the files in a row."""
@@ -158,30 +152,32 @@ class History:
         return np.array([edit.commit.time for edit in self.edits], dtype=np.int64)
 
     @cached_property
-    def fix_numbers(self) -> NDArray[np.int64]:
-        """For each edit, a number that the commits of one fix share, or -1 if it is no fix."""
+    def file_activity(self) -> Activity:
+        return activity_of(self._columns, self.touches.edit, self.touches.file, len(self.files))
+
+    @cached_property
+    def function_activity(self) -> Activity:
+        """That of the functions of all the files in a row."""
+        touches = self.touches
+        return activity_of(self._columns, touches.edit, touches.function, self._firsts[-1])
+
+    @cached_property
+    def _columns(self) -> EditColumns:
+        edits, age = self.edits, (self.now - self.times) / YEAR
+        # The commits of one fix share a number, and each other commit has its own.
         numbers: dict[str, int] = {}
-        each = [numbers.setdefault(e.lead.id, len(numbers)) if e.is_fix else -1 for e in self.edits]
-        return np.array(each, dtype=np.int64)
-
-    @cached_property
-    def files_last_year(self) -> LastYear:
-        return self._last_year(self.touches.file, len(self.files))
-
-    @cached_property
-    def functions_last_year(self) -> LastYear:
-        return self._last_year(self.touches.function, self._firsts[-1])
-
-    def _last_year(self, owners: Integers, count: int) -> LastYear:
-        edits = self.touches.edit
-        committed = np.array([edit.is_committed for edit in self.edits], dtype=bool)
-        recent = (committed & (self.now - self.times < YEAR))[edits] & (owners >= 0)
-
-        def distinct(things: NDArray[np.int64]) -> NDArray[np.intp]:
-            kept = recent & (things >= 0)
-            return np.bincount(np.unique(things[kept] * count + owners[kept]) % count, None, count)
-
-        return LastYear(distinct(edits.astype(np.int64)), distinct(self.fix_numbers[edits]))
+        fix = [
+            len(edits) + numbers.setdefault(edit.lead.id, len(numbers)) if edit.is_fix else index
+            for index, edit in enumerate(edits)
+        ]
+        return EditColumns(
+            age=age,
+            is_recent=(age < 1) & np.array([edit.is_committed for edit in edits], dtype=bool),
+            weight=np.array([edit.weight for edit in edits], dtype=np.float64),
+            is_fix=np.array([edit.is_fix for edit in edits], dtype=bool),
+            fix=np.array(fix, dtype=np.intp),
+            leads=[edit.lead for edit in edits],
+        )
 
     def _rows(self, file: int) -> NDArray[np.intp]:
         return np.arange(self._bounds[file], self._bounds[file + 1])
@@ -191,7 +187,14 @@ class History:
         bounds: list[int] = np.searchsorted(self.touches.file, range(len(self.files) + 1)).tolist()
         return bounds
 
-    def _past(self, rows: NDArray[np.intp], born: float, moves: Sequence[Move]) -> Past:
+    def _past(
+        self,
+        rows: NDArray[np.intp],
+        activity: Activity,
+        index: int,
+        births: Floats,
+        moves: Sequence[Move],
+    ) -> Past:
         edits, _, _, added, deleted, ends = (column[rows].tolist() for column in self.touches)
         starts = np.where(rows > 0, self.touches.lines_end[rows - 1], 0).tolist()
         touches: dict[str, Touch] = {}
@@ -207,12 +210,9 @@ class History:
             _add(touches, edit.commit.id, touch)
             if edit.is_fix:
                 _add(fixes, edit.lead.id, touch)
-        commits, mended = (
-            sum(self.now - touch.edit.commit.time < YEAR for touch in each.values())
-            for each in (touches, fixes)
-        )
-        since = int(born) if born > -np.inf else None
-        return Past(list(touches.values()), list(fixes.values()), moves, since, commits, mended)
+        born = int(births[index]) if births[index] > -np.inf else None
+        counts = activity.commits_in_a_year[index], activity.fixes_in_a_year[index]
+        return Past(list(touches.values()), list(fixes.values()), moves, born, *counts)
 
 
 def _add(touches: dict[str, Touch], key: str, touch: Touch) -> None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from defectscan.history.activity import Activity, Indices
 from defectscan.history.dates import YEAR
 from defectscan.history.records import History
-from defectscan.ranking.activity import Activity, Indices
 
 # The last three years, the latest first.
 _YEAR_WEIGHTS = (1, 0.5, 0.25)

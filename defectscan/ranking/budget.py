@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.ranking.activity import Flags
+from defectscan.history.activity import Flags
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget, ChosenFunction

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.history.activity import Indices
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
-from defectscan.ranking.activity import Indices
 from defectscan.ranking.base_rate import BaseRate, base_rate
 from defectscan.ranking.code import CodeScores
 from defectscan.ranking.facts import Facts

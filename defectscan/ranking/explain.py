@@ -110,8 +110,8 @@ def _file_measures(ranking: Ranking, index: int) -> dict[str, Measure]:
         "distinct names": [file.vocabulary for file in files],
     }
     if history:
-        columns["commits in a year"] = history.files_last_year.commits.tolist()
-        columns["fixes in a year"] = history.files_last_year.fixes.tolist()
+        columns["commits in a year"] = history.file_activity.commits_in_a_year
+        columns["fixes in a year"] = history.file_activity.fixes_in_a_year
     members = ranking.evidence.members
     return {name: _measure(values[index], values[:members]) for name, values in columns.items()}
 

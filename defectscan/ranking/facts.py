@@ -7,9 +7,9 @@ from itertools import accumulate, chain
 import numpy as np
 
 from defectscan.features import Counts, Floats
+from defectscan.history.activity import Activity
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
-from defectscan.ranking.activity import Activity, activities
 from defectscan.ranking.code import score_code
 from defectscan.records import SourceFile
 
@@ -71,12 +71,8 @@ class Facts:
 
     @property
     def file_activity(self) -> Activity:
-        return self._activities[0]
+        return self.past.file_activity
 
     @property
     def function_activity(self) -> Activity:
-        return self._activities[1]
-
-    @cached_property
-    def _activities(self) -> tuple[Activity, Activity]:
-        return activities(self.past)
+        return self.past.function_activity

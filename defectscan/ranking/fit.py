@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.history.activity import Flags, Indices
 from defectscan.learn.logistic import fit_logistic
-from defectscan.ranking.activity import Flags, Indices
 from defectscan.ranking.calibration import file_terms, function_terms
 from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.outcome import LaterFixes

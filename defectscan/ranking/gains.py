@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defectscan.ranking.activity import Indices
+from defectscan.history.activity import Indices
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.risks import assess
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from defectscan.coverage.records import Coverage
+from defectscan.history.activity import ShownPast
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.pasts import Pasts
 from defectscan.ranking.reasons import Reasons
 from defectscan.ranking.records import LabelName, RankedFile, RankedFunction
 from defectscan.ranking.risks import assess
@@ -29,7 +29,7 @@ class Ranking:
         self.risks = assess(evidence)
         self.untested = Untested(evidence, self.risks, None)
         self.labels: dict[int, LabelName] = {}
-        self.pasts = Pasts(evidence.history)
+        self._history = evidence.history
         self._reasons = Reasons(evidence, self.risks)
         files, scores = evidence.files, self.risks.files.log_odds.tolist()
         self._order = sorted(range(len(files)), key=lambda i: (-scores[i], files[i].path))
@@ -62,7 +62,9 @@ class Ranking:
         if self.labels:
             functions.sort(key=lambda each: each.label == "clean")
         source, told = self.evidence.files[index], self._reasons.of_file(index, functions)
-        commits, fixes, older_fixes = self.pasts.of_file(index)
+        commits, fixes, older_fixes = (
+            self._history.file_activity.shown(index) if self._history else ShownPast()
+        )
         coverage, untested_risk = self.untested.of_file(index, rows)
         ranked = RankedFile(
             path=source.path,
@@ -85,7 +87,8 @@ class Ranking:
         return list(map(self._function, rows))
 
     def _function(self, row: int) -> RankedFunction:
-        evidence, past = self.evidence, self.pasts.of_function(row)
+        evidence = self.evidence
+        past = self._history.function_activity.shown(row) if self._history else ShownPast()
         function, told = evidence.functions[row], self._reasons.of_function(row, past)
         commits, fixes, older_fixes = past
         coverage, untested, untested_risk = self.untested.of_function(row)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.history.activity import Indices
 from defectscan.history.records import History
-from defectscan.ranking.activity import Indices, activities
 
 
 class LaterFixes(NamedTuple):
@@ -25,7 +25,7 @@ class LaterFixes(NamedTuple):
 
 
 def later_fixes(future: History) -> LaterFixes:
-    of_files, of_functions = activities(future)
+    of_files, of_functions = future.file_activity, future.function_activity
     fixes = of_functions.is_fix
     return LaterFixes(
         of_files.total(of_files.is_fix),

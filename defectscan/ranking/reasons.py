@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from defectscan.ranking.activity import Indices
+from defectscan.history.activity import Indices, ShownPast
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.pasts import ShownPast
 from defectscan.ranking.records import RankedFunction, Reason
 from defectscan.ranking.risks import Risks
 from defectscan.wording import MOST_NAMED, listed

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.history.activity import Indices
 from defectscan.model.formula import probability
-from defectscan.ranking.activity import Indices
 from defectscan.ranking.calibration import calibration_for, file_terms, function_terms
 from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.reorder import reordered

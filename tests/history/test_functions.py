@@ -239,7 +239,7 @@ def test_an_uncommitted_file_is_newborn_and_has_no_commit(mended, pasts):
     mended.write({"new.py": KEEP.replace("keep", "hold").replace("box", "jar")})
     found = pasts(mended)
     assert (found.of("new.py").born, found.commits("hold")) == (found.history.now, [])
-    assert found.history.files_last_year.commits.tolist() == [2, 0]
+    assert found.history.file_activity.commits_in_a_year == [2, 0]
 
 
 @pytest.mark.parametrize("options", [(), ("-x",)])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.ranking.activity import Activity
+from defectscan.history.activity import Activity
 from defectscan.ranking.facts import Facts
 from defectscan.ranking.signals.signal import Signal, Words
 from defectscan.wording import counted

@@ -5,8 +5,8 @@ import time
 import numpy as np
 
 from defectscan.features import Floats
+from defectscan.history.activity import Activity
 from defectscan.history.dates import YEAR
-from defectscan.ranking.activity import Activity
 from defectscan.ranking.facts import Facts
 from defectscan.ranking.signals.signal import Signal, Words
 from defectscan.wording import counted
