@@ -7,6 +7,7 @@ nothing therefore ages nothing, and has nothing to write.
 
 import os
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -38,12 +39,16 @@ _SHRINKING = "PRAGMA auto_vacuum = FULL"
 
 
 class Cache:
-    """Bytes by key. A key names all that its value depends on, so nothing is ever stale."""
+    """Bytes by key. A key names all that its value depends on, so nothing is ever stale.
+
+    Any thread may use it.
+    """
 
     def __init__(self, path: Path | None, max_bytes: int = DEFAULT_MIB << 20) -> None:
         self._path = path
         self._max_bytes = max_bytes
         self._to_renew: set[str] = set()
+        self._turn = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: str) -> bytes | None:
@@ -52,7 +57,7 @@ class Cache:
     def get_all(self, keys: Sequence[str]) -> dict[str, bytes]:
         """Those that are known."""
         found: dict[str, bytes] = {}
-        with self._tolerating_failure():
+        with self._turn, self._tolerating_failure():
             if connection := self._connect():
                 for start in range(0, len(keys), _BATCH):
                     batch = keys[start : start + _BATCH]
@@ -72,13 +77,15 @@ class Cache:
         )
 
     def close(self) -> None:
-        self._write({})
-        self._disconnect()
+        """Let go of the file. The next use opens it again."""
+        with self._turn:
+            self._write({})
+            self._disconnect()
 
     def _write(self, entries: Mapping[str, bytes]) -> None:
         """Record the uses, add the entries, and then drop what does not fit."""
-        used, self._to_renew = self._to_renew, set()
-        with self._tolerating_failure():
+        with self._turn, self._tolerating_failure():
+            used, self._to_renew = self._to_renew, set()
             if not (entries or used) or not (connection := self._connect()):
                 return
             with connection:
@@ -107,7 +114,7 @@ class Cache:
         if self._connection is None and self._path:
             # Paths and names from private repositories are nobody else's to read.
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS)
+            self._connection = sqlite3.connect(self._path, _BUSY_SECONDS, check_same_thread=False)
             self._connection.execute("PRAGMA synchronous = OFF")
             if not _size(self._connection):
                 self._connection.execute(_SHRINKING)

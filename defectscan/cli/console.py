@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from defectscan.errors import UserError
-from defectscan.records import Progress, no_progress
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
 from defectscan.report.registry import render
@@ -18,6 +17,8 @@ from defectscan.storage import write_atomically
 
 if TYPE_CHECKING:
     import rich.progress
+
+    from defectscan.records import Progress
 
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -75,17 +76,15 @@ def warn_all(messages: Iterable[str]) -> None:
 
 
 @contextmanager
-def progress() -> Iterator[Progress]:
+def progress() -> Iterator["Progress"]:
     """A bar on a terminal, once the work has lasted long enough to need one."""
-    if not sys.stderr.isatty():
-        yield no_progress
-        return
+    is_watched = sys.stderr.isatty()
     bar: rich.progress.Progress | None = None
     due = time.monotonic() + _QUIET_SECONDS
 
     def show(task: str, done: int, total: int) -> None:
         nonlocal bar, due
-        if time.monotonic() >= due:
+        if is_watched and time.monotonic() >= due:
             due = time.monotonic() + _REDRAW_SECONDS
             bar = bar or _start_bar()
             words = printable(task)

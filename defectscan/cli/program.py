@@ -1,16 +1,27 @@
 """The commands, gathered into one program."""
 
+import os
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-# Each is a module of this package with an `app`. A run imports only the one that it needs.
-_COMMANDS = (
-    *("scan", "explain", "review", "check", "trend", "backtest"),
-    *("fixes", "label", "train", "metrics", "evaluate"),
-)
+# Each is a module of this package with an `app`, and has a line in the list of commands. A run
+# imports only the one that it needs, and the list imports none.
+_COMMANDS = {
+    "scan": "Rank files and functions by the risk of a bug fix.",
+    "explain": "Say why a file or a function ranks where it does.",
+    "review": "Say where the reviewer of a change should look.",
+    "check": "Fail if a change adds a tangled function, or worsens one.",
+    "trend": "Show whether the project is getting better or worse.",
+    "backtest": "Score a past ranking on the fixes that followed.",
+    "fixes": "See which commits count as fixes, and import a tracker's.",
+    "label": "Tell defectscan which functions are defective or clean.",
+    "train": "Fit a model to this project, and store it.",
+    "metrics": "Print the 21 features of each function.",
+    "evaluate": "Measure the methods and their baselines on labelled tables.",
+}
 
 
 def dispatch(arguments: Sequence[str]) -> int:
@@ -33,10 +44,15 @@ def _program(arguments: Sequence[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     )
-    named = [name for name in arguments[:1] if name in _COMMANDS]
-    for name in () if "--version" in arguments[:1] else named or _COMMANDS:
-        app: typer.Typer = import_module(f"defectscan.cli.{name}").app
-        program.add_typer(app, name=name if len(app.registered_commands) > 1 else None)
+    named = next((word for word in arguments if not word.startswith("-")), None)
+    # A shell that completes a word gives no arguments, and may ask about any command.
+    is_completing = "_DEFECTSCAN_COMPLETE" in os.environ
+    for name, summary in _COMMANDS.items():
+        if name == named or is_completing:
+            app: typer.Typer = import_module(f"defectscan.cli.{name}").app
+            program.add_typer(app, name=name if len(app.registered_commands) > 1 else None)
+        else:
+            program.command(name, help=summary)(lambda: None)
     return program
 
 
