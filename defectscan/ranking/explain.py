@@ -126,7 +126,7 @@ def _profile(ranking: Ranking, index: int, ranked: RankedFunction) -> FunctionPr
     maintainability_index, grade = maintainability(counts)
     profile = FunctionProfile(
         **asdict(ranked),
-        rank=1 + int((ranking.risks.functions.risks[peers] > ranked.risk).sum()),
+        rank=ranked.rank,
         of=len(peers),
         moved_from=[
             FormerPlace(path, commit and commit.id, commit and day_of(commit.time))

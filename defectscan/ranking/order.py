@@ -110,6 +110,7 @@ class Ranking:
         if function.cell:
             ranked.cell, ranked.cell_line = function.cell
         ranked.path, ranked.function = evidence.files[evidence.file_of.item(row)].path, function
+        ranked.rank = self._function_ranks[row]
         ranked.told, ranked.past_fixes = told, (*fixes, *older_fixes)
         return ranked
 
@@ -124,6 +125,11 @@ class Ranking:
     @cached_property
     def _indices(self) -> dict[str, int]:
         return {file.path: index for index, file in enumerate(self.evidence.files)}
+
+    @cached_property
+    def _function_ranks(self) -> list[int]:
+        negated = -self.risks.functions.risks
+        return list((1 + np.searchsorted(np.sort(negated), negated)).tolist())
 
     @cached_property
     def _places(self) -> list[int]:

@@ -37,6 +37,8 @@ class _RankedDetails:
 class _FunctionDetails(_RankedDetails):
     path: str
     function: Function
+    # By risk, among all the project's functions, from 1. Equal risks share a rank.
+    rank: int
 
 
 class RankedFunction(_FunctionDetails, Struct, dict=True, omit_defaults=True, kw_only=True):

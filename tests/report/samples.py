@@ -58,7 +58,7 @@ def ranked_function(path, function, risk):
         cell_line=cell_line,
     )
     vars(ranked).update(
-        path=path, function=function, told=[Reason(size, size, True)], past_fixes=()
+        path=path, function=function, rank=1, told=[Reason(size, size, True)], past_fixes=()
     )
     return ranked
 
@@ -129,6 +129,8 @@ FILES = [
     ),
     ranked(4, "shop/cart/names.py", 0.004, 60),
 ]
+for rank, each in enumerate(sorted((f for x in FILES for f in x.functions), key=lambda f: -f.risk)):
+    each.rank = rank + 1
 SOURCES = [*map(source, FILES[:3]), source(FILES[3], "a bracket on line 9 is never closed")]
 SURVEY = Survey(
     files=tuple(sorted(SOURCES)),
