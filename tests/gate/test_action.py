@@ -44,11 +44,13 @@ def runner(repo, tmp_path):
 
         pull = {"pull_request": {"head": {"sha": head}, "base": {"sha": base, "ref": "main"}}}
         pushed = {"ref": "refs/heads/main", "repository": {"default_branch": "main"}}
+        queue = f"refs/heads/gh-readonly-queue/main/pr-1-{base}"
         # The commit that is checked out, its name, and the event. The push replaces `base`.
         commit, reference, payload = {
             "pull_request": (merge, "refs/pull/1/merge", pull),
             "pull_request_target": (base, "refs/heads/main", pull),
             "push": (head, "refs/heads/main", pushed | {"before": base}),
+            "merge_group": (merge, queue, {"merge_group": {"base_sha": base, "head_sha": merge}}),
             "workflow_dispatch": (start, "refs/heads/main", {}),
         }[event]
         (temp / "event.json").write_text(json.dumps(payload))
@@ -114,7 +116,9 @@ def test_history_that_cannot_be_fetched_is_no_pass(runner):
 
 
 @pytest.mark.parametrize(
-    "options", [{"event": "pull_request_target"}, {"event": "push"}, {"sparse": True}], ids=str
+    "options",
+    [*({"event": e} for e in ("pull_request_target", "push", "merge_group")), {"sparse": True}],
+    ids=str,
 )
 def test_it_fetches_what_the_checkout_lacks(runner, options):
     done = runner(45, **options)
@@ -139,6 +143,16 @@ def test_an_input_stays_text(runner):
     assert runner(31, base="$(touch made); `touch made`").returncode == 2
     assert not (runner.work / "made").exists()
     assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
+
+
+def test_the_manuals_recipes_stall_no_queue_and_drop_no_job():
+    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/gate.md").read_text())
+    recipes = list(map(yaml.safe_load, blocks))
+    # YAML reads the key `on` as True.
+    assert {"merge_group" in recipe[True] for recipe in recipes if "jobs" in recipe} == {True}
+    # Only under `workflow: rules` does a job without rules run in a merge request's pipeline.
+    (gitlab,) = (recipe for recipe in recipes if "defectscan" in recipe)
+    assert gitlab["workflow"]["rules"][0] in gitlab["defectscan"]["rules"]
 
 
 def test_actionlint_accepts_the_manuals_workflows(repo):
