@@ -1,5 +1,8 @@
 """The errors that we expect. Any other exception is a bug of ours."""
 
+import errno
+import sys
+
 
 class UserError(Exception):
     """Bad input or usage. The message names the place, the cause and the way out."""
@@ -15,6 +18,13 @@ class UnmeasurableError(Exception):
 
 class ExhaustedError(UnmeasurableError):
     """Time or memory ran out, so another run may do better, and no cache may remember this."""
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, which names no file."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def describe_os_error(error: OSError) -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from defectscan.errors import UserError
+from defectscan.errors import UserError, is_closed_pipe
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
 from defectscan.report.registry import render
@@ -32,6 +32,11 @@ def screen_for(output: Path | None = None) -> Screen:
     width = shutil.get_terminal_size((Screen().width, 24)).columns
     wanted = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     colour = (wanted or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
+    if colour and sys.platform == "win32":
+        import colorama
+
+        # A console of Windows prints the codes of colours as text, until it is told not to.
+        colorama.just_fix_windows_console()
     return Screen(max(width, _NARROWEST), colour)
 
 
@@ -45,10 +50,9 @@ def write(text: str, output: Path | None = None) -> None:
             output.write_bytes(data)
         else:
             write_atomically(Path(os.path.realpath(output)), data)
-    except BrokenPipeError:
-        pass
     except OSError as error:
-        raise UserError(f"Cannot write {output or 'the output'}: {error.strerror}.") from error
+        if not is_closed_pipe(error):
+            raise UserError(f"Cannot write {output or 'the output'}: {error.strerror}.") from error
 
 
 def _write_to_standard_output(data: bytes) -> None:

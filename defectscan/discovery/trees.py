@@ -105,7 +105,8 @@ class WorkTree(Tree):
                 return StoredTree(self._outside_checkout, blobs).read_project_file(path)
             except UserError as error:
                 folder = path.rpartition("/")[0] or path
-                raise UserError(f"{error} Run 'git sparse-checkout add {folder}'.") from error
+                advice = f"Run 'git sparse-checkout add {folder}', which needs git 2.26."
+                raise UserError(f"{error} {advice}") from error
 
     @cached_property
     def _outside_checkout(self) -> dict[str, Entry]:

@@ -1,6 +1,7 @@
 """Finding a repository and running git in it."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ _UNSET = (
     "GIT_LITERAL_PATHSPECS",
     "GIT_NOGLOB_PATHSPECS",
 )
+# These name parts of the user's repository, and would outrank the `--git-dir` of a temporary one.
+_PARTS = ("GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 # git is asked where all of these are at once, since each call to it costs a hook time.
 _OWN_FILES = ("shallow", "objects", "info/attributes", "MERGE_HEAD")
 
@@ -46,7 +49,8 @@ class Repository:
 
     def start(self, *arguments: str, quiet: bool = False) -> "subprocess.Popen[bytes]":
         """Start git with a pipe on each stream. `quiet` drops its messages."""
-        environment = {key: value for key, value in os.environ.items() if key not in _UNSET}
+        unset = _UNSET + _PARTS if arguments[0].startswith("--git-dir=") else _UNSET
+        environment = {key: value for key, value in os.environ.items() if key not in unset}
         # check-ignore refuses literal pathspecs, and takes plain names anyway.
         literal = () if arguments[0] == "check-ignore" else ("--literal-pathspecs",)
         return subprocess.Popen(
@@ -75,6 +79,10 @@ class Repository:
 
     def line(self, *arguments: str) -> str:
         return from_git(self.run(*arguments).removesuffix(b"\n"))
+
+    def git_version(self) -> tuple[int, ...]:
+        """Such as (2, 39)."""
+        return tuple(map(int, re.findall(r"\d+", self.line("version"))[:2]))
 
     def find_commit(self, reference: str) -> str | None:
         """The id of the commit that `reference` names, if there is one."""

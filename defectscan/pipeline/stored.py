@@ -67,6 +67,9 @@ def sparse_note(project: Project) -> str | None:
     """What to tell a user who has just changed a stored file, if a plain `git add` refuses it."""
     if project.repository is None or not project.repository.is_sparse():
         return None
+    # Older versions of git neither refuse the file nor know the option.
+    if project.repository.git_version() < (2, 34):
+        return None
     return f"This is a sparse checkout, so stage it with 'git add --sparse {PROJECT_FOLDER}'."
 
 

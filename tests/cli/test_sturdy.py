@@ -104,8 +104,13 @@ def test_a_file_that_kills_every_worker_is_skipped_and_tried_next_time(project, 
 
 @pytest.mark.parametrize(
     ("send", "number", "code"),
-    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)],
-    ids=["ctrl-c", "interrupted alone", "killed"],
+    [
+        (os.killpg, signal.SIGINT, 130),
+        (os.kill, signal.SIGINT, 130),
+        (os.killpg, signal.SIGTERM, 143),
+        (os.kill, signal.SIGKILL, -9),
+    ],
+    ids=["ctrl-c", "interrupted alone", "terminated", "killed"],
 )
 def test_a_stopped_scan_leaves_no_process_and_the_old_report(project, right, send, number, code):
     project.write({"report": "old"})
@@ -129,6 +134,28 @@ def test_a_killed_git_is_not_taken_for_its_answer(project, tmp_path, monkeypatch
     outcome = project.run(*SCAN, "--rev", "HEAD")
     assert (outcome.code, outcome.out) == (2, "")
     assert "git was stopped by signal 9" in outcome.err
+
+
+def test_a_terminated_scan_leaves_no_temporary_folder(project, tmp_path):
+    """This git sends the signal when it is first run in one of our temporary repositories."""
+    wrapper, temporary = tmp_path / "git", tmp_path / "temporary"
+    signals = 'case "$*" in *--git-dir=*) kill -TERM 0;; esac'
+    wrapper.write_text(f'#!/bin/sh\n{signals}\nexec {shutil.which("git")} "$@"\n')
+    wrapper.chmod(0o755)
+    temporary.mkdir()
+    environment = os.environ | {"PATH": str(tmp_path), "TMPDIR": str(temporary)}
+    process = start(project, [*PROGRAM, *SCAN], env=environment, start_new_session=True)
+    assert finish(process) == (143, "", "")
+    assert list(temporary.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"])
+def test_git_may_be_told_where_its_objects_are(project, right, monkeypatch, name):
+    folder = project.path / ".git"
+    monkeypatch.setenv(name, str(folder if name == "GIT_COMMON_DIR" else folder / "objects"))
+    before = sorted(folder.rglob("*"))
+    assert project.run(*SCAN).json == right
+    assert sorted(folder.rglob("*")) == before
 
 
 def fill_the_disk():

@@ -1,5 +1,6 @@
 """Editing a file that the project keeps loses nothing."""
 
+import shutil
 import subprocess
 import sys
 
@@ -46,6 +47,17 @@ def test_a_sparse_checkout_keeps_what_is_committed(team, how):
     team.git("commit", "-m", "Add mine")
     assert team.git("show", "--format=", "--name-status") == f"M\t{NAME}"
     assert team.git("show", f"HEAD:{NAME}") == "theirs\nmine"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script for git")
+def test_an_old_git_is_not_told_an_option_that_it_lacks(team, tmp_path, monkeypatch):
+    team.git("sparse-checkout", "set", "app")
+    wrapper = tmp_path / "git"
+    old = 'case "$*" in *" version") echo git version 2.20.1; exit;; esac'
+    wrapper.write_text(f'#!/bin/sh\n{old}\nexec {shutil.which("git")} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert append(team, b"mine\n") is None
 
 
 def test_a_partial_clone_that_lacks_the_file_says_how_to_get_it(team, clone):
