@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -45,6 +46,8 @@ class Cache:
     """
 
     def __init__(self, path: Path | None, max_bytes: int = DEFAULT_MIB << 20) -> None:
+        # Decoded values that this process keeps from one question to the next, under a few keys.
+        self.held: dict[str, Any] = {}
         self._path = path
         self._max_bytes = max_bytes
         self._to_renew: set[str] = set()

@@ -1,6 +1,7 @@
 """Deciding, file by file, what is measured and what is left out."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from defectscan.config import PYPROJECT_FILE, Config, compile_patterns
 from defectscan.discovery.attributes import Attributes
@@ -14,6 +15,18 @@ from defectscan.discovery.trees import Tree
 
 EXCLUDED = "excluded"
 LINK = "link"
+
+
+class ContentSigns(NamedTuple):
+    """What a file's own text says of it, whatever the project's rules make of that."""
+
+    # Whether a machine wrote or packed it.
+    kind: str | None
+    is_test: bool
+
+
+def content_signs(path: str, data: bytes) -> ContentSigns:
+    return ContentSigns(kind_by_content(path, data), is_test_by_content(path, data))
 
 
 class Selection:
@@ -55,10 +68,14 @@ class Selection:
         return self._by_rules(path, self._packages_of(path))
 
     def by_content(self, path: str, data: bytes) -> str | None:
-        kind = kind_by_content(path, data)
+        return self.by_signs(path, content_signs(path, data))
+
+    def by_signs(self, path: str, signs: ContentSigns) -> str | None:
+        """As `by_content`, for a caller that has kept what the content said."""
+        kind = signs.kind
         if kind and self._attributes.of(path).get(GENERATED) is False:
             kind = None
-        if not kind and is_test_by_content(path, data) and not self.includes_tests(path):
+        if not kind and signs.is_test and not self.includes_tests(path):
             kind = TEST
         return None if kind is None or _is_chosen(path, self._packages_of(path)) else kind
 

@@ -48,10 +48,14 @@ class Project(NamedTuple):
     options: Options
     cache: Cache
     notes: tuple[str, ...] = ()
+    # The files on disk, where `tree` holds others.
+    on_disk: Tree | None = None
 
     @property
     def work_tree(self) -> Tree:
-        return WorkTree(self.root, self.repository) if self.revision else self.tree
+        if self.revision is None:
+            return self.tree
+        return self.on_disk or WorkTree(self.root, self.repository)
 
     @property
     def is_past(self) -> bool:

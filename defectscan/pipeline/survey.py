@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec import UNSET
+
 from defectscan.config import PYPROJECT_FILE
-from defectscan.discovery.selection import LINK, Selection
+from defectscan.discovery.selection import LINK, Selection, content_signs
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.metrics.languages import Language, language_of_file
+from defectscan.metrics.languages import Language, language_of, language_of_file, may_be_script
 from defectscan.metrics.limits import MAX_BYTES
+from defectscan.pipeline.known_files import KnownFile, KnownFiles
 from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
@@ -58,59 +61,80 @@ def _survey(
     rules: Selection | None,
     progress: Progress,
 ) -> Survey:
-    languages: dict[str, Language] = {}
+    tree, memory = project.tree, KnownFiles(project)
+    chosen: dict[str, tuple[Language, KnownFile]] = {}
     skipped, left_out = [], []
 
-    def contents() -> Iterator[tuple[str, bytes, Language]]:
+    def unmeasured() -> Iterator[tuple[str, bytes, Language]]:
+        """Sort the files, and give the contents of those that need measuring."""
         for path in paths:
-            language = language_in(project.tree, path)
-            if language is None or not project.tree.has(path):
+            language = _language(tree, path, memory)
+            if language is None or not tree.has(path):
                 continue
+            if rules and (reason := rules.by_name(path) or (tree.is_link(path) and LINK)):
+                left_out.append(Omission(path, reason))
+                continue
+            if not language.readable:
+                skipped.append(Omission(path, f"{language.name} is not supported"))
+                continue
+            known, data = memory.of(path), None
             try:
-                data = _read(project.tree, path, language, rules)
+                if known.signs is None:
+                    data = tree.read(path, MAX_BYTES)
+                    known.signs = content_signs(path, data)
+                    memory.note_content(known, data)
+                if rules and (reason := rules.by_signs(path, known.signs)):
+                    left_out.append(Omission(path, reason))
+                    continue
+                if known.measurement is None:
+                    yield path, tree.read(path, MAX_BYTES) if data is None else data, language
+                chosen[path] = language, known
             except UnmeasurableError as error:
                 skipped.append(Omission(path, str(error)))
-                continue
-            if isinstance(data, str):
-                left_out.append(Omission(path, data))
-            else:
-                languages[path] = language
-                yield path, data, language
 
-    outcomes = measure_contents(project.cache, contents(), project.options.jobs, progress)
+    outcomes = measure_contents(project.cache, unmeasured(), project.options.jobs, progress)
     files = []
-    for path, outcome in outcomes.items():
+    for path, (language, known) in chosen.items():
+        outcome = known.measurement or outcomes[path]
         if isinstance(outcome, str):
             skipped.append(Omission(path, outcome))
         else:
+            memory.note_measurement(known, outcome)
             with_tests = rules is None or rules.includes_tests(path)
-            files.append(_source_file(path, languages[path], outcome, with_tests))
+            files.append(_source_file(path, language, outcome, with_tests))
+    if rules:
+        memory.save()
     return Survey(tuple(files), tuple(sorted(skipped)), tuple(left_out))
+
+
+def _language(tree: Tree, path: str, memory: KnownFiles) -> Language | None:
+    if not may_be_script(path):
+        return language_of(path)
+    known = memory.of(path)
+    if known.language is UNSET:
+        # A file that cannot be read today may be readable tomorrow, so that is not remembered.
+        try:
+            known.language = _script_language(tree, path)
+        except UnmeasurableError:
+            return None
+    return known.language
 
 
 def language_in(tree: Tree, path: str) -> Language | None:
     """The language of one of the tree's files, by its suffix or by its `#!` line."""
-
-    def read() -> bytes:
-        try:
-            return tree.read(path, _MAX_SCRIPT_BYTES) if tree.has(path) else b""
-        except UnmeasurableError:
-            return b""
-
-    return language_of_file(path, read)
+    try:
+        return _script_language(tree, path) if may_be_script(path) else language_of(path)
+    except UnmeasurableError:
+        return None
 
 
-def _read(tree: Tree, path: str, language: Language, rules: Selection | None) -> bytes | str:
-    """The file's content, or the reason to leave it out."""
-    if rules and (reason := rules.by_name(path) or (tree.is_link(path) and LINK)):
-        return reason
-    if not language.readable:
-        raise UnmeasurableError(f"{language.name} is not supported")
-    data = tree.read(path, MAX_BYTES)
-    return (rules and rules.by_content(path, data)) or data
+def _script_language(tree: Tree, path: str) -> Language | None:
+    return language_of_file(path, lambda: tree.read(path, _MAX_SCRIPT_BYTES) if tree.has(path) else b"")
 
 
 def _source_file(path: str, language: Language, found: Measurement, with_tests: bool) -> SourceFile:
-    functions = tuple(f for f in found.functions if with_tests or not f.is_test)
+    functions = found.functions
+    if found.test_lines and not with_tests:
+        functions = tuple(function for function in functions if not function.is_test)
     lines = found.lines - (0 if with_tests else found.test_lines)
     return SourceFile(path, language.name, lines, found.vocabulary, functions, found.doubt)
