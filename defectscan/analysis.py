@@ -103,7 +103,10 @@ class Analysis:
             folders=folders,
         )
         with self.asking() as workspace:
-            return scan(workspace, self._paths(path) or [self._start], options)
+            result = scan(workspace, self._paths(path) or [self._start], options)
+        if result.coverage:
+            result.coverage.reports[:] = map(str, as_paths(coverage))
+        return result
 
     def explain(
         self,
@@ -195,9 +198,14 @@ class Analysis:
             return backtest(workspace, self._start / path, options)
 
     def refresh(self, paths: AnyPaths | None = None) -> None:
-        """Take in what has changed on disk and in git. `paths` names files known to have."""
-        with self.asking() as workspace:
-            workspace.refresh()
+        """Take in what has changed on disk and in git.
+
+        A changed file is noticed by its size and times. `paths` are read again in any case.
+        """
+        named = [Path(os.path.realpath(path)) for path in self._paths(paths or ())]
+        inside = [path.relative_to(self.root) for path in named if path.is_relative_to(self.root)]
+        with self._turn, _user_errors():
+            self._workspace.refresh(path.as_posix() for path in inside)
 
     def cancel(self) -> None:
         """From any thread, make the questions that run or wait now raise CancelledError."""
@@ -207,7 +215,7 @@ class Analysis:
         """Cancel the questions of other threads, and give back the memory."""
         self.cancel()
         with self._turn:
-            self._workspace.refresh()
+            self._workspace.close()
 
     def __enter__(self) -> Self:
         return self

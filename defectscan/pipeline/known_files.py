@@ -8,10 +8,12 @@ import hashlib
 import os
 import time
 from collections.abc import Iterable
+from pathlib import Path
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from defectscan.cache import Cache
 from defectscan.discovery.selection import ContentSigns
 from defectscan.discovery.trees import StoredTree, WorkTree
 from defectscan.git.repository import for_git
@@ -65,10 +67,6 @@ class KnownFiles:
         self._files[key], self._is_changed = known, True
         return known
 
-    def forget(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self._files.pop(for_git(path), None)
-
     def note_content(self, known: KnownFile, data: bytes) -> None:
         self._is_changed = True
         if not self._is_stored:
@@ -84,10 +82,10 @@ class KnownFiles:
             for key in self._files.keys() - map(for_git, self._project.tree.paths):
                 del self._files[key]
             packed = msgspec.msgpack.encode(self._files)
-            self._project.cache.put({_key(self._project, self._is_stored): packed})
+            self._project.cache.put({_key(self._project.root, self._is_stored): packed})
 
     def _load(self, is_stored: bool) -> _Files:
-        cache, key = self._project.cache, _key(self._project, is_stored)
+        cache, key = self._project.cache, _key(self._project.root, is_stored)
         if key not in cache.held:
             packed = cache.get(key)
             cache.held[key] = msgspec.msgpack.decode(packed, type=_Files) if packed else {}
@@ -104,8 +102,14 @@ class KnownFiles:
         return None
 
 
-def _key(project: Project, is_stored: bool) -> str:
-    return f"files:{_VERSION}:{EXTRACTOR_VERSION}:{is_stored:d}:{str(project.root)!a}"
+def forget_files(cache: Cache, root: Path, paths: Iterable[str]) -> None:
+    """Have the next survey in this process read these files from disk again."""
+    for path in paths:
+        cache.held.get(_key(root, is_stored=False), {}).pop(for_git(path), None)
+
+
+def _key(root: Path, is_stored: bool) -> str:
+    return f"files:{_VERSION}:{EXTRACTOR_VERSION}:{is_stored:d}:{str(root)!a}"
 
 
 def _stamp_on_disk(path: str) -> str | None:

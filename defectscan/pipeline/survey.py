@@ -71,7 +71,7 @@ def _survey(
             language = _language(tree, path, memory)
             if language is None or not tree.has(path):
                 continue
-            if rules and (reason := rules.by_name(path) or (tree.is_link(path) and LINK)):
+            if rules and (reason := rules.by_name(path) or (LINK if tree.is_link(path) else None)):
                 left_out.append(Omission(path, reason))
                 continue
             if not language.readable:
@@ -129,7 +129,9 @@ def language_in(tree: Tree, path: str) -> Language | None:
 
 
 def _script_language(tree: Tree, path: str) -> Language | None:
-    return language_of_file(path, lambda: tree.read(path, _MAX_SCRIPT_BYTES) if tree.has(path) else b"")
+    return language_of_file(
+        path, lambda: tree.read(path, _MAX_SCRIPT_BYTES) if tree.has(path) else b""
+    )
 
 
 def _source_file(path: str, language: Language, found: Measurement, with_tests: bool) -> SourceFile:

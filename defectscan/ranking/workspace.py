@@ -1,12 +1,19 @@
 """What all questions about one project share, from one question to the next."""
 
+import os
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from defectscan.cache import open_cache
 from defectscan.config import load_config
 from defectscan.discovery.trees import StoredTree, WorkTree
+from defectscan.errors import UserError
 from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.repository import Repository
+from defectscan.pipeline.known_files import forget_files
 from defectscan.pipeline.project import Location, Options, Project, require_repository
 from defectscan.records import Progress, no_progress
 
@@ -15,6 +22,25 @@ if TYPE_CHECKING:
 
 # Enough for the files on disk, their commit, and the base of a pull request.
 _MOST_STATES = 3
+
+
+class _WatchedWorkTree(WorkTree):
+    """Notes the settings that are read from disk, on which the state of a commit depends too."""
+
+    def __init__(self, root: Path, repository: Repository | None) -> None:
+        super().__init__(root, repository)
+        self.settings: dict[str, bytes | None] = {}
+
+    def read_project_file(self, path: str) -> bytes | None:
+        if path not in self.settings:
+            self.settings[path] = super().read_project_file(path)
+        return self.settings[path]
+
+    def has_the_settings_of(self, earlier: "_WatchedWorkTree") -> bool:
+        try:
+            return all(self.read_project_file(p) == data for p, data in earlier.settings.items())
+        except UserError:
+            return False
 
 
 class Workspace:
@@ -27,9 +53,10 @@ class Workspace:
         self.options, self.progress = options, progress
         self.cache = open_cache(options.use_cache)
         self.blobs = BlobReader(self.repository) if self.repository else None
-        self.work_tree = WorkTree(self.root, self.repository)
+        self.work_tree = _WatchedWorkTree(self.root, self.repository)
+        self._clone: object = None
         # The one that was asked for last comes last.
-        self._states: dict[object, State] = {}
+        self._states: dict[Hashable, State] = {}
 
     @cached_property
     def project(self) -> Project:
@@ -44,8 +71,9 @@ class Workspace:
         repository = require_repository(project, f"Reading '{revision}'")
         commit = repository.commit(revision)
         assert self.blobs
-        tree = StoredTree(list_revision(repository, commit), self.blobs)
-        return project._replace(revision=commit, tree=tree)
+        held = (s.project.tree for s in self._states.values() if s.project.revision == commit)
+        tree = next(held, None) or StoredTree(list_revision(repository, commit), self.blobs)
+        return project._replace(revision=commit, tree=tree, on_disk=self.work_tree)
 
     def state(
         self, project: Project, with_history: bool = True, paths: tuple[str, ...] | None = None
@@ -58,17 +86,43 @@ class Workspace:
         key = project.revision, project.config, with_history, paths
         state = self._states.pop(key, None)
         if state is None:
+            self._clone = self._clone or self._look_at_clone()
+            project = project._replace(on_disk=self.work_tree)
             state = State(project, read_inputs(project, self.progress, with_history, paths))
         self._states[key] = state
         if len(self._states) > _MOST_STATES:
             del self._states[next(iter(self._states))]
         return state
 
-    def refresh(self) -> None:
-        """Forget what may have changed."""
-        self.work_tree = WorkTree(self.root, self.repository)
+    def refresh(self, paths: Iterable[str] = ()) -> None:
+        """Forget what may have changed. `paths` are read again, whatever their times say."""
+        if self.repository:
+            self.repository.refresh()
+        earlier, self.work_tree = self.work_tree, _WatchedWorkTree(self.root, self.repository)
         vars(self).pop("project", None)
+        forget_files(self.cache, self.root, paths)
+        states, self._states = self._states, {}
+        clone, self._clone = self._clone, self._look_at_clone() if states else None
+        # A commit never changes, so its state holds as long as the rules for reading it do.
+        if states and clone == self._clone and self.work_tree.has_the_settings_of(earlier):
+            self._states = {key: state for key, state in states.items() if state.project.revision}
+            for state in self._states.values():
+                state.project = state.project._replace(on_disk=self.work_tree)
+
+    def _look_at_clone(self) -> object:
+        """All of this clone that bears on a commit's state. A fetch may bring what was missing."""
+        if not (repository := self.repository):
+            return None
+        fetched = None
+        with suppress(OSError):
+            fetched = os.stat(repository.git_path("objects") / "pack").st_mtime_ns
+        shallow = repository.shallow_commits()
+        return repository.settings, repository.attribute_files(), shallow, fetched
+
+    def close(self) -> None:
         self._states.clear()
+        self.cache.held.clear()
+        self.rest()
 
     def rest(self) -> None:
         """Let go of the cache's file and of git. The next question takes them up again."""
