@@ -9,24 +9,25 @@ defaults were chosen on the commits before those, which `--tuning` replays.
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.corpus import clones
-from defectscan.gate.gate import Gate
-from defectscan.gate.opening import gate_of_work_tree
-from defectscan.gate.pairing import is_unchanged, pair_file
+from defectscan.analysis import Analysis
+from defectscan.change.pairs import pair_file
+from defectscan.gate.judge import Judge
+from defectscan.gate.opening import Gate, gate_of_work_tree
 from defectscan.gate.records import Finding
 from defectscan.gate.replay import changes_of
+from defectscan.gate.rule import size_of
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 from defectscan.history.dates import YEAR
 from defectscan.history.later_fixes import read_future
 from defectscan.history.reading import read_history
-from defectscan.pipeline.project import Options, at_revision
+from defectscan.pipeline.project import at_revision
 from defectscan.pipeline.survey import survey
 from defectscan.records import TOP_LEVEL
 
@@ -58,19 +59,21 @@ def replay(name: str, gate: Gate, is_tuning: bool) -> list[Judged]:
     first = next(i for i, commit in enumerate(line) if commit.time <= line[0].time - YEAR)
     first += COMMITS * is_tuning
     found = []
-    for commit, files in changes_of(gate, line[first : first + COMMITS]):
-        findings = gate.verdict(files, commit.parents[:1], "").failures
-        flagged = {(f.after.path, f.after.function, f.start_line): f for f in findings}
-        pairs = [pair for file in files.views[0] if file.judged for pair in pair_file(file)[0]]
+    for commit, change in changes_of(gate, line[first : first + COMMITS]):
+        findings = Judge(change).verdict(None).failures
+        flagged = {(f.path, f.function, f.start_line): f for f in findings}
+        pairs = [
+            pair for file in change.files.by_parent[0] if file.judged for pair in pair_file(file)[0]
+        ]
         rows = [
             Row(
-                after.source.path,
+                after.file.path,
                 after.function.name,
                 after.counts.cyclomatic_complexity,
-                after.size.branches > (before.size.branches if before else 0),
-                flagged.get((after.source.path, *after.function[:2])),
+                size_of(after).branches > (size_of(before).branches if before else 0),
+                flagged.get((after.file.path, *after.function[:2])),
             )
-            for before, after in filterfalse(is_unchanged, pairs)
+            for before, after in (pair for pair in pairs if not pair.has_same_digest)
             if not after.function.is_test and after.function.name != TOP_LEVEL
         ]
         found.append(Judged(name, commit, False, findings, rows))
@@ -168,11 +171,14 @@ def main() -> None:
     options = parser.parse_args()
     commits = []
     for clone in clones(options.folder, tuple(options.names)):
-        with gate_of_work_tree(Repository(clone.path.resolve()), Options(jobs=1)) as gate:
+        with (
+            Analysis(clone.path, jobs=1).asking() as workspace,
+            gate_of_work_tree(workspace) as gate,
+        ):
             commits += (own := replay(clone.name, gate, options.tuning))
         for judged in own:
             for finding in judged.findings:
-                place = f"{finding.after.path}:{finding.line} {finding.after.function}"
+                place = f"{finding.path}:{finding.line} {finding.function}"
                 print(
                     clone.name, judged.commit.id[:10], place, *finding.reasons, sep="\t", flush=True
                 )

@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.corpus import clones
+from defectscan.analysis import Analysis
+from defectscan.change.edits import EditedFunction
 from defectscan.gate.opening import open_change
 from defectscan.gate.range import Request
-from defectscan.gate.review.edits import read_edits
-from defectscan.gate.review.order import priority
-from defectscan.gate.review.past import as_ranges
-from defectscan.gate.review.records import EditedFunction
+from defectscan.gate.review.brief import priority
+from defectscan.gate.review.rewritten import as_ranges
 from defectscan.git.log import Commit, read_commits
 from defectscan.history.change import read_change
 from defectscan.history.reading import read_history
@@ -66,18 +66,18 @@ def _blame(project: Project, fix: Commit, since: int) -> Iterator[tuple[str, str
 
 def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[Row]:
     """Empty unless it edits more than three functions, and wrote a guilty line in one."""
-    with open_change(folder, Request(commits=commit), OPTIONS) as change:
-        if not change.range.parents:
+    with (
+        Analysis(folder, jobs=1).asking() as workspace,
+        open_change(workspace, Request(commits=commit)) as change,
+    ):
+        if not change.base:
             return []
-        project, parent = change.gate.project, change.range.parents[0]
-        after = project._replace(revision=commit, tree=change.tree)
-        edits = read_edits(after, parent, change.files).functions
+        edits = change.edits.functions
         verdicts = [any((edit.path, line) in guilty for line in edit.wrote) for edit in edits]
         if len(edits) <= 3 or not any(verdicts):
             return []
-        with at_revision(project, parent) as base:
-            files = [source.as_file() for source in change.files.earlier_versions]
-            history = read_history(base, files, years=1)
+        files = [source.as_file() for source in change.files.earlier_versions]
+        history = read_history(change.base, files, years=1)
     counts = history.function_activity.fixes_in_a_year
     return [
         Row(edit, int(counts[history.number_of(*edit.was)]) if edit.was else 0, is_guilty)

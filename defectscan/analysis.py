@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack, overload
@@ -18,10 +18,10 @@ from defectscan.records import Progress, no_progress
 # Each method imports what it alone needs, since a hook pays for every module that it loads.
 if TYPE_CHECKING:
     from defectscan.backtest.records import Backtest
+    from defectscan.gate.records import Replay, Verdict
+    from defectscan.gate.review.records import Briefing
     from defectscan.ranking.explanation import Explanation
     from defectscan.ranking.records import Scan
-    from defectscan.report.check.data import CheckDocument, ReplayDocument
-    from defectscan.report.review.data import ReviewDocument
 
 AnyPath = str | os.PathLike[str]
 AnyPaths = AnyPath | Iterable[AnyPath]
@@ -128,7 +128,7 @@ class Analysis:
     @overload
     def check(
         self, *, staged: bool = False, worktree: bool = False, base: str | None = None, replay: int
-    ) -> ReplayDocument: ...
+    ) -> Replay: ...
     @overload
     def check(
         self,
@@ -138,7 +138,8 @@ class Analysis:
         base: str | None = None,
         warn_only: bool = False,
         replay: None = None,
-    ) -> CheckDocument: ...
+        environment: Mapping[str, str] = {},
+    ) -> Verdict: ...
     def check(
         self,
         *,
@@ -147,21 +148,28 @@ class Analysis:
         base: str | None = None,
         warn_only: bool = False,
         replay: int | None = None,
-    ) -> CheckDocument | ReplayDocument:
-        """Judge a change. A failed gate raises nothing, with `warn_only` or not: see `passed`."""
+        environment: Mapping[str, str] = {},
+    ) -> Verdict | Replay:
+        """Judge a change. A failed gate raises nothing, with `warn_only` or not: see `passed`.
+
+        `environment` holds the variables by which pre-commit or a CI service names a change.
+        """
         from defectscan.gate.check import check
         from defectscan.gate.range import Request
-        from defectscan.gate.replay import replay as replay_commits
-        from defectscan.report.check.data import document, replay_document
 
         require_positive(replay=replay)
-        request = Request(staged, base, worktree)
+        if replay is not None and (staged or worktree or base is not None):
+            raise UserError(
+                "--replay judges past commits, so it takes no --staged, --worktree or --base."
+            )
         with self.asking() as workspace:
-            if replay is None:
-                return document(check(workspace.root, request, workspace.options))
-            if request != Request():
-                raise UserError("A replay judges past commits: give no staged, worktree or base.")
-            return replay_document(replay_commits(workspace.root, replay, workspace.options))
+            if replay is not None:
+                from defectscan.gate.replay import replay as replay_commits
+
+                return replay_commits(workspace, replay)
+            verdict = check(workspace, Request(staged, base, worktree, None, environment))
+        verdict.warn_only = warn_only
+        return verdict
 
     def review(
         self,
@@ -171,15 +179,15 @@ class Analysis:
         worktree: bool = False,
         base: str | None = None,
         coverage: AnyPaths = (),
-    ) -> ReviewDocument:
+        environment: Mapping[str, str] = {},
+    ) -> Briefing:
         """Brief the reviewer of a change. `commits` is a commit, or `A..B`."""
         from defectscan.gate.range import Request
         from defectscan.gate.review.brief import review
-        from defectscan.report.review.data import document
 
-        request, reports = Request(staged, base, worktree, commits), self._paths(coverage)
+        request = Request(staged, base, worktree, commits, environment)
         with self.asking() as workspace:
-            return document(review(workspace.root, request, reports, workspace.options))
+            return review(workspace, request, self._paths(coverage))
 
     def backtest(
         self,

@@ -12,12 +12,13 @@ from typing import Unpack, overload
 from defectscan.analysis import Analysis, AnyPath, AnyPaths, SharedOptions, as_paths
 from defectscan.backtest.records import Backtest as BacktestDocument
 from defectscan.errors import CancelledError, UserError
+from defectscan.gate.records import Replay as ReplayDocument
+from defectscan.gate.records import Verdict as CheckDocument
+from defectscan.gate.review.records import Briefing as ReviewDocument
 from defectscan.pipeline.locate import split_target
 from defectscan.pipeline.project import require_path
 from defectscan.ranking.explanation import Explanation as ExplainDocument
 from defectscan.ranking.records import Scan as ScanDocument
-from defectscan.report.check.data import CheckDocument, ReplayDocument
-from defectscan.report.review.data import ReviewDocument
 
 __all__ = [
     "Analysis",
@@ -109,6 +110,8 @@ def check(
     """Judge a change. A failed gate raises nothing, with `warn_only` or without: see `passed`."""
     require_path(Path(path))
     analysis = Analysis.around(path, **shared)
+    if replay is None:
+        return analysis.check(staged=staged, worktree=worktree, base=base, environment=os.environ)
     return analysis.check(staged=staged, worktree=worktree, base=base, replay=replay)
 
 
@@ -125,7 +128,14 @@ def review(
     """Brief the reviewer of a change. `commits` is a commit, or `A..B`."""
     require_path(Path(path))
     analysis = Analysis.around(path, **shared)
-    return analysis.review(commits, staged=staged, worktree=worktree, base=base, coverage=coverage)
+    return analysis.review(
+        commits,
+        staged=staged,
+        worktree=worktree,
+        base=base,
+        coverage=coverage,
+        environment=os.environ,
+    )
 
 
 def backtest(

@@ -1,6 +1,6 @@
 """`defectscan review`"""
 
-from pathlib import Path
+import os
 from typing import Annotated, Literal
 
 import typer
@@ -14,16 +14,10 @@ from defectscan.cli.options import (
     Jobs,
     NoCache,
     Output,
+    analysis,
     examples,
     format_option,
 )
-from defectscan.gate.range import Request
-from defectscan.gate.review import brief
-from defectscan.pipeline.project import Options
-from defectscan.report.formats.machine import render_json
-from defectscan.report.review.data import document
-from defectscan.report.review.markdown import render_markdown
-from defectscan.report.review.table import render_table
 
 app = typer.Typer()
 
@@ -61,16 +55,14 @@ def review(
     It names the functions to read first, and the lines of earlier fixes that the change rewrites.
     It exits 0 whatever it finds.
     """
-    request = Request(staged, base, worktree, commits)
-    options = Options(include_tests, exclude or (), not no_cache, jobs)
-    with console.progress() as progress:
-        briefing = brief.review(Path.cwd(), request, coverage or (), options, progress)
-    console.warn_all(briefing.notes)
-    match form:
-        case "table":
-            text = render_table(briefing, warn_only, console.screen_for(output))
-        case "json":
-            text = render_json(document(briefing))
-        case "markdown":
-            text = render_markdown(briefing, warn_only)
-    console.write(text, output)
+    with analysis([], include_tests, exclude, no_cache, jobs) as project:
+        briefing = project.review(
+            commits,
+            staged=staged,
+            worktree=worktree,
+            base=base,
+            coverage=coverage or (),
+            environment=os.environ,
+        )
+    briefing.verdict.warn_only = warn_only
+    console.report("review", form, briefing, output)

@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from defectscan.gate.records import GrownBlock, Pair, Version
+from defectscan.change.pairs import Pair
+from defectscan.change.versions import FunctionVersion
+from defectscan.gate.records import GrownBlock
 from defectscan.records import Block
 
 # One block is named alone, or in place of the block around it, if it holds this much of the growth.
@@ -16,7 +19,13 @@ _WAY_OUT = re.compile(r"\b(return|raise|throw|goto|continue|break|exit|panic)\b"
 _LINES_OF_A_GUARD = 8
 
 
-def grown_block(pair: Pair) -> GrownBlock | None:
+class Growth(NamedTuple):
+    block: GrownBlock
+    # The most tangle that one place in the function gained, not counting guards.
+    most_logic: int
+
+
+def find_growth(pair: Pair) -> Growth | None:
     """The place that gained the most tangle, or None if no block grew.
 
     It is one block, or a row of neighbours. A block that is most of its function is named only if
@@ -50,18 +59,18 @@ def grown_block(pair: Pair) -> GrownBlock | None:
         enough = max(enough, _MOST * gains[best])
     logic = _without_guards(pair.after, blocks, gains)
     tangle = sum(blocks[index].tangle for index in found)
-    return GrownBlock(
+    block = GrownBlock(
         kind=blocks[found[0]].kind if len(found) == 1 else "blocks",
         start_line=blocks[found[0]].start_line,
         end_line=max(blocks[index].end_line for index in found),
         tangle=tangle,
         was=tangle - gain(found),
-        most_logic=max(sum(logic[index] for index in row) for row in rows),
     )
+    return Growth(block, max(sum(logic[index] for index in row) for row in rows))
 
 
-def _blocks(version: Version) -> Sequence[Block]:
-    return version.source.detail.shapes[version.position].blocks
+def _blocks(version: FunctionVersion) -> Sequence[Block]:
+    return version.file.detail.shapes[version.position].blocks
 
 
 def _gains(pair: Pair, blocks: Sequence[Block]) -> dict[int, int]:
@@ -82,7 +91,7 @@ def _gains(pair: Pair, blocks: Sequence[Block]) -> dict[int, int]:
 
 
 def _without_guards(
-    version: Version, blocks: Sequence[Block], gains: Mapping[int, int]
+    version: FunctionVersion, blocks: Sequence[Block], gains: Mapping[int, int]
 ) -> dict[int, int]:
     """Each block's gain, less that of the short `if`s in it that only check and leave."""
     guards: dict[int, int] = {}
@@ -93,16 +102,14 @@ def _without_guards(
             block.kind == "if"
             and is_short
             and not inner
-            and any(
-                map(_WAY_OUT.search, version.source.lines[block.start_line - 1 : block.end_line])
-            )
+            and any(map(_WAY_OUT.search, version.file.lines[block.start_line - 1 : block.end_line]))
         )
         guards[index] = gains[index] if is_guard else sum(guards[each] for each in inner)
     return {index: gain - guards[index] for index, gain in gains.items()}
 
 
-def _heading(version: Version, block: Block) -> str:
-    return block.kind + "".join(version.source.lines[block.start_line - 1].split())
+def _heading(version: FunctionVersion, block: Block) -> str:
+    return block.kind + "".join(version.file.lines[block.start_line - 1].split())
 
 
 def _inner(blocks: Sequence[Block], outer: int) -> list[int]:

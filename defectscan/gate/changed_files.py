@@ -3,38 +3,38 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from defectscan.change.versions import ChangedFile, Contents, FileVersion
 from defectscan.discovery.conventions import TEST, sure_kind
 from defectscan.discovery.selection import Selection
 from defectscan.errors import UnmeasurableError
-from defectscan.gate.records import ChangedFile, Source
-from defectscan.gate.sources import Sources, StoredSource
 from defectscan.git.log import Change
 from defectscan.metrics.languages import Language
 from defectscan.records import Omission
 
 
 class ChangedFiles:
-    """One change, as each of its parents sees it. All the views share a file's new version."""
+    """One change, as each of its parents sees it. They all share a file's new version."""
 
     def __init__(
         self,
         diffs: Sequence[Sequence[Change]],
         before: Selection,
         after: Selection,
-        sources: Sources,
+        contents: Contents,
     ) -> None:
         """The two selections have the same rules, and each looks at its own side's files."""
         self._before, self._after = before, after
-        self._sources = sources
-        self._opened: dict[tuple[str, str], StoredSource] = {}
-        self.judged: dict[str, StoredSource] = {}
+        self._contents = contents
+        self._opened: dict[tuple[str, str], FileVersion] = {}
+        self.judged: dict[str, FileVersion] = {}
         self.left_out: list[Omission] = []
         self._unsupported: list[Omission] = []
 
         edits = [{c.path: c for c in diff if self._is_edit(c)} for diff in diffs]
         self.is_empty = not all(diffs)
-        self.edits = edits[0]
-        for path, change in sorted(self.edits.items()):
+        # By path, as the first parent sees them.
+        self.edited = edits[0]
+        for path, change in sorted(self.edited.items()):
             if all(path in others for others in edits[1:]):
                 self._sort(change)
         self.changes_a_test = any(reason == TEST for _, reason in self.left_out) or any(
@@ -42,15 +42,18 @@ class ChangedFiles:
             for change in diffs[0]
             if change.old_blob != change.new_blob and change.status != "D"
         )
-        self.views = [[file for change in diff if (file := self._view(change))] for diff in diffs]
+        # For each parent, both versions of the judged files and of those that code may have left.
+        self.by_parent = [
+            [file for change in diff if (file := self._open_both(change))] for diff in diffs
+        ]
 
     @property
     def skipped(self) -> list[Omission]:
         """Complete only after the verdict, since files are measured as it needs them."""
         reasons = {
-            path: source.failure or f"only in part: {source.doubt}"
-            for path, source in self.judged.items()
-            if source.failure or source.doubt
+            path: file.failure or f"only in part: {file.doubt}"
+            for path, file in self.judged.items()
+            if file.failure or file.doubt
         }
         reasons |= {path: f"its earlier version: {why}" for path, why in self.unpaired.items()}
         return sorted([*self._unsupported, *(Omission(*each) for each in reasons.items())])
@@ -60,48 +63,45 @@ class ChangedFiles:
         """The files whose earlier version cannot be measured, so that all in them looks new."""
         return {
             file.after.path: file.before.failure
-            for view in self.views
-            for file in view
-            if file.judged and file.after and isinstance(file.before, StoredSource)
+            for files in self.by_parent
+            for file in files
+            if file.judged and file.after and file.before
             if file.before.failure
         }
 
     @property
-    def earlier_versions(self) -> list[StoredSource]:
+    def earlier_versions(self) -> list[FileVersion]:
         """The first parent's versions of the files, where they can be measured."""
-        sides = (file.before for file in self.views[0])
-        return [side for side in sides if isinstance(side, StoredSource) and side.functions]
+        sides = (file.before for file in self.by_parent[0])
+        return [side for side in sides if side and side.functions]
 
     @property
-    def failed(self) -> list[StoredSource]:
+    def failed(self) -> list[FileVersion]:
         """The versions in the change that were asked for, and could not be measured."""
-        sides = (side for view in self.views for file in view for side in file[:2])
-        return [side for side in sides if isinstance(side, StoredSource) and side.failure]
+        sides = (side for files in self.by_parent for file in files for side in file[:2])
+        return [side for side in sides if side and side.failure]
 
     def with_conflict_markers(self) -> list[str]:
         """`git add` takes a conflict for resolved, whatever the file still holds."""
         return [
             file.after.path
-            for file in self.views[0]
+            for file in self.by_parent[0]
             if file.judged and _has_markers(file.after) and not _has_markers(file.before)
             if file.after
         ]
 
-    def open(self, path: str, blob: str, language: Language | None = None) -> StoredSource | None:
-        language = language or self._sources.language(path, blob)
-        if language is None or not language.readable:
-            return None
-        source = StoredSource(path, blob, language, self._sources)
-        return self._opened.setdefault((path, blob), source)
+    def open(self, path: str, blob: str, language: Language | None = None) -> FileVersion | None:
+        file = self._contents.open(path, blob, language)
+        return file and self._opened.setdefault((path, blob), file)
 
     def _sort(self, change: Change) -> None:
-        language = self._sources.language(change.path, change.new_blob)
+        language = self._contents.language(change.path, change.new_blob)
         if language is None:
             return
         if reason := self._by_name(change) or self._by_content(change):
             self.left_out.append(Omission(change.path, reason))
-        elif source := self.open(change.path, change.new_blob):
-            self.judged[change.path] = source
+        elif file := self.open(change.path, change.new_blob):
+            self.judged[change.path] = file
         else:
             self._unsupported.append(Omission(change.path, f"{language.name} is not supported"))
 
@@ -113,14 +113,15 @@ class ChangedFiles:
     def _by_content(self, change: Change) -> str | None:
         """A change cannot take a file out of the gate by calling it generated."""
         with suppress(UnmeasurableError):
-            reason = self._after.by_content(change.path, self._sources.read(change.new_blob))
+            reason = self._after.by_content(change.path, self._contents.read(change.new_blob))
             if reason and change.status != "A":
-                return self._before.by_content(change.old_path, self._sources.read(change.old_blob))
+                return self._before.by_content(
+                    change.old_path, self._contents.read(change.old_blob)
+                )
             return reason
         return None
 
-    def _view(self, change: Change) -> ChangedFile | None:
-        """Besides the judged files, those that code may have been moved out of."""
+    def _open_both(self, change: Change) -> ChangedFile | None:
         if change.old_blob == change.new_blob and not self._is_edit(change):
             return None
         is_judged = change.path in self.judged and change.status != "D"
@@ -141,11 +142,11 @@ class ChangedFiles:
         return change.old_blob != change.new_blob or not self._was_code(change)
 
     def _was_code(self, change: Change) -> bool:
-        return self._sources.language(change.old_path, change.old_blob) is not None
+        return self._contents.language(change.old_path, change.old_blob) is not None
 
 
-def _has_markers(source: Source | None) -> bool:
+def _has_markers(file: FileVersion | None) -> bool:
     with suppress(UnmeasurableError):
-        starts = {line[:8] for line in source.lines} if source else set()
+        starts = {line[:8] for line in file.lines} if file else set()
         return {"<<<<<<< ", ">>>>>>> "} <= starts
     return False

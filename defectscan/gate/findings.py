@@ -2,19 +2,22 @@
 
 from collections.abc import Container, Iterator
 
+from defectscan.change.edits import added_lines
+from defectscan.change.pairs import Pair
+from defectscan.change.versions import ChangedFile, FunctionVersion
 from defectscan.gate.acceptance import acceptance
-from defectscan.gate.blocks import grown_block
-from defectscan.gate.records import Bar, Finding, GrownBlock, Pair, Version
-from defectscan.gate.rule import Rule
+from defectscan.gate.blocks import find_growth
+from defectscan.gate.records import Finding, GrownBlock
+from defectscan.gate.rule import Bar, Rule, size_of
 from defectscan.metrics.tangle import is_tangled
 from defectscan.wording import counted
 
 
-def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding:
-    """`added` are the lines that the change added to the function's file."""
+def describe(pair: Pair, file: ChangedFile, rule: Rule, bar: Bar) -> Finding:
     function = pair.after.function
     is_straight = _is_straight(pair, bar)
-    block = None if is_straight else grown_block(pair)
+    growth = None if is_straight else find_growth(pair)
+    block = growth.block if growth else None
     reasons = [_growth(pair, rule, bar)]
     if block and not _is_whole(block, pair):
         reasons.append(_place(block, is_new=pair.before is None))
@@ -28,33 +31,39 @@ def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding
     if accepted == "":
         reasons.append("its 'defectscan: accept' comment gives no reason")
         remedy += ", or write a reason after its 'defectscan: accept'"
-    return Finding(
-        before=rule.figures(pair.before) if pair.before else None,
-        after=rule.figures(pair.after),
-        line=_changed_line(pair.after, added, block if pair.before else None),
+    finding = Finding(
+        path=pair.after.file.path,
+        function=function.name,
+        line=_changed_line(pair.after, added_lines(file), block if pair.before else None),
         start_line=function.start_line,
         end_line=function.end_line,
+        before=rule.risk(pair.before) if pair.before else None,
+        after=rule.risk(pair.after),
+        limit=bar.limit,
+        was=rule.figures(pair.before) if pair.before else None,
+        now=rule.figures(pair.after),
         block=block,
-        bar=bar,
-        reasons=tuple(reasons),
+        reasons=reasons,
         remedy=remedy,
         accepted=accepted or None,
     )
+    finding.margin, finding.fixes = bar.branch_margin, bar.fixes
+    return finding
 
 
 def _is_straight(pair: Pair, bar: Bar) -> bool:
     """Whether it fails for its length alone."""
     if pair.before is None:
         return False
-    growth = pair.after.size.minus(pair.before.size)
+    growth = size_of(pair.after).minus(size_of(pair.before))
     return min(growth.branches, growth.tangle) <= bar.branch_margin
 
 
 def _growth(pair: Pair, rule: Rule, bar: Bar) -> str:
-    now = pair.after.size
+    now = size_of(pair.after)
     if pair.before is None:
         return f"new, with {now.branches} branches and a tangle of {now.tangle}"
-    was = pair.before.size
+    was = size_of(pair.before)
     if _is_straight(pair, bar):
         return (
             f"its names and literals grew from {was.operands} to {now.operands} at a tangle of "
@@ -68,11 +77,11 @@ def _growth(pair: Pair, rule: Rule, bar: Bar) -> str:
 
 def _circumstances(pair: Pair, rule: Rule, bar: Bar) -> Iterator[str]:
     before, after = pair
-    if before and (before.source.path, before.function.name) != (
-        after.source.path,
+    if before and (before.file.path, before.function.name) != (
+        after.file.path,
         after.function.name,
     ):
-        yield f"compared with {before.function.name} in {before.source.path}, where its code was"
+        yield f"compared with {before.function.name} in {before.file.path}, where its code was"
     if not is_tangled(after.function, rule.limits):
         yield "the model puts it above the limit that the project's configuration sets"
     if bar.fixes:
@@ -84,7 +93,7 @@ def _remedy(pair: Pair, block: GrownBlock, bar: Bar) -> str:
     """Promise a pass for moving the block only where that is enough."""
     if pair.before is None:
         return f"split it into smaller functions, starting at {_lines(block)}"
-    left = pair.after.size.tangle - block.tangle - pair.before.size.tangle
+    left = size_of(pair.after).tangle - block.tangle - size_of(pair.before).tangle
     if left <= bar.branch_margin:
         return f"give {_lines(block)}, or a step in there, a function of its own"
     return f"move its new logic into other functions, starting at {_lines(block)}"
@@ -109,9 +118,9 @@ def _lines(block: GrownBlock) -> str:
     return f"line {first}" if first == last else f"lines {first}-{last}"
 
 
-def _changed_line(version: Version, added: Container[int], block: GrownBlock | None) -> int:
+def _changed_line(version: FunctionVersion, added: Container[int], block: GrownBlock | None) -> int:
     """The first line of code that the change added to the block, or else to the function."""
-    comments = version.source.detail.comments
+    comments = version.file.detail.comments
     commented = {n for c in comments for n in range(c.start_line, c.end_line + 1)}
     start = version.function.start_line
     inside = range(block.start_line, block.end_line + 1) if block else ()

@@ -1,93 +1,139 @@
-"""From the files that a change touched to its findings."""
+"""From the files that a change touched to the gate's verdict.
 
-from collections.abc import Container, Mapping, Sequence
-from typing import Protocol
+Tokens and history are dear to read, so they are read only where the verdict depends on them.
+"""
 
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from defectscan.change.pairs import Pair, pair_file
+from defectscan.change.versions import ChangedFile, FunctionVersion
 from defectscan.gate.findings import describe
-from defectscan.gate.origins import trace
-from defectscan.gate.pairing import pair_file
-from defectscan.gate.records import Bar, ChangedFile, Finding, Pair, Version
-from defectscan.gate.rule import Rule
+from defectscan.gate.moved_code import still_worse
+from defectscan.gate.opening import OpenChange
+from defectscan.gate.records import Finding, Verdict
+from defectscan.gate.reverts import Reverts
+from defectscan.gate.rule import Bar, Rule, size_of
+from defectscan.git.changes import merge_bases
+from defectscan.git.objects import list_revision
 from defectscan.records import TOP_LEVEL
 
-
-class PastReader(Protocol):
-    """What git knows. It is dear to read, so it is asked only when the verdict hangs on it."""
-
-    def fixes(self, version: Version) -> int:
-        """How many fixes a function had in the year before the change."""
-
-    def added_lines(self, path: str) -> Container[int]:
-        """The lines that the change's diff shows as added."""
-
-    def restores(self, version: Version) -> bool:
-        """Whether the file held this very function not long ago."""
-
-    def at_merge_base(self, version: Version) -> Version | None:
-        """What a function in a merge was before its branches parted."""
+_CUT_SHORT = "This clone is shallow, so recent fixes that would lower a margin may be missing."
 
 
-def judge(parents: Sequence[Sequence[ChangedFile]], rule: Rule, past: PastReader) -> list[Finding]:
-    """`parents` holds the change as seen from each parent. The most tangled finding comes first."""
-    bench = _Bench(parents[0], rule, past)
-    worse = bench.worsened(parents[0])
-    if len(parents) > 1 and worse:
-        views = [{pair.after: pair.before for pair in bench.worsened(view)} for view in parents[1:]]
-        worse = [found for pair in worse if (found := bench.in_merge(pair, views))]
-    findings = [
-        describe(pair, past.added_lines(pair.after.source.path), rule, bench.bar(pair))
-        for pair in worse
-        if not past.restores(pair.after)
-    ]
-    return sorted(findings, key=lambda finding: (-finding.after.size.tangle, finding.after))
+class Judge:
+    """Applies the rule to one change."""
 
+    def __init__(self, change: OpenChange) -> None:
+        self._change, self._gate, self._files = change, change.gate, change.files
+        settings = change.gate.settings
+        self._rule = Rule(settings.model, settings.config.gate, self._gate.selection.includes_tests)
+        self._reverts = Reverts(change)
+        self._notes: list[str] = []
 
-class _Bench:
-    def __init__(self, files: Sequence[ChangedFile], rule: Rule, past: PastReader) -> None:
-        self._judged = {file.after for file in files if file.judged}
-        self._rule = rule
-        self._past = past
+    def verdict(self, scope: str | None) -> Verdict:
+        files, settings = self._files, self._gate.settings
+        findings = [self._finding(pair) for pair in self.worsened()]
+        # Everything looks new in a file whose earlier version cannot be measured.
+        unpaired = files.unpaired
+        findings = [finding for finding in findings if finding.path not in unpaired]
+        findings.sort(key=lambda f: (-f.now.tangle, f.path, f.function, f.now.branches))
+        verdict = Verdict(
+            passed=not settings.broken and all(finding.accepted for finding in findings),
+            judged=scope,
+            files=sum(not file.failure for file in files.judged.values()),
+            model=settings.model.summary(),
+            broken=[fault.cause for fault in settings.broken],
+            findings=findings,
+            skipped=files.skipped,
+            left_out=files.left_out,
+            notes=[
+                *settings.notes,
+                *settings.model.notes,
+                *self._gate.selection.notes(files.judged),
+                *self._notes,
+                *self._reverts.notes,
+            ],
+        )
+        verdict.broken_paths = [fault.path for fault in settings.broken]
+        return verdict
 
-    def bar(self, pair: Pair) -> Bar:
-        """The function's past is read only where the verdict depends on it."""
+    def worsened(self) -> list[Pair]:
+        """The functions that fail the rule, whether or not a comment accepts them."""
+        first, *others = self._files.by_parent
+        worse = self._worse_in(first)
+        if others and worse:
+            sides = [{pair.after: pair.before for pair in self._worse_in(o)} for o in others]
+            worse = [found for pair in worse if (found := self._in_merge(pair, sides))]
+        return [pair for pair in worse if not self._reverts.restores(pair.after)]
+
+    def _finding(self, pair: Pair) -> Finding:
+        [file] = [file for file in self._files.by_parent[0] if file.after is pair.after.file]
+        return describe(pair, file, self._rule, self._bar(pair))
+
+    def _worse_in(self, files: Sequence[ChangedFile]) -> list[Pair]:
+        # Most changes end here, with no need for tokens, for history, or for files not judged.
+        pairs = (pair for file in files if self._holds_risk(file) for pair in pair_file(file).pairs)
+        if not any(self._may_be_worse(pair) for pair in pairs):
+            return []
+        suspects = still_worse(files, self._may_be_worse)
+        return [pair for pair in suspects if self._rule.is_worse(pair, self._bar(pair))]
+
+    def _holds_risk(self, file: ChangedFile) -> bool:
+        versions = file.after.function_versions if file.judged and file.after else ()
+        return any(self._rule.is_risky(version, self._rule.after_fixes) for version in versions)
+
+    def _may_be_worse(self, pair: Pair) -> bool:
+        """Whether it would fail if it had often been fixed."""
+        is_judged = pair.after.file.path in self._files.judged
+        return is_judged and self._rule.is_worse(pair, self._rule.after_fixes)
+
+    def _bar(self, pair: Pair) -> Bar:
         before, usual = pair.before, self._rule.usual
         # A top level is often a row of handlers, and one more does not tangle the others.
         if not before or before.function.name == TOP_LEVEL or self._rule.is_worse(pair, usual):
             return usual
-        return self._rule.bar(before, self._past.fixes(before))
+        return self._rule.bar(before, self._fixes.get(before, 0))
 
-    def worsened(self, files: Sequence[ChangedFile]) -> list[Pair]:
-        # Most changes end here, with no need for tokens, for history, or for files not judged.
-        pairs = (pair for file in files if self._holds_risk(file) for pair in pair_file(file)[0])
-        if not any(self._may_be_worse(pair) for pair in pairs):
-            return []
-        return [pair for pair in trace(files, self._may_be_worse) if self._is_worse(pair)]
+    @cached_property
+    def _fixes(self) -> dict[FunctionVersion, int]:
+        """The last year's fixes to each function that the change may have edited or moved."""
+        # Imported here, since few verdicts depend on history, and a hook must start quickly.
+        from defectscan.history.reading import read_history
 
-    def in_merge(
-        self, pair: Pair, others: Sequence[Mapping[Version, Version | None]]
+        base, earlier = self._change.base, self._files.earlier_versions
+        history = base and read_history(base, [file.as_file() for file in earlier])
+        if self._gate.repository.shallow_commits():
+            self._notes.append(_CUT_SHORT)
+        return {
+            version: history.of_function(file.path, version.function).fixes_in_a_year
+            for file in earlier
+            for version in file.function_versions
+            if history
+        }
+
+    def _in_merge(
+        self, pair: Pair, others: Sequence[Mapping[FunctionVersion, FunctionVersion | None]]
     ) -> Pair | None:
         """What a branch brought was judged on that branch, also where both grew one function."""
         before, after = pair
-        if not all(after in view for view in others):
+        if not all(after in worse for worse in others):
             return None
-        sides = [side for side in (before, *(view[after] for view in others)) if side]
-        if len(sides) > 1 and (base := self._past.at_merge_base(after)):
-            brought = base.size
+        sides = [side for side in (before, *(worse[after] for worse in others)) if side]
+        if len(sides) > 1 and (base := self._at_merge_base(after)):
+            brought = size_of(base)
             for side in sides:
-                brought = brought.plus(side.size.minus(base.size))
-            if not self._rule.is_too_much(after.size.minus(brought), after, self._rule.usual):
+                brought = brought.plus(size_of(side).minus(size_of(base)))
+            if not self._rule.is_too_much(size_of(after).minus(brought), after, self._rule.usual):
                 return None
         return Pair(max(sides, key=lambda side: side.counts.tokens, default=None), after)
 
-    def _holds_risk(self, file: ChangedFile) -> bool:
-        if not file.judged or file.after is None:
-            return False
-        versions = (Version(file.after, position) for position in range(len(file.after.functions)))
-        return any(self._rule.is_risky(version, self._rule.after_fixes) for version in versions)
-
-    def _may_be_worse(self, pair: Pair) -> bool:
-        is_judged = pair.after.source in self._judged
-        return is_judged and self._rule.is_worse(pair, self._rule.after_fixes)
-
-    def _is_worse(self, pair: Pair) -> bool:
-        return self._rule.is_worse(pair, self.bar(pair))
+    def _at_merge_base(self, version: FunctionVersion) -> FunctionVersion | None:
+        """What a function in a merge was before its branches parted."""
+        repository, file = self._gate.repository, version.file
+        base = next(iter(merge_bases(repository, ["--octopus", *self._change.parents])), None)
+        paths = [file.path, self._files.edited[file.path].old_path]
+        for path, entry in (list_revision(repository, base, paths) if base else {}).items():
+            pairs = pair_file(ChangedFile(self._files.open(path, entry.blob), file)).pairs
+            return pairs[version.position].before
+        return None

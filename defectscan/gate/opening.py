@@ -1,108 +1,166 @@
-"""Opening a change: its two sides, its files, and the gate that holds for it."""
+"""Opening a change: its two sides, its files, and the rules that hold for it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
 
-from defectscan.cache import open_cache
-from defectscan.discovery.trees import StoredTree, Tree, WorkTree
+from defectscan.change.disk import Disk, Start, StartTree
+from defectscan.change.edits import Edits
+from defectscan.change.versions import Contents
+from defectscan.discovery.selection import Selection
+from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UserError
 from defectscan.gate.changed_files import ChangedFiles
-from defectscan.gate.disk import Disk
-from defectscan.gate.gate import Gate
 from defectscan.gate.range import Range, Request, find_range, refuse_conflicts
 from defectscan.gate.settings import Settings, base_settings, own_settings, reader
-from defectscan.git.changes import list_index, read_diff
+from defectscan.git.changes import Index, read_diff, read_index
 from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
-from defectscan.git.repository import Repository, find_repository
-from defectscan.metrics.limits import MAX_BYTES
-from defectscan.pipeline.project import Options, Project
+from defectscan.git.repository import find_repository
+from defectscan.pipeline.project import Location, Project
+from defectscan.ranking.workspace import Workspace
 
 
-class OpenChange(NamedTuple):
-    gate: Gate
-    # Or the reason why there is no change to judge.
-    range: Range | str
-    # The change as its first parent sees it.
-    diff: Sequence[Change]
-    files: ChangedFiles
-    # The files as the change leaves them.
-    tree: Tree
+class Gate:
+    """One set of rules, and the means to read the files of the changes that it is to judge."""
+
+    def __init__(self, workspace: Workspace, rules: Tree, settings: Settings, disk: Disk) -> None:
+        """`rules` holds the `.gitattributes` and the packages' configuration by which to judge."""
+        assert workspace.repository
+        self.workspace, self.repository = workspace, workspace.repository
+        self.settings, self.disk = settings, disk
+        config, options = settings.config, workspace.options
+        # Not the workspace's own project, whose configuration is on disk and may be broken.
+        self.project = Project(
+            workspace.root, self.repository, None, rules, config, options, workspace.cache
+        )
+        self.contents = Contents(self.project, disk.read)
+        select = partial(Selection, rules, config, options.exclude, options.include_tests)
+        self._before, self.selection = select(), select()
+
+    def sort_files(
+        self, diffs: Sequence[Sequence[Change]], parents: Sequence[str], after: Callable[[], Tree]
+    ) -> ChangedFiles:
+        """Either side's tree is listed only if a file's name leaves a doubt."""
+        self._before.look_at(partial(stored_tree, self.disk.blobs, next(iter(parents), None)))
+        self.selection.look_at(after)
+        return ChangedFiles(diffs, self._before, self.selection, self.contents)
+
+
+class OpenChange:
+    def __init__(
+        self,
+        gate: Gate,
+        found: Range | str,
+        diffs: Sequence[Sequence[Change]],
+        tree: Callable[[], Tree],
+        start: Start | None = None,
+    ) -> None:
+        """`diffs` holds the change as each parent sees it, and `tree` the files that it leaves."""
+        self.gate = gate
+        # Or the reason why there is no change to judge.
+        self.range = found
+        self.parents = found.parents if isinstance(found, Range) else ()
+        self.diff = diffs[0]
+        self.files = gate.sort_files(diffs, self.parents, tree)
+        self._tree, self._start = tree, start
+
+    @cached_property
+    def after(self) -> Project:
+        """The project as the change leaves it."""
+        commit = self.range.commit if isinstance(self.range, Range) else None
+        return self.gate.project._replace(revision=commit, tree=self._tree())
+
+    @cached_property
+    def base(self) -> Project | None:
+        """The project as the change found it, which for a merge is its first parent."""
+        if not self.parents:
+            return None
+        commit, blobs = self.parents[0], self.gate.disk.blobs
+        tree = StartTree(self._start, blobs) if self._start else stored_tree(blobs, commit)
+        return self.gate.project._replace(revision=commit, tree=tree)
+
+    @cached_property
+    def edits(self) -> Edits:
+        """The functions and the lines of code that it edits."""
+        from defectscan.gate.review.edits import read_edits
+
+        return read_edits(self.after, next(iter(self.parents), None), self.files)
 
 
 @contextmanager
-def open_change(folder: Path, request: Request, options: Options) -> Iterator[OpenChange]:
-    repository = require_repository(folder)
-    entries, conflicts = list_index(repository)
-    if request.commits is None:
-        refuse_conflicts(conflicts)
-    found = find_range(repository, request)
-    with closing(BlobReader(repository)) as blobs:
-        disk = Disk(repository, partial(blobs.read, limit=MAX_BYTES))
-        work_tree = WorkTree(repository.root, repository)
-
-        def stored(commit: str) -> Tree:
-            return StoredTree(list_revision(repository, commit), blobs)
-
+def open_change(workspace: Workspace, request: Request) -> Iterator[OpenChange]:
+    with _in_repository(workspace) as (workspace, blobs):
+        repository = blobs.repository
+        found = find_range(repository, request)
         change = found if isinstance(found, Range) else Range((), None, None, "")
-        tree: Tree = work_tree if change.on_disk else StoredTree(entries, blobs)
+        index = Index()
+        if request.commits is None:
+            index = read_index(repository, with_untracked=change.on_disk)
+            refuse_conflicts(index.conflicts)
+        disk = Disk(workspace.work_tree, blobs, index if change.on_disk else None)
+        stored = cache(partial(stored_tree, blobs))
+        tree: Tree = workspace.work_tree if change.on_disk else StoredTree(index.entries, blobs)
         tree = stored(change.commit) if change.commit else tree
-        diffs = [
-            disk.diff(parent) if change.on_disk else read_diff(repository, parent, change.commit)
-            for parent in (change.parents or [None] if change is found else [])
-        ] or [()]
+
+        def diff(parent: str | None) -> Sequence[Change]:
+            if not change.on_disk:
+                return read_diff(repository, parent, change.commit)
+            wanted = None if request.paths is None else frozenset(request.paths).__contains__
+            return disk.diff(request.start or Start(parent), wanted)
+
+        diffs = [diff(parent) for parent in change.parents or [None]] if change is found else [()]
         rules = stored(change.authority) if change.authority else tree
-        if change.commit or change.authority:
-            edited = [path for file in diffs[0] for path in (file.path, file.old_path)]
-            # A root commit has no base, and so goes by the defaults.
-            parent = stored(change.parents[0]) if change.parents else StoredTree({}, blobs)
-            sides = (rules if change.authority else parent, parent, tree)
-            base, before, after = (reader(each, work_tree) for each in sides)
-            settings = base_settings(base, before, after, edited)
-        else:
-            own = reader(tree, work_tree, with_untracked=True)
-            settings = own_settings(own, partial(_read_head, repository, stored, work_tree))
-        with _open_gate(blobs, rules, settings, options, disk) as gate:
-            files = gate.sort(diffs, change.parents, lambda: tree)
-            yield OpenChange(gate, found, diffs[0], files, tree)
+        settings = _settings(change, diffs[0], tree, workspace.work_tree, stored)
+        gate = Gate(workspace, rules, settings, disk)
+        yield OpenChange(gate, found, diffs, lambda: tree, request.start)
 
 
 @contextmanager
-def gate_of_work_tree(repository: Repository, options: Options) -> Iterator[Gate]:
+def gate_of_work_tree(workspace: Workspace) -> Iterator[Gate]:
     """Today's rules, committed or not, so that a team can try a limit or a model on its past."""
-    tree = WorkTree(repository.root, repository)
-    settings = own_settings(reader(tree, tree), lambda: None)
-    with closing(BlobReader(repository)) as blobs:
-        disk = Disk(repository, partial(blobs.read, limit=MAX_BYTES))
-        with _open_gate(blobs, tree, settings, options, disk) as gate:
-            yield gate
+    with _in_repository(workspace) as (workspace, blobs):
+        tree = workspace.work_tree
+        settings = own_settings(reader(tree, tree), lambda: None)
+        yield Gate(workspace, tree, settings, Disk(tree, blobs))
 
 
-def require_repository(folder: Path) -> Repository:
-    if not folder.exists():
-        raise UserError(f"{folder} does not exist. Give a path in a git repository.")
-    repository = find_repository((folder if folder.is_dir() else folder.parent).resolve())
-    if repository is None:
-        raise UserError(f"{folder} is not in a git repository, so it has no change to judge.")
-    return repository
+def stored_tree(blobs: BlobReader, commit: str | None) -> Tree:
+    """A commit's files, or none."""
+    return StoredTree(list_revision(blobs.repository, commit) if commit else {}, blobs)
 
 
-def _read_head(
-    repository: Repository, stored: Callable[[str], Tree], work_tree: Tree
-) -> Callable[[str], bytes | None] | None:
-    head = repository.find_commit("HEAD")
-    return reader(stored(head), work_tree) if head else None
+def _settings(
+    change: Range,
+    diff: Sequence[Change],
+    tree: Tree,
+    disk: Tree,
+    stored: Callable[[str | None], Tree],
+) -> Settings:
+    parent = next(iter(change.parents), None)
+    if not (change.commit or change.authority):
+        own = reader(tree, disk, with_untracked=True)
+        return own_settings(own, lambda: reader(stored(parent), disk) if parent else None)
+    # A root commit has no base, and so goes by the defaults.
+    sides = stored(change.authority or parent), stored(parent), tree
+    base, before, after = (reader(side, disk) for side in sides)
+    edited = [path for file in diff for path in (file.path, file.old_path)]
+    return base_settings(base, before, after, edited)
 
 
 @contextmanager
-def _open_gate(
-    blobs: BlobReader, rules: Tree, settings: Settings, options: Options, disk: Disk
-) -> Iterator[Gate]:
-    """Not by `open_project`, which reads the configuration on disk, and that may be broken."""
-    repository = blobs.repository
-    with closing(open_cache(options.use_cache)) as cache:
-        project = Project(repository.root, repository, None, rules, settings.config, options, cache)
-        yield Gate(project, settings, blobs, disk)
+def _in_repository(workspace: Workspace) -> Iterator[tuple[Workspace, BlobReader]]:
+    """A folder that git ignores is scanned apart, but the gate judges the repository around it."""
+    if workspace.blobs:
+        yield workspace, workspace.blobs
+        return
+    if (repository := find_repository(workspace.root)) is None:
+        raise UserError(
+            f"{workspace.root} is not in a git repository, so it has no change to judge."
+        )
+    outer = Workspace(Location(repository.root, repository), workspace.options, workspace.progress)
+    assert outer.blobs
+    try:
+        yield outer, outer.blobs
+    finally:
+        outer.rest()

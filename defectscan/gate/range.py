@@ -1,13 +1,13 @@
 """Which change is meant: by the options, by pre-commit, or by the CI service."""
 
-import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from defectscan.change.disk import Start
 from defectscan.errors import UserError
-from defectscan.gate.services import is_base_checked_out, named_base, named_head
+from defectscan.gate.services import Job
 from defectscan.git.changes import merge_bases, merge_heads, read_diff, unpushed_base
-from defectscan.git.log import read_commits
+from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 
 _SHALLOW_ADVICE = (
@@ -22,13 +22,19 @@ _FIRST_PUSH = "this push shares no commit with the remote, so there is nothing t
 
 
 class Request(NamedTuple):
-    """What the user asked for. With none of these, the environment decides."""
+    """What the user asked for. With none of the first four, `environment` decides."""
 
     staged: bool = False
     base: str | None = None
     worktree: bool = False
     # A commit, or a range such as `A..B`.
     commits: str | None = None
+    # The variables that pre-commit, GitHub or GitLab has set. Only a command passes on its own.
+    environment: Mapping[str, str] = {}
+    # Judge the files on disk against this, whatever the other fields say.
+    start: Start | None = None
+    # Of the files on disk, judge only these.
+    paths: Collection[str] | None = None
 
 
 class Range(NamedTuple):
@@ -48,7 +54,10 @@ class _OutOfReachError(UserError):
 
 def find_range(repository: Repository, request: Request) -> Range | str:
     """The change, or the reason why there is none to judge."""
-    staged, base, worktree, commits = request
+    staged, base, worktree, commits, environment, start, _ = request
+    if start:
+        parents = (start.commit,) if start.commit else ()
+        return Range(parents, None, None, "the change on disk", on_disk=True)
     if staged and worktree:
         raise UserError("--staged judges the index, and --worktree the disk. Give one of them.")
     if commits is not None:
@@ -61,9 +70,16 @@ def find_range(repository: Repository, request: Request) -> Range | str:
     if staged or worktree:
         return _uncommitted(repository, base, worktree)
     if base is not None:
-        head = named_head(repository) if is_base_checked_out() else None
+        job = Job(repository, environment)
+        head = job.head() if job.is_base_checked_out() else None
         return _between(repository, base, head or "HEAD")
-    return _from_environment(repository)
+    return _from_environment(repository, environment)
+
+
+def commit_range(commit: Commit) -> Range:
+    """A merge stands for its whole pull request."""
+    parents = commit.parents[:1]
+    return Range(parents, commit.id, next(iter(parents), None), f"commit {commit.id[:10]}")
 
 
 def refuse_conflicts(paths: Collection[str]) -> None:
@@ -75,9 +91,9 @@ def refuse_conflicts(paths: Collection[str]) -> None:
         )
 
 
-def _from_environment(repository: Repository) -> Range | str:
-    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    if os.environ.get("PRE_COMMIT_REMOTE_NAME"):
+def _from_environment(repository: Repository, environment: Mapping[str, str]) -> Range | str:
+    start, end = environment.get("PRE_COMMIT_FROM_REF"), environment.get("PRE_COMMIT_TO_REF")
+    if environment.get("PRE_COMMIT_REMOTE_NAME"):
         return _from_push(repository, start, end) if start and end else _FIRST_PUSH
     if start and end:
         return _between(repository, start, end)
@@ -85,16 +101,17 @@ def _from_environment(repository: Repository) -> Range | str:
     is_staged = len(index.parents) > 1 or bool(
         read_diff(repository, next(iter(index.parents), None), None)
     )
+    job = Job(repository, environment)
     try:
-        if base := named_base(repository):
-            head = named_head(repository)
+        if base := job.base():
+            head = job.head()
             # An earlier step of the job may have staged a file. That must not hide the commits.
             if is_staged and head is None:
                 return _uncommitted(repository, base, on_disk=False)
             return _between(repository, base, head or "HEAD")
     except _OutOfReachError as error:
         # A project's job that runs all its hooks never asked for this base, and must not break.
-        if not os.environ.get("PRE_COMMIT"):
+        if not environment.get("PRE_COMMIT"):
             raise
         return index if is_staged else f"t{str(error)[1:]}".removesuffix(".")
     return index if is_staged else _NO_BASE
@@ -120,9 +137,7 @@ def _from_commits(repository: Repository, commits: str) -> Range:
     commit = repository.commit(commits)
     if commit in repository.shallow_commits():
         raise UserError(f"The parent of '{commits}' is not in this clone. {_SHALLOW_ADVICE}")
-    # A merge stands for its whole pull request.
-    parents = read_commits(repository, commit, "--no-walk")[0].parents[:1]
-    return Range(parents, commit, next(iter(parents), None), f"commit {commit[:10]}")
+    return commit_range(read_commits(repository, commit, "--no-walk")[0])
 
 
 def _uncommitted(repository: Repository, base: str | None, on_disk: bool) -> Range:

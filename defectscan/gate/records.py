@@ -1,120 +1,29 @@
-"""What the gate is given, and what it says."""
+"""What the gate says. These records are the JSON of `check`, and the API's answer.
+
+What only the reports for people need is declared in a plain base class, which JSON leaves out.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
 
-from defectscan.features import Counts
+from msgspec import Struct
+
 from defectscan.model.manifest import ModelSummary
-from defectscan.records import TOP_LEVEL, Detail, Function, Omission
+from defectscan.records import SCHEMA, Omission
 
 
-class Source(Protocol):
-    """One version of one file. Most verdicts need little of it, so each part is read on demand."""
-
-    @property
-    def path(self) -> str: ...
-
-    @property
-    def functions(self) -> Sequence[Function]: ...
-
-    @property
-    def detail(self) -> Detail: ...
-
-    @property
-    def lines(self) -> Sequence[str]: ...
-
-
-class ChangedFile(NamedTuple):
-    before: Source | None
-    after: Source | None
-    # A file that is not judged may still be where some code came from.
-    judged: bool
-
-
-class Size(NamedTuple):
-    """What the gate counts of a function, or how much of it a change added."""
-
-    branches: int
-    tangle: int
-    # Names and literals. Other tokens do not count, since a formatter adds brackets and commas.
-    operands: int
-
-    def plus(self, other: "Size") -> "Size":
-        return Size(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
-
-    def minus(self, other: "Size") -> "Size":
-        return self.plus(Size(*(-count for count in other)))
-
-
-class Version(NamedTuple):
-    """One function, before the change or after it."""
-
-    source: Source
-    position: int
-
-    @property
-    def function(self) -> Function:
-        return self.source.functions[self.position]
-
-    @property
-    def counts(self) -> Counts:
-        return self.function.counts
-
-    @property
-    def size(self) -> Size:
-        counts = self.counts
-        return Size(counts.cyclomatic_complexity - 1, self.function.tangle, counts.total_operands)
-
-    @property
-    def with_closures(self) -> list["Version"]:
-        """Itself, and the functions that are written in it."""
-        outer = self.function
-        if outer.name == TOP_LEVEL:
-            return [self]
-        return [
-            Version(self.source, position)
-            for position, function in enumerate(self.source.functions)
-            if outer.start_line <= function.start_line and function.end_line <= outer.end_line
-            if position >= self.position and function.name != TOP_LEVEL
-        ]
-
-    @property
-    def tokens(self) -> tuple[str, ...]:
-        return self.source.detail.tokens[self.position]
-
-    @property
-    def lines(self) -> Sequence[str]:
-        return self.source.lines[self.function.start_line - 1 : self.function.end_line]
-
-
-class Pair(NamedTuple):
-    """A function, and what it was. With nothing before it, it is new."""
-
-    before: Version | None
-    after: Version
-
-
-class Bar(NamedTuple):
-    """The limit and the margin that hold for one function."""
-
-    limit: float
-    branch_margin: int
-    # The function's fixes in the last year, if they are why the bar is low.
-    fixes: int | None = None
-
-
-class Figures(NamedTuple):
+class Figures(Struct, frozen=True):
     """A function on one side of the change."""
 
     path: str
     function: str
-    size: Size
     # By the model, from its code alone.
-    risk: float
     percentile: float
+    branches: int
+    tangle: int
+    operands: int
 
 
-class GrownBlock(NamedTuple):
+class GrownBlock(Struct, frozen=True):
     """The block that holds most of a function's new tangle, or a row of blocks that do."""
 
     # Such as 'loop'. A row has the kind 'blocks'.
@@ -124,63 +33,79 @@ class GrownBlock(NamedTuple):
     tangle: int
     # Its tangle before the change, which is 0 if it is new.
     was: int
-    # The most tangle that one place in the function gained, not counting guards.
-    most_logic: int
 
 
-class Finding(NamedTuple):
-    before: Figures | None
-    after: Figures
+class _FindingDetails:
+    # The branches that one change may add to this function.
+    margin: int
+    # Its fixes in the last year, if they are why that margin is low.
+    fixes: int | None
+
+
+class Finding(_FindingDetails, Struct, dict=True, kw_only=True):
+    path: str
+    function: str
     # A line that the change touched, since a pull request shows nothing on any other.
     line: int
     start_line: int
     end_line: int
+    # The model's risk from the code alone, which `scan` calls `code_risk`.
+    before: float | None
+    after: float
+    limit: float
+    # None for a new function.
+    was: Figures | None
+    now: Figures
     block: GrownBlock | None
-    bar: Bar
-    reasons: tuple[str, ...]
+    reasons: list[str]
     remedy: str
+    # The reason that the function's `defectscan: accept` comment gives.
     accepted: str | None
 
 
-class Breakage(NamedTuple):
-    """How a change breaks the project's configuration or its model."""
-
-    path: str
-    cause: str
-
-
-class Verdict(NamedTuple):
-    # The change in words, or None if there is none.
-    scope: str | None
-    model: ModelSummary
-    files: int
-    findings: tuple[Finding, ...]
-    skipped: tuple[Omission, ...]
-    left_out: tuple[Omission, ...]
-    notes: tuple[str, ...]
-    # Why no file was judged, if none was.
-    why_not_judged: str | None = None
-    broken: tuple[Breakage, ...] = ()
+class _Judged:
+    findings: list[Finding]
 
     @property
     def failures(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.accepted is None]
 
-    @property
-    def passed(self) -> bool:
-        return not self.failures and not self.broken
+
+class _VerdictDetails(_Judged):
+    # The file at fault, for each entry of `broken`.
+    broken_paths: Sequence[str] = ()
+    # Whether a failure is to be shown as a warning.
+    warn_only: bool = False
 
 
-class Replayed(NamedTuple):
+class Verdict(_VerdictDetails, Struct, dict=True, kw_only=True):
+    schema: int = SCHEMA
+    passed: bool
+    # The change in words, or None if there is none.
+    judged: str | None
+    # Why `files` is 0, if it is.
+    why_not_judged: str | None = None
+    files: int
+    model: ModelSummary
+    # How the change breaks the project's configuration or its model.
+    broken: list[str]
+    findings: list[Finding]
+    skipped: list[Omission]
+    left_out: list[Omission]
+    notes: list[str]
+
+
+class ReplayedCommit(_Judged, Struct, dict=True):
     commit: str
     subject: str
-    verdict: Verdict
+    passed: bool
+    findings: list[Finding]
+    skipped: list[Omission]
+    left_out: list[Omission]
 
 
-class Replay(NamedTuple):
-    commits: tuple[Replayed, ...]
-    notes: tuple[str, ...]
-
-    @property
-    def blocked(self) -> list[Replayed]:
-        return [commit for commit in self.commits if not commit.verdict.passed]
+class Replay(Struct, kw_only=True):
+    schema: int = SCHEMA
+    commits: list[ReplayedCommit]
+    blocked: int
+    notes: list[str]

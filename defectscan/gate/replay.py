@@ -2,62 +2,65 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 from defectscan.errors import UserError
-from defectscan.gate.changed_files import ChangedFiles
-from defectscan.gate.gate import Gate
-from defectscan.gate.opening import gate_of_work_tree, require_repository
-from defectscan.gate.records import Replay, Replayed
+from defectscan.gate.judge import Judge
+from defectscan.gate.opening import Gate, OpenChange, gate_of_work_tree, stored_tree
+from defectscan.gate.range import commit_range
+from defectscan.gate.records import Replay, ReplayedCommit
 from defectscan.git.log import Commit, read_changes, read_commits
-from defectscan.pipeline.project import DEFAULTS, Options
-from defectscan.records import Progress, no_progress
+from defectscan.git.repository import Repository
+from defectscan.ranking.workspace import Workspace
 
 # The files of this many commits are measured together, which keeps every core busy.
 _BATCH = 25
+_CUT_SHORT = (
+    "This clone is shallow, so its history is cut short. "
+    "Run 'git fetch --unshallow', or give actions/checkout 'fetch-depth: 0'."
+)
 
 
-def replay(
-    folder: Path, count: int, options: Options = DEFAULTS, progress: Progress = no_progress
-) -> Replay:
+def replay(workspace: Workspace, count: int) -> Replay:
     """The last `count` commits of the first-parent line. A merge is judged as its pull request."""
-    repository = require_repository(folder)
+    replayed = []
+    with gate_of_work_tree(workspace) as gate:
+        commits, notes = _last_commits(gate.repository, count)
+        for commit, change in changes_of(gate, commits):
+            verdict = Judge(change).verdict(None)
+            found = verdict.passed, verdict.findings, verdict.skipped, verdict.left_out
+            replayed.append(ReplayedCommit(commit.id, commit.subject, *found))
+            workspace.progress("Replaying", len(replayed), len(commits))
+    blocked = sum(not commit.passed for commit in replayed)
+    return Replay(commits=replayed, blocked=blocked, notes=notes)
+
+
+def changes_of(gate: Gate, commits: Sequence[Commit]) -> Iterator[tuple[Commit, OpenChange]]:
+    for start in range(0, len(commits), _BATCH):
+        batch = commits[start : start + _BATCH]
+        diffs = [changes for _, changes, _ in read_changes(gate.repository, batch)]
+        if len(diffs) < len(batch):
+            raise UserError(
+                f"This partial clone lacks the files of commit {batch[len(diffs)].id[:10]}. "
+                "Clone without --filter, or replay fewer commits."
+            )
+        blobs = gate.disk.blobs
+        changes = [
+            OpenChange(gate, commit_range(commit), [diff], partial(stored_tree, blobs, commit.id))
+            for commit, diff in zip(batch, diffs, strict=True)
+        ]
+        gate.contents.measure_ahead(f for change in changes for f in change.files.judged.values())
+        yield from zip(batch, changes, strict=True)
+
+
+def _last_commits(repository: Repository, count: int) -> tuple[list[Commit], list[str]]:
+    """Also gives the notes for the user."""
     head = repository.find_commit("HEAD")
     if head is None:
         raise UserError(f"{repository.root} has no commit to replay yet.")
     commits = read_commits(repository, head, "--first-parent", f"--max-count={count}")
-    notes = []
     # The commit at which a shallow clone ends seems to add every file.
-    if commits[-1].id in repository.shallow_commits():
-        commits.pop()
-        notes.append(
-            "This clone is shallow, so its history is cut short. "
-            "Run 'git fetch --unshallow', or give actions/checkout 'fetch-depth: 0'."
-        )
-    if not commits:
-        raise UserError(f"There is no commit to replay. {notes[0]}")
-    replayed = []
-    with gate_of_work_tree(repository, options) as gate:
-        for commit, files in changes_of(gate, commits):
-            verdict = gate.verdict(files, commit.parents[:1], f"commit {commit.id[:10]}")
-            replayed.append(Replayed(commit.id, commit.subject, verdict))
-            progress("Replaying", len(replayed), len(commits))
-    return Replay(tuple(replayed), tuple(notes))
-
-
-def changes_of(gate: Gate, commits: Sequence[Commit]) -> Iterator[tuple[Commit, ChangedFiles]]:
-    for start in range(0, len(commits), _BATCH):
-        batch = commits[start : start + _BATCH]
-        found = [
-            gate.sort([changes], commit.parents, partial(gate.stored, commit.id))
-            for commit, (_, changes, _) in zip(
-                batch, read_changes(gate.repository, batch), strict=False
-            )
-        ]
-        if len(found) < len(batch):
-            raise UserError(
-                f"This partial clone lacks the files of commit {batch[len(found)].id[:10]}. "
-                "Clone without --filter, or replay fewer commits."
-            )
-        gate.sources.measure_ahead(source for files in found for source in files.judged.values())
-        yield from zip(batch, found, strict=True)
+    if commits[-1].id not in repository.shallow_commits():
+        return commits, []
+    if len(commits) == 1:
+        raise UserError(f"There is no commit to replay. {_CUT_SHORT}")
+    return commits[:-1], [_CUT_SHORT]

@@ -15,7 +15,6 @@ from defectscan.config import CONFIG_FILE, PYPROJECT_FILE, Config, load_config
 from defectscan.discovery.conventions import sure_kind
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UserError
-from defectscan.gate.records import Breakage
 from defectscan.model.scoring import Model
 from defectscan.model.store import MODEL_FILE, bundled_model, choose_model
 
@@ -23,6 +22,13 @@ Read = Callable[[str], bytes | None]
 
 _MODEL_FILES = MODEL_FILE.removesuffix(".json")
 _LFS_POINTER = re.compile(rb"(?s)version https://git-lfs\S+\s.*?oid sha256:(\w+)")
+
+
+class Breakage(NamedTuple):
+    """How a change breaks the project's configuration or its model."""
+
+    path: str
+    cause: str
 
 
 class Settings(NamedTuple):

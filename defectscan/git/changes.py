@@ -1,9 +1,10 @@
 """What is staged, what differs between two commits, and which commits touched a file."""
 
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from defectscan.errors import UserError
 from defectscan.git.log import (
     EXACT_RENAMES,
     SIMILAR_RENAMES,
@@ -16,32 +17,42 @@ from defectscan.git.objects import SUBMODULE_MODE, Entry
 from defectscan.git.repository import GitError, Repository, from_git
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
-# No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
-# diff.relative does nothing at the root, which is where git is run.
-_PLAIN_PATCH = (
-    *("--no-ext-diff", "--no-textconv", "--no-color", f"-O{os.devnull}", "--text"),
-    *("--diff-algorithm=myers", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0"),
-)
-_HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
+_FILTER_SETTING = re.compile(r"filter\..+\.(clean|process|required)")
 _WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s%x00%x00"
 
 
-def list_index(repository: Repository) -> tuple[dict[str, Entry], list[str]]:
-    """The staged files, and the paths that have an unresolved conflict."""
-    entries, conflicts = {}, set()
-    for record in from_git(repository.run("ls-files", "-z", "--stage")).split("\0")[:-1]:
+class Index(NamedTuple):
+    """What git knows of the work tree."""
+
+    entries: Mapping[str, Entry] = {}
+    conflicts: Sequence[str] = ()
+    # The files that git has been told to take for unchanged, or that a sparse checkout leaves out.
+    unwatched: Sequence[str] = ()
+    untracked: Sequence[str] = ()
+
+
+def read_index(repository: Repository, with_untracked: bool) -> Index:
+    others = ("--others", "--exclude-standard") if with_untracked else ()
+    listed = from_git(repository.run("ls-files", "-z", "-v", "--stage", *others))
+    entries, conflicts, unwatched, untracked = {}, set(), [], []
+    for record in listed.split("\0")[:-1]:
+        if record[0] == "?":
+            # A repository within this one is listed as a folder.
+            untracked += [] if record.endswith("/") else [record[2:]]
+            continue
         head, _, path = record.partition("\t")
-        mode, blob, stage = head.split()
+        tag, mode, blob, stage = head.split()
         if stage != "0":
             conflicts.add(path)
         elif mode != SUBMODULE_MODE:
             entries[path] = Entry(mode, blob)
-    return entries, sorted(conflicts)
+            unwatched += [] if tag == "H" else [path]
+    return Index(entries, sorted(conflicts), unwatched, untracked)
 
 
 def read_diff(repository: Repository, before: str | None, after: str | None) -> tuple[Change, ...]:
     """From a commit, or from nothing, to a commit or to the index."""
-    before = before or _empty_tree(repository)
+    before = before or repository.empty_tree()
     # A file that `git add --intent-to-add` named is not committed with what is staged.
     staged = ["--cached", "--ita-invisible-in-index", before]
     command, ends = ("diff-tree", [before, after]) if after else ("diff-index", staged)
@@ -53,31 +64,15 @@ def read_diff(repository: Repository, before: str | None, after: str | None) -> 
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
 
 
-def read_disk_diff(repository: Repository, before: str | None) -> tuple[Change, ...]:
+def read_disk_diff(repository: Repository, before: str) -> tuple[Change, ...]:
     """The tracked files that may differ on disk. One that git has not hashed has zeros as id."""
-    output = repository.run("diff-index", *_RAW, before or _empty_tree(repository), "--")
+    # git hashes a file that was saved just as the index was, and would run its filter for that.
+    filters = [key for key in repository.settings if _FILTER_SETTING.fullmatch(key)]
+    if odd := next((key for key in filters if "=" in key), None):
+        raise UserError(f"git's setting {odd} cannot be turned off. Rename that filter.")
+    off = [word for key in filters for word in ("-c", f"{key}=")]
+    output = repository.run(*off, "diff-index", *_RAW, before, "--")
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
-
-
-def list_untracked(repository: Repository) -> list[str]:
-    listed = from_git(repository.run("ls-files", "-z", "--others", "--exclude-standard"))
-    # A repository within this one is listed as a folder.
-    return [path for path in listed.split("\0")[:-1] if not path.endswith("/")]
-
-
-def _empty_tree(repository: Repository) -> str:
-    """Its id depends on the repository's hash function."""
-    return repository.line("hash-object", "-t", "tree", "--stdin")
-
-
-def added_lines(repository: Repository, old_blob: str, new_blob: str) -> set[int]:
-    """As a pull request shows them. Among repeated lines, another diff would pick others."""
-    patch = repository.run("diff", *_PLAIN_PATCH, old_blob, new_blob, "--")
-    return {
-        line
-        for start, size in _HUNK.findall(patch)
-        for line in range(int(start), int(start) + int(size or 1))
-    }
 
 
 def merge_heads(repository: Repository) -> list[str]:

@@ -1,5 +1,6 @@
 """Listing files, and reading their contents from git's objects."""
 
+import hashlib
 import re
 import subprocess
 from collections.abc import Sequence
@@ -22,6 +23,26 @@ _UNLISTED = re.compile(r"(?m)^warning: could not open directory '(.*)': (.*)$")
 class Entry(NamedTuple):
     mode: str
     blob: str
+
+
+def is_absent(blob: str) -> bool:
+    """git gives zeros as the blob of a file that one side of a diff lacks."""
+    return not blob.strip("0")
+
+
+def blob_id(data: bytes, like: str) -> str:
+    """The id that git would give this content, in a repository that has the id `like`."""
+    return make_object(b"blob", data, algorithm_of(like))[0]
+
+
+def algorithm_of(like: str) -> str:
+    return "sha1" if len(like) == 40 else "sha256"
+
+
+def make_object(kind: bytes, data: bytes, algorithm: str) -> tuple[str, bytes]:
+    """An object's id, and its bytes as git stores them."""
+    stored = b"%b %d\0%b" % (kind, len(data), data)
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest(), stored
 
 
 def list_work_tree(repository: Repository) -> tuple[list[str], list[Omission]]:

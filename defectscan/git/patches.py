@@ -1,6 +1,5 @@
 """The changed lines of many pairs of blobs, from one call to git."""
 
-import hashlib
 import os
 import zlib
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from defectscan.git.objects import algorithm_of, is_absent, make_object
 from defectscan.git.repository import Repository
 
 _DIFF = (
@@ -17,16 +17,6 @@ _DIFF = (
 _SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 _NEXT_FILE = b"\ndiff --git a/"
 _DIGITS = 8
-
-
-def is_absent(blob: str) -> bool:
-    """git gives zeros as the blob of a file that one side of a diff lacks."""
-    return not blob.strip("0")
-
-
-def blob_id(data: bytes, like: str) -> str:
-    """The id that git would give this content, in a repository that has the id `like`."""
-    return _object(b"blob", data, _algorithm(like))[0]
 
 
 class Patches:
@@ -43,7 +33,7 @@ class Patches:
 
     def add(self, data: bytes, kind: bytes = b"blob") -> str:
         """Store content that no commit holds, and give its id."""
-        name, stored = _object(kind, data, self._algorithm)
+        name, stored = make_object(kind, data, self._algorithm)
         path = self._folder / "objects" / name[:2] / name[2:]
         path.parent.mkdir(exist_ok=True)
         if not path.exists():
@@ -85,7 +75,7 @@ class Patches:
 def open_patches(repository: Repository, like: str) -> Iterator[Patches]:
     """`like` is any id of the repository, and tells which hash function it uses."""
     with TemporaryDirectory(prefix="defectscan-") as name:
-        folder, algorithm = Path(name), _algorithm(like)
+        folder, algorithm = Path(name), algorithm_of(like)
         (folder / "refs").mkdir()
         (folder / "objects" / "info").mkdir(parents=True)
         (folder / "HEAD").write_bytes(b"ref: refs/heads/none\n")
@@ -93,12 +83,3 @@ def open_patches(repository: Repository, like: str) -> Iterator[Patches]:
         objects = os.fsencode(repository.git_path("objects"))
         (folder / "objects" / "info" / "alternates").write_bytes(objects + b"\n")
         yield Patches(folder, algorithm)
-
-
-def _algorithm(like: str) -> str:
-    return "sha1" if len(like) == 40 else "sha256"
-
-
-def _object(kind: bytes, data: bytes, algorithm: str) -> tuple[str, bytes]:
-    stored = b"%b %d\0%b" % (kind, len(data), data)
-    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest(), stored

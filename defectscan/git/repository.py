@@ -106,6 +106,10 @@ class Repository:
             )
         return found
 
+    def empty_tree(self) -> str:
+        """Its id depends on the repository's hash function."""
+        return self.line("hash-object", "-t", "tree", "--stdin")
+
     def git_path(self, name: str) -> Path:
         """Where git keeps one of its own files. In a linked worktree that is not `.git/name`."""
         return self.root / (self._own_files.get(name) or self.line("rev-parse", "--git-path", name))

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from defectscan.change.matching import Matcher
 from defectscan.labels.evidence import Match, spellings
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.versions import measure_paths
@@ -64,10 +65,10 @@ def _follow_file(
     if not candidates:
         return match
     path = min(candidates, key=lambda path: (-held[path], _distance(path, home)))
-    unclaimed: dict[int, list[Function]] = defaultdict(list)
-    for function in reversed(present[path].functions):
-        unclaimed[function.digest].append(function)
-    functions = tuple((unclaimed[f.digest] or [f]).pop() for f in match.functions)
+    matcher = Matcher(match.functions, present[path].functions)
+    matcher.match_equal(lambda function: function.digest)
+    later = {old: new for new, old in matcher.earlier.items()}
+    functions = tuple(later.get(function, function) for function in match.functions)
     return Match(match.label._replace(path=path), functions)
 
 

@@ -84,7 +84,9 @@ def train_method(
         tables=tables or bundled_tables(),
         evidence=gather(matches, bundled_model().risk),
         unlabelled=feature_matrix(pool),
-        commit=project.repository and project.repository.find_commit(project.revision or "HEAD"),
+        commit=repository.find_commit(project.revision or "HEAD")
+        if (repository := project.repository)
+        else None,
     )
     training = train_model(method, data, options.seed, progress)
     notes = [f"{table.path}: {note}" for table in tables for note in table.notes]

@@ -83,7 +83,9 @@ class Workspace:
         from defectscan.ranking.inputs import read_inputs
         from defectscan.ranking.state import State
 
-        key = project.revision, project.config, with_history, paths
+        # The tree of a commit may have some of its files replaced.
+        replaced = tuple(getattr(project.tree, "changes", ()))
+        key = project.revision, replaced, project.config, with_history, paths
         state = self._states.pop(key, None)
         if state is None:
             self._clone = self._clone or self._look_at_clone()

@@ -17,6 +17,18 @@ _WRITERS = {
         "html": "scan.html:scan_html",
     },
     "explain": {"table": "explain.table:explanation_table"},
+    "check": {
+        "table": "check.table:verdict_table",
+        "markdown": "check.markdown:verdict_markdown",
+        "sarif": "check.alerts:verdict_sarif",
+        "gitlab": "check.alerts:verdict_gitlab",
+        "github": "check.alerts:verdict_annotations",
+    },
+    "replay": {"table": "check.replay:replay_table", "markdown": "check.replay:replay_markdown"},
+    "review": {
+        "table": "review.table:briefing_table",
+        "markdown": "review.markdown:briefing_markdown",
+    },
     "backtest": {"table": "backtest.table:backtest_table"},
 }
 

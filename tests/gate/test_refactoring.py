@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from defectscan.gate.likeness import runs_of, share
+from defectscan.change.likeness import runs_of, share
 from tests.gate.samples import PYTHON, C, check, failing, passes
 
 A, B = "src/a.py", "src/b.py"

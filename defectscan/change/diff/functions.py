@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from defectscan.change.diff.hunks import Hunk, Link, Part, Run
+from defectscan.change.likeness import overlap
+from defectscan.change.matching import Matcher
 
 _WORD = re.compile(rb"\w+")
 # The share of their words that two functions must have in common, with one name and with two.
@@ -34,22 +36,18 @@ def link_functions(hunks: Sequence[Hunk]) -> None:
     for number, was in enumerate(gone):
         for index in range(len(come)) if is_small else by_name[was.part.name][:20]:
             now = come[index]
-            share, is_namesake = likeness(was.words, now.words), was.part.name == now.part.name
+            share, is_namesake = overlap(was.words, now.words), was.part.name == now.part.name
             is_telling = share >= _IF_RENAMED and len(was.words) >= _FEWEST_WORDS
             if is_telling or (is_namesake and share >= _IF_NAMESAKES):
                 pairs.append((not is_namesake, -share, number, index))
-    for *_, number, index in sorted(pairs):
-        was, now = gone[number], come[index]
-        if was.part.start not in was.run.followed and now.part.start not in now.run.followed:
-            _link(was, now)
+    matcher = Matcher(range(len(gone)), range(len(come)))
+    matcher.match((number, index) for *_, number, index in sorted(pairs))
+    for index, number in matcher.earlier.items():
+        _link(gone[number], come[index])
 
 
 def words_of(run: Run, part: Part) -> set[bytes]:
     return set(_WORD.findall(b" ".join(run.text[part.start : part.end])))
-
-
-def likeness(one: set[bytes], other: set[bytes]) -> float:
-    return len(one & other) / max(len(one | other), 1)
 
 
 def _loose(run: Run, other: Run) -> list[_Loose]:

@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from defectscan.change.diff.functions import likeness, words_of
+from defectscan.change.diff.functions import words_of
 from defectscan.change.diff.hunks import Part, Run, is_trivial
 from defectscan.change.diff.records import ALONE, BETWEEN, REPLACED, SAME, Piece
+from defectscan.change.likeness import overlap
 
 # With another name and no line in common, it is the same function if it has this many of its words.
 _SHARED_WORDS = 0.5
@@ -91,7 +92,7 @@ def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part |
         return None
     # Both run on into lines that did not change, so a head alone was renamed, or the words tell.
     is_head_alone = part.end - part.start == last.end - last.start == 1
-    is_alike = likeness(words_of(run, part), words_of(other, last)) >= _SHARED_WORDS
+    is_alike = overlap(words_of(run, part), words_of(other, last)) >= _SHARED_WORDS
     return last if is_head_alone or is_alike else None
 
 

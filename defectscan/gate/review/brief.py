@@ -1,127 +1,115 @@
 """Briefing the reviewer of one change."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from defectscan.change.edits import EditedFunction
 from defectscan.coverage.read import check_reports, read_coverage
 from defectscan.coverage.records import Coverage
 from defectscan.gate.check import judge_change
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
-from defectscan.gate.review.edits import EditedCode, read_edits
-from defectscan.gate.review.order import priority
-from defectscan.gate.review.past import as_ranges, larger_than, rewritten_fixes
-from defectscan.gate.review.records import BriefedFunction, Briefing, EditedFunction, RewrittenFix
+from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
+from defectscan.gate.review.rewritten import as_ranges, rewritten_fixes
 from defectscan.history.records import History
-from defectscan.pipeline.project import DEFAULTS, Options, at_revision
-from defectscan.ranking.inputs import read_inputs
 from defectscan.ranking.records import RankedFunction
-from defectscan.ranking.state import State
-from defectscan.records import TOP_LEVEL, Function, Progress, no_progress
+from defectscan.ranking.workspace import Workspace
+from defectscan.records import TOP_LEVEL, Function
 from defectscan.wording import listed
 
+# A path in the base, and a function there or None for the code outside all functions.
 _Place = tuple[str, Function | None]
 
-
-class _Base(NamedTuple):
-    """What was known before the change."""
-
-    history: History | None
-    ranked: dict[_Place, RankedFunction | None]
-    rewritten: Sequence[RewrittenFix] = ()
+# A bug is far more often in a line that was written than in the lack of one that was deleted.
+_DELETED_LINE = 0.1
+# A change is compared with this many of the last commits, and not at all with fewer than the least.
+_MOST_COMMITS, _LEAST_COMMITS = 1000, 10
 
 
-def review(
-    folder: Path,
-    request: Request,
-    coverage: Sequence[Path] = (),
-    options: Options = DEFAULTS,
-    progress: Progress = no_progress,
-) -> Briefing:
+def review(workspace: Workspace, request: Request, coverage: Sequence[Path] = ()) -> Briefing:
     check_reports(coverage)
-    with open_change(folder, request, options) as change:
+    with open_change(workspace, request) as change:
         verdict = judge_change(change)
-        if isinstance(change.range, str) or verdict.scope is None:
-            return Briefing(verdict, notes=verdict.notes)
-        parent = next(iter(change.range.parents), None)
-        after = change.gate.project._replace(revision=change.range.commit, tree=change.tree)
-        edits = read_edits(after, parent, change.files)
-        files = [source.as_file() for source in change.files.judged.values()]
-        tested = read_coverage(coverage, after, files) if coverage and files else None
-        base = _read_base(change, parent, edits, progress)
-    notes = [*verdict.notes, *(base.history.notes if base.history else ())]
+        briefing = Briefing(
+            judged=verdict.judged,
+            why_not_judged=verdict.why_not_judged,
+            passed=verdict.passed,
+            broken=verdict.broken,
+            findings=verdict.findings,
+            skipped=verdict.skipped,
+            left_out=verdict.left_out,
+            notes=list(verdict.notes),
+        )
+        briefing.verdict = verdict
+        if verdict.judged is not None:
+            _add_edits(briefing, change, coverage)
+    return briefing
+
+
+def priority(edit: EditedFunction, fixes: int) -> float:
+    """The lines written, weighted by the branches around them and by the function's recent fixes.
+
+    It puts first the function that is likeliest to hold a new bug, and is no probability.
+    """
+    lines = edit.added + _DELETED_LINE * edit.deleted
+    return lines * math.sqrt(edit.function.counts.cyclomatic_complexity) * (1 + math.log1p(fixes))
+
+
+def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path]) -> None:
+    edits = change.edits
+    files = [file.as_file() for file in change.files.judged.values()]
+    tested = read_coverage(coverage, change.after, files) if coverage and files else None
+    # A function's risk depends on the whole project, so the base is read as a scan reads it.
+    base = change.gate.workspace.state(change.base) if edits.lines and change.base else None
+
+    def ranked(place: _Place | None) -> RankedFunction | None:
+        if not (base and base.survey.files and place and place[1]):
+            return None
+        return base.ranking(change.gate.settings.model).find(place[0], place[1])
+
+    if base and base.history:
+        briefing.larger_than = _larger_than(base.history, edits.lines)
+        briefing.rewritten_fixes = rewritten_fixes(base.history, edits.removed)
+        briefing.notes += base.history.notes
+    briefing.lines_changed = edits.lines
+    briefing.tests_changed = edits.has_inline_test or change.files.changes_a_test
+    briefing.functions = list(_functions(edits.functions, briefing.rewritten_fixes, ranked, tested))
+    briefing.has_coverage = tested is not None
     if edits.unknown:
-        notes.append(f"Too large to compare line by line: {listed(edits.unknown, 3)}.")
-    return Briefing(
-        verdict=verdict,
-        lines_changed=edits.lines,
-        larger_than=larger_than(base.history, edits.lines) if base.history else None,
-        tests_changed=edits.has_inline_test or change.files.changes_a_test,
-        functions=list(_functions(edits, base, base.rewritten, tested)),
-        rewritten=base.rewritten,
-        has_coverage=tested is not None,
-        notes=[*notes, *(tested.notes if tested else ())],
-    )
+        briefing.notes.append(f"Too large to compare line by line: {listed(edits.unknown, 3)}.")
+    briefing.notes += tested.notes if tested else ()
 
 
-def _read_base(
-    change: OpenChange, parent: str | None, edits: EditedCode, progress: Progress
-) -> _Base:
-    """A function's risk depends on the whole project, so the base is read as a scan reads it."""
-    if parent is None or not edits.lines:
-        return _Base(None, {})
-    with at_revision(change.gate.project, parent) as project:
-        found = read_inputs(project, progress)
-    places = [edit.was for edit in edits.functions if edit.was]
-    # Deleted functions are listed too, where they held a line of a fix.
-    lost = rewritten_fixes(found.history, edits.removed) if found.history else []
-    places += [(fix.path, fix.function) for fix in lost if fix.function]
-    if not places or not found.survey.files:
-        return _Base(found.history, {}, lost)
-    ranking = State(project, found).ranking(change.gate.settings.model)
-    return _Base(found.history, {place: ranking.find(*place) for place in places}, lost)
+def _larger_than(history: History, lines: int) -> float | None:
+    """The share of the project's recent commits to code that changed fewer lines."""
+    sizes = [edit.lines for edit in history.edits if edit.lines][-_MOST_COMMITS:]
+    if len(sizes) < _LEAST_COMMITS:
+        return None
+    return sum(size < lines for size in sizes) / len(sizes)
 
 
 def _functions(
-    edits: EditedCode,
-    base: _Base,
+    edits: Sequence[EditedFunction],
     rewritten: Sequence[RewrittenFix],
+    ranked: Callable[[_Place | None], RankedFunction | None],
     tested: Coverage | None,
 ) -> Iterator[BriefedFunction]:
     """The edited functions in the order to read them, and then others that lose a fix's lines."""
     fixes: dict[_Place | None, list[RewrittenFix]] = defaultdict(list)
     for fix in rewritten:
-        fixes[fix.path, fix.function].append(fix)
-    briefed = [
-        (
-            edit,
-            _brief(edit, edit.was and base.ranked.get(edit.was), fixes.get(edit.was, ()), tested),
-        )
-        for edit in edits.functions
-    ]
+        fixes[fix.path, fix.owner].append(fix)
+    briefed = [(e, _edited(e, ranked(e.was), fixes.get(e.was, ()), tested)) for e in edits]
     briefed.sort(key=lambda pair: (-priority(pair[0], pair[1].fixes), -(pair[1].risk or 0)))
     yield from (function for _, function in briefed)
-    shown = {edit.was for edit in edits.functions}
+    shown = {edit.was for edit in edits}
     for place, own in fixes.items():
-        if place and place not in shown:
-            (path, function), ranked = place, base.ranked.get(place)
-            yield BriefedFunction(
-                path=path,
-                name=function.name if function else TOP_LEVEL,
-                line=function.start_line if function else min(fix.lines[0][0] for fix in own),
-                lines_changed=sum(last - first + 1 for fix in own for first, last in fix.lines),
-                branches=0,
-                is_edited=False,
-                is_deleted=function is not None,
-                risk=ranked.risk if ranked else None,
-                fixes=ranked.fixes if ranked else 0,
-                rewrites=own,
-            )
+        if place not in shown:
+            yield _losing_lines(own, ranked(place))
 
 
-def _brief(
+def _edited(
     edit: EditedFunction,
     ranked: RankedFunction | None,
     rewrites: Sequence[RewrittenFix],
@@ -129,17 +117,33 @@ def _brief(
 ) -> BriefedFunction:
     covered = tested.of_function(edit.path, edit.function) if tested else None
     untested = tested.untested_lines(edit.path) if tested else None
-    return BriefedFunction(
+    function = BriefedFunction(
         path=edit.path,
         name=edit.function.name,
         line=min(edit.wrote, default=edit.function.start_line),
         lines_changed=edit.added + edit.deleted,
-        branches=edit.function.counts.cyclomatic_complexity - 1,
-        is_new=edit.was is None,
+        new=edit.was is None,
         risk=ranked.risk if ranked else None,
         fixes=ranked.fixes if ranked else 0,
-        reasons=ranked.reasons if ranked else [],
-        rewrites=rewrites,
         coverage=covered.share if covered else None,
-        untested=as_ranges(untested.intersection(edit.wrote)) if untested else (),
+        untested=as_ranges(untested.intersection(edit.wrote)) if untested else [],
+        reasons=list(ranked.reasons) if ranked else [],
+        rewrites_fixes=[fix.commit for fix in rewrites],
+    )
+    function.branches, function.is_edited = edit.function.counts.cyclomatic_complexity - 1, True
+    return function
+
+
+def _losing_lines(fixes: Sequence[RewrittenFix], ranked: RankedFunction | None) -> BriefedFunction:
+    """A deleted function, or the code outside all functions, that held lines of these fixes."""
+    function = fixes[0].owner
+    return BriefedFunction(
+        path=fixes[0].path,
+        name=function.name if function else TOP_LEVEL,
+        line=function.start_line if function else min(fix.lines[0][0] for fix in fixes),
+        lines_changed=sum(last - first + 1 for fix in fixes for first, last in fix.lines),
+        deleted=function is not None,
+        risk=ranked.risk if ranked else None,
+        fixes=ranked.fixes if ranked else 0,
+        rewrites_fixes=[fix.commit for fix in fixes],
     )

@@ -1,30 +1,17 @@
 """The functions that a change edited, and what each of them was in the base."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from defectscan.change.edits import EditedFunction, Edits, function_at
+from defectscan.change.pairs import pair_file
+from defectscan.change.versions import FunctionVersion
 from defectscan.gate.changed_files import ChangedFiles
-from defectscan.gate.pairing import pair_file
-from defectscan.gate.records import Version
-from defectscan.gate.review.records import EditedFunction
 from defectscan.history.change import FunctionChange, read_change
 from defectscan.pipeline.project import Project
-from defectscan.records import TOP_LEVEL, Function
+from defectscan.records import Function
 
 
-class EditedCode(NamedTuple):
-    functions: list[EditedFunction]
-    # By path, the base's lines of code that the change rewrote or deleted. Lines such as `}` are
-    # not among them, since a diff cannot tell whose they are.
-    removed: dict[str, set[int]]
-    lines: int
-    # Whether it edited a test that stands among the source, as Rust's do.
-    has_inline_test: bool
-    # The files that are too large to compare line by line.
-    unknown: list[str]
-
-
-def read_edits(after: Project, base: str | None, files: ChangedFiles) -> EditedCode:
+def read_edits(after: Project, base: str | None, files: ChangedFiles) -> Edits:
     """`after` is the project as the change leaves it."""
     judged = [
         source.as_file()
@@ -57,13 +44,7 @@ def read_edits(after: Project, base: str | None, files: ChangedFiles) -> EditedC
         if numbers := removed.get(source.path):
             texts = enumerate(source.lines, 1)
             numbers -= {n for n, text in texts if n in numbers and not any(map(str.isalnum, text))}
-    return EditedCode(functions, removed, lines, len(own) < len(found.functions), found.unknown)
-
-
-def function_at(functions: Sequence[Function], line: int) -> Function | None:
-    """The innermost one. A file's top level holds only what no other function does."""
-    around = [f for f in functions if f.start_line <= line <= f.end_line]
-    return max(around, key=lambda f: (f.name != TOP_LEVEL, f.start_line), default=None)
+    return Edits(functions, removed, lines, len(own) < len(found.functions), found.unknown)
 
 
 def _is_in_test(functions: Sequence[Function], line: int) -> bool:
@@ -71,10 +52,10 @@ def _is_in_test(functions: Sequence[Function], line: int) -> bool:
 
 
 def _paired(files: ChangedFiles) -> dict[tuple[str, Function], tuple[str, Function]]:
-    def place(version: Version) -> tuple[str, Function]:
-        return version.source.path, version.function
+    def place(version: FunctionVersion) -> tuple[str, Function]:
+        return version.file.path, version.function
 
-    pairs = (pair for file in files.views[0] if file.judged for pair in pair_file(file)[0])
+    pairs = (pair for file in files.by_parent[0] if file.judged for pair in pair_file(file)[0])
     return {place(after): place(before) for before, after in pairs if before}
 
 

@@ -1,71 +1,81 @@
-"""What a briefing holds."""
+"""What a briefing holds. These records are the JSON of `review`, and the API's answer.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+What only the reports for people need is declared in a plain base class, which JSON leaves out.
+"""
 
-from defectscan.gate.records import Verdict
-from defectscan.records import Function
+from msgspec import Struct
+
+from defectscan.gate.records import Finding, Verdict
+from defectscan.records import SCHEMA, Function, Omission
 
 # A first and a last line, both included.
 Lines = tuple[int, int]
 
 
-class EditedFunction(NamedTuple):
-    """A function whose code the change wrote, rewrote or cut."""
-
-    path: str
-    function: Function
-    # The lines of code that the change wrote in it, and how many it took out.
-    wrote: tuple[int, ...]
-    added: int
-    deleted: int
-    # The path and the function that it was in the base, or None if it is new.
-    was: tuple[str, Function] | None
+class _FixDetails:
+    # The base's function that `function` names.
+    owner: Function | None
 
 
-class RewrittenFix(NamedTuple):
+class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     """Lines that an earlier fix wrote in one function, and that the change rewrites or deletes."""
 
     commit: str
-    time: int
+    date: str
     subject: str
     # As the base has them. The function is None for code outside all functions.
     path: str
-    function: Function | None
-    lines: tuple[Lines, ...]
+    function: str | None
+    lines: list[Lines]
 
 
-class BriefedFunction(NamedTuple):
+class _FunctionDetails:
+    branches: int = 0
+    # False for one that is listed only because it loses lines of a fix.
+    is_edited: bool = False
+
+
+class BriefedFunction(_FunctionDetails, Struct, dict=True, kw_only=True):
     path: str
     name: str
     # The first line that the change wrote in it. Of a deleted one, where it began in the base.
     line: int
     lines_changed: int
-    branches: int
-    # False for one that is listed only because it loses lines of a fix.
-    is_edited: bool = True
-    is_new: bool = False
-    is_deleted: bool = False
+    new: bool = False
+    deleted: bool = False
     # As of the base, so a new function has none. The fixes are those of the last year.
-    risk: float | None = None
-    fixes: int = 0
-    reasons: Sequence[str] = ()
-    rewrites: Sequence[RewrittenFix] = ()
+    risk: float | None
+    fixes: int
     # The share of its lines that tests run, and those of its changed lines that none does.
     coverage: float | None = None
-    untested: Sequence[Lines] = ()
+    untested: list[Lines] = []
+    reasons: list[str] = []
+    # The commits of those fixes.
+    rewrites_fixes: list[str]
 
 
-class Briefing(NamedTuple):
+class _BriefingDetails:
     verdict: Verdict
+    has_coverage: bool = False
+
+
+class Briefing(_BriefingDetails, Struct, dict=True, kw_only=True):
+    schema: int = SCHEMA
+    judged: str | None
+    why_not_judged: str | None
     # Lines of code added and deleted, without moves, comments and layout.
     lines_changed: int = 0
     # The share of the project's recent commits that are smaller, if there are enough to tell.
     larger_than: float | None = None
     tests_changed: bool = False
     # The first to read first.
-    functions: Sequence[BriefedFunction] = ()
+    functions: list[BriefedFunction] = []
     # The newest fix first.
-    rewritten: Sequence[RewrittenFix] = ()
-    has_coverage: bool = False
-    notes: Sequence[str] = ()
+    rewritten_fixes: list[RewrittenFix] = []
+    # The rest is the gate's verdict.
+    passed: bool
+    broken: list[str]
+    findings: list[Finding]
+    skipped: list[Omission]
+    left_out: list[Omission]
+    notes: list[str]

@@ -37,20 +37,20 @@ _NOT_JUDGED = AlertRule(
 )
 
 
-def render_verdict_sarif(verdict: Verdict, warn_only: bool) -> str:
+def verdict_sarif(verdict: Verdict) -> str:
     return render_sarif(
-        _alerts(verdict, warn_only),
+        _alerts(verdict),
         (_NEW, _WORSE),
         verdict.skipped,
         left_out=words.named_left_out(verdict),
-        notes=[words.summary(verdict, warn_only)],
-        has_run=verdict.scope is not None,
+        notes=[words.summary(verdict)],
+        has_run=verdict.judged is not None,
     )
 
 
-def render_verdict_gitlab(verdict: Verdict, warn_only: bool) -> str:
+def verdict_gitlab(verdict: Verdict) -> str:
     """The report is a bare list, so what was not judged can only be an entry of it."""
-    alerts = _alerts(verdict, warn_only)
+    alerts = _alerts(verdict)
     # Tests get no entry of their own, which every merge request would show as a new problem.
     tests = f" Also {count}." if (count := words.tests_left_out(verdict)) else ""
     alerts += [
@@ -58,33 +58,34 @@ def render_verdict_gitlab(verdict: Verdict, warn_only: bool) -> str:
         for path, why in words.named_left_out(verdict)
     ]
     if verdict.passed and verdict.why_not_judged:
-        alerts.append(Alert(_NOT_JUDGED, "note", ".", 1, words.summary(verdict, warn_only)))
+        alerts.append(Alert(_NOT_JUDGED, "note", ".", 1, words.summary(verdict)))
     return render_gitlab(alerts, verdict.skipped)
 
 
-def render_verdict_annotations(verdict: Verdict, warn_only: bool) -> str:
-    alerts = [*_alerts(verdict, warn_only), *not_measured(verdict.skipped, "warning")]
+def verdict_annotations(verdict: Verdict) -> str:
+    alerts = [*_alerts(verdict), *not_measured(verdict.skipped, "warning")]
     left_out = [f"Left out: {path} ({why})" for path, why in words.named_left_out(verdict)]
-    return render_annotations(alerts, [*left_out, words.summary(verdict, warn_only)])
+    return render_annotations(alerts, [*left_out, words.summary(verdict)])
 
 
-def _alerts(verdict: Verdict, warn_only: bool) -> list[Alert]:
-    level: Level = "warning" if warn_only else "error"
+def _alerts(verdict: Verdict) -> list[Alert]:
+    level: Level = "warning" if verdict.warn_only else "error"
+    broken = zip(verdict.broken_paths, verdict.broken, strict=True)
     return [
-        *(Alert(_BROKEN, level, path, 1, fault) for path, fault in verdict.broken),
+        *(Alert(_BROKEN, level, path, 1, fault) for path, fault in broken),
         *(_alert(finding, level) for finding in verdict.findings),
     ]
 
 
 def _alert(finding: Finding, level: Level) -> Alert:
-    message = f"{finding.after.function}: {'; '.join(finding.reasons)}."
+    message = f"{finding.function}: {'; '.join(finding.reasons)}."
     alert = Alert(
-        rule=_WORSE if finding.before else _NEW,
+        rule=_WORSE if finding.was else _NEW,
         level=level,
-        path=finding.after.path,
+        path=finding.path,
         line=finding.line,
         message=f"{message} To pass, {finding.remedy}, {_OR_ACCEPT}.",
-        fingerprint=finding.after.function,
+        fingerprint=finding.function,
         accepted=finding.accepted,
     )
     if finding.accepted is None:

@@ -13,13 +13,13 @@ _TEXT_CHARACTERS = 500
 _COLUMNS = ("Function", "Place", "Branches", "Tangle")
 
 
-def render_markdown(verdict: Verdict, warn_only: bool) -> str:
+def verdict_markdown(verdict: Verdict) -> str:
     is_unjudged = verdict.passed and verdict.why_not_judged
     blocks = [
-        f"### defectscan\n\n**{words.headline(verdict, warn_only)}.**",
+        f"### defectscan\n\n**{words.headline(verdict)}.**",
         f"Cause: {code(words.why_not_judged(verdict))}"
         if is_unjudged
-        else f"Judged: {code(verdict.scope or '')}",
+        else f"Judged: {code(verdict.judged or '')}",
         *finding_blocks(verdict),
         *_omission_blocks(verdict),
     ]
@@ -29,7 +29,7 @@ def render_markdown(verdict: Verdict, warn_only: bool) -> str:
 
 
 def finding_blocks(verdict: Verdict, most: int | None = None) -> list[str]:
-    blocks = [code(fault.cause) for fault in verdict.broken]
+    blocks = [code(fault) for fault in verdict.broken]
     if verdict.failures:
         rows = [(*_cells(finding), _advice(finding)) for finding in verdict.failures]
         blocks += [
@@ -70,28 +70,28 @@ def code(text: str) -> str:
 
 
 def _cells(finding: Finding) -> tuple[str, ...]:
-    before, after = finding.before, finding.after
+    before, after = finding.was, finding.now
     name = code(after.function)
     if before is None:
         name += " (new)"
     elif (before.path, before.function) != (after.path, after.function):
         name += f" (from {code(before.function)} in {code(before.path)})"
-    was = [f"{count} → " for count in before.size] if before else ["", ""]
+    was = [f"{count} → " for count in (before.branches, before.tangle)] if before else ["", ""]
     return (
         name,
         code(f"{after.path}:{finding.line}"),
-        f"{was[0]}{after.size.branches}",
-        f"{was[1]}{after.size.tangle}",
+        f"{was[0]}{after.branches}",
+        f"{was[1]}{after.tangle}",
     )
 
 
 def _advice(finding: Finding) -> str:
     advice = f"{finding.remedy[0].upper()}{finding.remedy[1:]}."
-    if finding.before and finding.block is None:
+    if finding.was and finding.block is None:
         advice += f" {finding.reasons[0].capitalize()}."
-    if fixes := finding.bar.fixes:
+    if fixes := finding.fixes:
         advice += (
             f" After {counted(fixes, 'fix', 'fixes')} in a year, one change may add only "
-            f"{finding.bar.branch_margin}."
+            f"{finding.margin}."
         )
     return advice

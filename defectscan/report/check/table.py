@@ -6,21 +6,21 @@ from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
 
 
-def render_table(verdict: Verdict, warn_only: bool, screen: Screen) -> str:
+def verdict_table(verdict: Verdict, screen: Screen) -> str:
     """No line is wrapped or starts with a name, which a CI log could take for a command."""
-    lines = []
+    lines, warn_only = [], verdict.warn_only
     for fault in verdict.broken:
-        lines += [f"{_failure_label(warn_only, screen)}  {printable(fault.cause)}", ""]
+        lines += [f"{_failure_label(warn_only, screen)}  {printable(fault)}", ""]
     for finding in verdict.findings:
-        lines += [*finding_lines(finding, warn_only, screen), ""]
-    lines += map(printable, [*omission_lines(verdict), summary(verdict, warn_only)])
+        lines += [*_finding_lines(finding, warn_only, screen), ""]
+    lines += map(printable, [*omission_lines(verdict), summary(verdict)])
     if verdict.failures:
         lines.append(f"To keep a function as it is, put the comment '{ACCEPT}' in or above it.")
     return "\n".join(lines) + "\n"
 
 
-def finding_lines(finding: Finding, warn_only: bool, screen: Screen) -> list[str]:
-    place = f"{finding.after.path}:{finding.line}  {finding.after.function}"
+def _finding_lines(finding: Finding, warn_only: bool, screen: Screen) -> list[str]:
+    place = f"{finding.path}:{finding.line}  {finding.function}"
     if finding.accepted is None:
         label, ending = _failure_label(warn_only, screen), f"To pass, {finding.remedy}."
     else:

@@ -8,7 +8,7 @@ from defectscan.wording import counted
 ACCEPT = "defectscan: accept <reason>"
 
 
-def headline(verdict: Verdict, warn_only: bool) -> str:
+def headline(verdict: Verdict) -> str:
     """The outcome. It holds no text of other people's, so any format can show it as it is."""
     if verdict.passed and verdict.why_not_judged:
         return "Nothing was judged"
@@ -16,14 +16,14 @@ def headline(verdict: Verdict, warn_only: bool) -> str:
     parts = ["the change breaks defectscan's own files"] * bool(verdict.broken)
     parts += [f"{counted(failures, 'tangled function')} added or made worse"] * bool(failures)
     parts += [f"{counted(verdict.files, 'changed source file')} judged", *_tallies(verdict)]
-    outcome = "Passed" if verdict.passed else "Would fail" if warn_only else "Failed"
+    outcome = "Passed" if verdict.passed else "Would fail" if verdict.warn_only else "Failed"
     return f"{outcome}: {', '.join(parts)}"
 
 
-def summary(verdict: Verdict, warn_only: bool) -> str:
+def summary(verdict: Verdict) -> str:
     if verdict.passed and verdict.why_not_judged:
-        return f"{headline(verdict, warn_only)}: {why_not_judged(verdict)}"
-    return f"{headline(verdict, warn_only)} ({verdict.scope})."
+        return f"{headline(verdict)}: {why_not_judged(verdict)}"
+    return f"{headline(verdict)} ({verdict.judged})."
 
 
 def why_not_judged(verdict: Verdict) -> str:

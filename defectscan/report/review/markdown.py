@@ -1,7 +1,6 @@
 """The briefing in Markdown, for a comment on a pull request or a step's summary."""
 
 from defectscan.gate.review.records import Briefing
-from defectscan.history.dates import day_of
 from defectscan.report.check.markdown import code, finding_blocks, table
 from defectscan.report.review import words
 from defectscan.wording import counted
@@ -10,7 +9,7 @@ _MOST_ROWS = 5
 _MOST_FINDINGS = 10
 
 
-def render_markdown(briefing: Briefing, warn_only: bool) -> str:
+def briefing_markdown(briefing: Briefing) -> str:
     if line := words.one_line(briefing, code):
         return f"**defectscan:** {line}\n"
     blocks = [
@@ -18,7 +17,7 @@ def render_markdown(briefing: Briefing, warn_only: bool) -> str:
         *_functions(briefing),
         *_fixes(briefing),
         *_untested(briefing),
-        f"**{words.gate_sentence(briefing, warn_only)}**",
+        f"**{words.gate_sentence(briefing)}**",
         *finding_blocks(briefing.verdict, _MOST_FINDINGS),
         *words.omissions(briefing, code),
     ]
@@ -38,7 +37,7 @@ def _functions(briefing: Briefing) -> list[str]:
 
 def _fixes(briefing: Briefing) -> list[str]:
     rows = [
-        (code(fix.subject), fix.commit[:10], day_of(fix.time), words.fix_places([fix, *rest], code))
+        (code(fix.subject), fix.commit[:10], fix.date, words.fix_places([fix, *rest], code))
         for fix, *rest in words.by_fix(briefing)
     ]
     fixes = counted(len(rows), "earlier fix", "earlier fixes")

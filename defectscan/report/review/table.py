@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from defectscan.gate.review.records import BriefedFunction, Briefing
-from defectscan.history.dates import day_of
 from defectscan.report.check.table import styled
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
@@ -15,7 +14,7 @@ _MOST_OF_A_LIST = 3
 _HEADER = ("Lines", "Branches", "Risk", "Fixes")
 
 
-def render_table(briefing: Briefing, warn_only: bool, screen: Screen) -> str:
+def briefing_table(briefing: Briefing, screen: Screen) -> str:
     if line := words.one_line(briefing, printable):
         return f"{line}\n"
     sections = [
@@ -23,7 +22,7 @@ def render_table(briefing: Briefing, warn_only: bool, screen: Screen) -> str:
         _functions(words.edited(briefing), screen),
         _fixes(briefing, screen),
         _untested(briefing, screen),
-        [*_gate(briefing, warn_only, screen), *words.omissions(briefing, printable)],
+        [*_gate(briefing, screen), *words.omissions(briefing, printable)],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
@@ -48,7 +47,7 @@ def _fixes(briefing: Briefing, screen: Screen) -> list[str]:
     title = f"It rewrites or deletes lines of {counted(len(fixes), 'earlier fix', 'earlier fixes')}"
     lines = [styled(f"{title}:", None, screen)]
     for places in fixes[:_MOST_OF_A_LIST]:
-        fix = f"  {places[0].commit[:10]}  {day_of(places[0].time)}  {printable(places[0].subject)}"
+        fix = f"  {places[0].commit[:10]}  {places[0].date}  {printable(places[0].subject)}"
         lines.append(fix if len(fix) <= screen.width else f"{fix[: screen.width - 1]}…")
         lines.append(f"    was {words.fix_places(places, printable)}")
     return [*lines, *_rest(len(fixes) - _MOST_OF_A_LIST, "fix", "fixes")]
@@ -66,17 +65,17 @@ def _untested(briefing: Briefing, screen: Screen) -> list[str]:
     return [title, *lines, *_rest(len(functions) - _MOST_OF_A_LIST, "function")]
 
 
-def _gate(briefing: Briefing, warn_only: bool, screen: Screen) -> list[str]:
+def _gate(briefing: Briefing, screen: Screen) -> list[str]:
     verdict = briefing.verdict
-    lines = [f"  {styled('FAIL', 'red', screen)}  {printable(f.cause)}" for f in verdict.broken]
+    lines = [f"  {styled('FAIL', 'red', screen)}  {printable(f)}" for f in verdict.broken]
     findings = sorted(verdict.findings, key=lambda finding: finding.accepted is not None)
     for finding in findings[:_MOST_OF_A_LIST]:
         label = styled(*(("ACCEPTED", "green") if finding.accepted else ("FAIL", "red")), screen)
         why = finding.accepted or f"{finding.reasons[0]}. To pass, {finding.remedy}."
-        text = f"{finding.after.function}  {finding.after.path}:{finding.line}: {why}"
+        text = f"{finding.function}  {finding.path}:{finding.line}: {why}"
         lines.append(f"  {label}  {printable(text)}")
     rest = _rest(len(findings) - _MOST_OF_A_LIST, "finding")
-    return [words.gate_sentence(briefing, warn_only), *lines, *rest]
+    return [words.gate_sentence(briefing), *lines, *rest]
 
 
 def _place(function: BriefedFunction) -> str:

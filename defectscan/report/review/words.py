@@ -21,7 +21,7 @@ _MOST_NAMES = 3
 def one_line(briefing: Briefing, quote: Quote) -> str | None:
     """All that there is to say of a trivial change, or None if there is more."""
     verdict, functions = briefing.verdict, edited(briefing)
-    if verdict.findings or verdict.broken or briefing.rewritten or untested(briefing):
+    if verdict.findings or verdict.broken or briefing.rewritten_fixes or untested(briefing):
         return None
     if functions[_MOST_NAMES:] or briefing.lines_changed > _TRIVIAL_LINES:
         return None
@@ -56,19 +56,19 @@ def untested(briefing: Briefing) -> list[BriefedFunction]:
 
 def cells(function: BriefedFunction) -> tuple[str, str, str, str]:
     """Its lines changed, its branches, its risk and its fixes."""
-    risk = "new" if function.is_new else "" if function.risk is None else percent(function.risk)
+    risk = "new" if function.new else "" if function.risk is None else percent(function.risk)
     return f"{function.lines_changed:,}", str(function.branches), risk, str(function.fixes or "")
 
 
 def by_fix(briefing: Briefing) -> list[list[RewrittenFix]]:
-    return [list(places) for _, places in groupby(briefing.rewritten, lambda fix: fix.commit)]
+    return [list(places) for _, places in groupby(briefing.rewritten_fixes, lambda fix: fix.commit)]
 
 
 def fix_places(places: Sequence[RewrittenFix], quote: Quote) -> str:
     """Where the most of the fix's lines were."""
     main = max(places, key=lambda fix: sum(last - first + 1 for first, last in fix.lines))
     text = f"{line_ranges(main.lines, _MOST_RANGES)} of {quote(main.path)}"
-    text += f", in {quote(main.function.name)}" if main.function else ""
+    text += f", in {quote(main.function)}" if main.function else ""
     return text + f", and {counted(len(places) - 1, 'other place')}" * (len(places) > 1)
 
 
@@ -96,10 +96,10 @@ def omissions(briefing: Briefing, quote: Quote) -> list[str]:
     ]
 
 
-def gate_sentence(briefing: Briefing, warn_only: bool) -> str:
+def gate_sentence(briefing: Briefing) -> str:
     if briefing.verdict.passed:
         return "The gate passes it." if briefing.verdict.files else "The gate had nothing to judge."
-    return "The gate would fail it." if warn_only else "The gate fails it."
+    return "The gate would fail it." if briefing.verdict.warn_only else "The gate fails it."
 
 
 def _named(function: BriefedFunction, quote: Quote) -> str:

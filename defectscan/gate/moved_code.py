@@ -7,9 +7,9 @@ is new code, and deleting one risky function does not pay for writing another.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from defectscan.gate.likeness import Runs, common_words, runs_of, share
-from defectscan.gate.pairing import is_unchanged, pair_file, pair_versions
-from defectscan.gate.records import ChangedFile, Pair, Version
+from defectscan.change.likeness import Runs, common_words, runs_of, share
+from defectscan.change.pairs import Pair, pair_files
+from defectscan.change.versions import ChangedFile, FunctionVersion
 
 # Code came from a function if this much of it is among what that function lost.
 _MOVED_SHARE = 0.5
@@ -17,42 +17,35 @@ _MOVED_SHARE = 0.5
 _REWRITTEN_SHARE = 0.75
 
 
-def trace(files: Sequence[ChangedFile], is_worse: Callable[[Pair], bool]) -> list[Pair]:
+def still_worse(files: Sequence[ChangedFile], is_worse: Callable[[Pair], bool]) -> list[Pair]:
     """The pairs that are still worse when moved code is compared with where it came from."""
-    pairs, removed = _pair_across(files)
-    ledger = _Ledger(pairs, removed)
-    suspects = ledger.settle([pair for pair in pairs if is_worse(pair)], is_worse)
-    suspects = list(filter(is_worse, ledger.rewritten(suspects)))
+    pairs, removed = pair_files(files)
+    pairs = [pair for pair in pairs if not pair.has_same_digest]
+    lost = _LostCode(pairs, removed)
+    suspects = lost.compare_with_donors([pair for pair in pairs if is_worse(pair)], is_worse)
+    suspects = list(filter(is_worse, lost.rewritten(suspects)))
     # A function whose body has moved on cannot also vouch for new code under its old name.
-    refilled = [Pair(None, pair.after) for pair in pairs if ledger.is_refilled(pair)]
+    refilled = [Pair(None, pair.after) for pair in pairs if lost.is_refilled(pair)]
     again = {pair.after for pair in refilled}
     suspects = [pair for pair in suspects if pair.after not in again]
-    return suspects + ledger.settle([pair for pair in refilled if is_worse(pair)], is_worse)
+    return suspects + lost.compare_with_donors(
+        [pair for pair in refilled if is_worse(pair)], is_worse
+    )
 
 
-def _pair_across(files: Sequence[ChangedFile]) -> tuple[list[Pair], list[Version]]:
-    """The functions that changed, paired in their file or else in another, and those removed."""
-    pairs: list[Pair] = []
-    removed: list[Version] = []
-    for file in files:
-        in_file, lost = pair_file(file)
-        pairs += in_file
-        removed += lost
-    moved, removed = pair_versions(removed, [pair.after for pair in pairs if not pair.before])
-    pairs = [pair for pair in pairs if pair.before] + moved
-    return [pair for pair in pairs if not is_unchanged(pair)], removed
-
-
-class _Ledger:
+class _LostCode:
     """What each earlier function lost, less what has been found again elsewhere."""
 
-    def __init__(self, pairs: Sequence[Pair], removed: Sequence[Version]) -> None:
-        self._successors: dict[Version, Version | None] = dict.fromkeys(removed)
+    def __init__(self, pairs: Sequence[Pair], removed: Sequence[FunctionVersion]) -> None:
+        self._successors: dict[FunctionVersion, FunctionVersion | None] = dict.fromkeys(removed)
         self._successors |= {pair.before: pair.after for pair in pairs if pair.before}
-        self._lost: dict[Version, Runs] = {}
-        self._given: Counter[Version] = Counter()
+        self._lost: dict[FunctionVersion, Runs] = {}
+        self._given: Counter[FunctionVersion] = Counter()
 
-    def settle(self, suspects: Sequence[Pair], is_worse: Callable[[Pair], bool]) -> list[Pair]:
+    def compare_with_donors(
+        self, suspects: Sequence[Pair], is_worse: Callable[[Pair], bool]
+    ) -> list[Pair]:
+        """The suspects that stay worse. A donor is the function that one's new code came from."""
         gains = {pair: _runs(pair.after) - _runs(pair.before) for pair in suspects}
         # The closest likeness chooses first, so the original gets the credit and not its copy.
         best = {pair: self._donor(gains[pair])[0] for pair in suspects}
@@ -88,15 +81,16 @@ class _Ledger:
                 yield Pair(best, pair.after)
 
     def is_refilled(self, pair: Pair) -> bool:
+        """Whether the function's old body went elsewhere, and other code took its place."""
         if pair.before is None or pair.before not in self._given:
             return False
         before, after = _runs(pair.before), _runs(pair.after)
         has_left = self._given[pair.before] >= _MOVED_SHARE * before.total()
         return has_left and share(after, before) < _MOVED_SHARE
 
-    def _donor(self, gain: Runs) -> tuple[float, Version | None]:
+    def _donor(self, gain: Runs) -> tuple[float, FunctionVersion | None]:
         """The function that lost the most of `gain`, with that share, if it is enough."""
-        best: tuple[float, Version | None] = (0, None)
+        best: tuple[float, FunctionVersion | None] = (0, None)
         needed = _MOVED_SHARE * gain.total()
         for donor, successor in self._successors.items():
             # The counts leave out closing brackets, which are under half of any function.
@@ -110,13 +104,13 @@ class _Ledger:
         return best
 
 
-def _runs(version: Version | None) -> Runs:
-    return runs_of(version.tokens if version else ())
+def _runs(version: FunctionVersion | None) -> Runs:
+    return runs_of(version.words if version else ())
 
 
-def _all_tokens(version: Version) -> list[str]:
-    return [token for part in version.with_closures for token in part.tokens]
+def _all_tokens(version: FunctionVersion) -> list[str]:
+    return [token for part in version.with_closures for token in part.words]
 
 
-def _words(version: Version) -> int:
+def _words(version: FunctionVersion) -> int:
     return sum(part.counts.distinct_operands for part in version.with_closures)
