@@ -1,10 +1,8 @@
 """The functions and the lines of code that a change edited."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from defectscan.change.versions import ChangedFile
 from defectscan.records import TOP_LEVEL, Function
 
 
@@ -33,13 +31,6 @@ class Edits(NamedTuple):
     has_inline_test: bool
     # The files that could not be compared line by line.
     unknown: list[str]
-
-
-def added_lines(file: ChangedFile) -> set[int]:
-    """The lines of a file's new version that its old version lacks."""
-    old, new = (side.lines if side and not side.failure else () for side in file[:2])
-    edits = SequenceMatcher(None, old, new).get_opcodes()
-    return {n + 1 for tag, _, _, start, end in edits if tag != "equal" for n in range(start, end)}
 
 
 def function_at(functions: Sequence[Function], line: int) -> Function | None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Container, Iterator
 
-from defectscan.change.edits import added_lines
 from defectscan.change.pairs import Pair
-from defectscan.change.versions import ChangedFile, FunctionVersion
+from defectscan.change.versions import FunctionVersion
 from defectscan.gate.acceptance import acceptance
 from defectscan.gate.blocks import find_growth
 from defectscan.gate.records import Finding, GrownBlock
@@ -13,7 +12,8 @@ from defectscan.metrics.tangle import is_tangled
 from defectscan.wording import counted
 
 
-def describe(pair: Pair, file: ChangedFile, rule: Rule, bar: Bar) -> Finding:
+def describe(pair: Pair, added: Container[int], rule: Rule, bar: Bar) -> Finding:
+    """`added` are the lines that the change added to the function's file."""
     function = pair.after.function
     is_straight = _is_straight(pair, bar)
     growth = None if is_straight else find_growth(pair)
@@ -34,7 +34,7 @@ def describe(pair: Pair, file: ChangedFile, rule: Rule, bar: Bar) -> Finding:
     finding = Finding(
         path=pair.after.file.path,
         function=function.name,
-        line=_changed_line(pair.after, added_lines(file), block if pair.before else None),
+        line=_changed_line(pair.after, added, block if pair.before else None),
         start_line=function.start_line,
         end_line=function.end_line,
         before=rule.risk(pair.before) if pair.before else None,

@@ -4,17 +4,17 @@ Tokens and history are dear to read, so they are read only where the verdict dep
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from defectscan.change.pairs import Pair, pair_file
 from defectscan.change.versions import ChangedFile, FunctionVersion
 from defectscan.gate.findings import describe
 from defectscan.gate.moved_code import still_worse
 from defectscan.gate.opening import OpenChange
-from defectscan.gate.records import Finding, Verdict
+from defectscan.gate.records import Verdict
 from defectscan.gate.reverts import Reverts
 from defectscan.gate.rule import Bar, Rule, size_of
-from defectscan.git.changes import merge_bases
+from defectscan.git.changes import added_lines, merge_bases
 from defectscan.git.objects import list_revision
 from defectscan.records import TOP_LEVEL
 
@@ -29,14 +29,19 @@ class Judge:
         settings = change.gate.settings
         self._rule = Rule(settings.model, settings.config.gate, self._gate.selection.includes_tests)
         self._reverts = Reverts(change)
+        self._added_lines = cache(self._read_added_lines)
         self._notes: list[str] = []
 
     def verdict(self, scope: str | None) -> Verdict:
         files, settings = self._files, self._gate.settings
-        findings = [self._finding(pair) for pair in self.worsened()]
+        worse = self.worsened()
         # Everything looks new in a file whose earlier version cannot be measured.
         unpaired = files.unpaired
-        findings = [finding for finding in findings if finding.path not in unpaired]
+        findings = [
+            describe(pair, self._added_lines(pair.after.file.path), self._rule, self._bar(pair))
+            for pair in worse
+            if pair.after.file.path not in unpaired
+        ]
         findings.sort(key=lambda f: (-f.now.tangle, f.path, f.function, f.now.branches))
         verdict = Verdict(
             passed=not settings.broken and all(finding.accepted for finding in findings),
@@ -67,9 +72,15 @@ class Judge:
             worse = [found for pair in worse if (found := self._in_merge(pair, sides))]
         return [pair for pair in worse if not self._reverts.restores(pair.after)]
 
-    def _finding(self, pair: Pair) -> Finding:
-        [file] = [file for file in self._files.by_parent[0] if file.after is pair.after.file]
-        return describe(pair, file, self._rule, self._bar(pair))
+    def _read_added_lines(self, path: str) -> set[int]:
+        """A pull request shows a finding only on a line that git's own diff takes for added."""
+        file = self._files.edited[path]
+        if file.status == "A":
+            return set()
+        if any(map(self._gate.disk.holds, (file.old_blob, file.new_blob))):
+            edits = self._change.edits.functions
+            return {line for edit in edits if edit.path == path for line in edit.wrote}
+        return added_lines(self._gate.repository, file.old_blob, file.new_blob)
 
     def _worse_in(self, files: Sequence[ChangedFile]) -> list[Pair]:
         # Most changes end here, with no need for tokens, for history, or for files not judged.

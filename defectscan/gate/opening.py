@@ -31,8 +31,9 @@ class Gate:
         self.settings, self.disk = settings, disk
         config, options = settings.config, workspace.options
         # Not the workspace's own project, whose configuration is on disk and may be broken.
+        where, disk_tree = (workspace.root, self.repository), workspace.work_tree
         self.project = Project(
-            workspace.root, self.repository, None, rules, config, options, workspace.cache
+            *where, None, rules, config, options, workspace.cache, on_disk=disk_tree
         )
         self.contents = Contents(self.project, disk.read)
         select = partial(Selection, rules, config, options.exclude, options.include_tests)

@@ -1,5 +1,6 @@
 """What is staged, what differs between two commits, and which commits touched a file."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -17,6 +18,13 @@ from defectscan.git.objects import SUBMODULE_MODE, Entry
 from defectscan.git.repository import GitError, Repository, from_git
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
+# No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
+# diff.relative does nothing at the root, which is where git is run.
+_PLAIN_PATCH = (
+    *("--no-ext-diff", "--no-textconv", "--no-color", f"-O{os.devnull}", "--text"),
+    *("--diff-algorithm=myers", "--indent-heuristic", "--unified=0", "--inter-hunk-context=0"),
+)
+_HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
 _FILTER_SETTING = re.compile(r"filter\..+\.(clean|process|required)")
 _WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s%x00%x00"
 
@@ -73,6 +81,16 @@ def read_disk_diff(repository: Repository, before: str) -> tuple[Change, ...]:
     off = [word for key in filters for word in ("-c", f"{key}=")]
     output = repository.run(*off, "diff-index", *_RAW, before, "--")
     return tuple(change for _, changes in parse_diffs(output) for change in changes)
+
+
+def added_lines(repository: Repository, old_blob: str, new_blob: str) -> set[int]:
+    """As a pull request shows them. Among repeated lines, another diff would pick others."""
+    patch = repository.run("diff", *_PLAIN_PATCH, old_blob, new_blob, "--")
+    return {
+        line
+        for start, size in _HUNK.findall(patch)
+        for line in range(int(start), int(start) + int(size or 1))
+    }
 
 
 def merge_heads(repository: Repository) -> list[str]:
