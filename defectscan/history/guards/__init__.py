@@ -1,0 +1,1 @@
+"""The tests that guard a fix: those that it added or changed, as they stand today."""

@@ -1,0 +1,47 @@
+"""What is known of the tests of a fix."""
+
+from typing import Literal, NamedTuple
+
+Dropped = Literal["deleted", "skipped"]
+
+
+class NamedTest(NamedTuple):
+    path: str
+    # A function's name, or the string that names the test.
+    name: str
+    line: int
+
+
+class Guards(NamedTuple):
+    # Those that the fix added come before those that it changed.
+    tests: tuple[NamedTest, ...]
+    # If there is none, a whole sentence that says why.
+    why_none: str | None = None
+
+
+class Definition(NamedTuple):
+    """A test in one version of a file, or a group of tests such as a class or a `describe`."""
+
+    name: str
+    # The names of the groups around it, the outermost first.
+    scope: tuple[str, ...]
+    is_group: bool
+    # The line of its name. Its text starts at `first`, with its decorators or annotations.
+    line: int
+    first: int
+    last: int
+    # A checksum of its code, which its name, its comments and its layout do not move.
+    digest: int
+    is_skipped: bool
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return *self.scope, self.name
+
+
+class StoredTest(NamedTuple):
+    """A test as some commit has it."""
+
+    path: str
+    blob: str
+    definition: Definition
