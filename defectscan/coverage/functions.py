@@ -1,7 +1,8 @@
 """Sharing a file's marked lines out among its functions."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from defectscan.coverage.marks import MISSED, RAN, UNLISTED, Marks
 from defectscan.coverage.records import CoveredFile, FunctionCoverage
@@ -11,16 +12,14 @@ from defectscan.records import TOP_LEVEL, SourceFile
 _DEFINED_BY_RUNNING = {"Python", "Ruby", "JavaScript", "TypeScript", "Vue", "Svelte", "Lua", "R"}
 # The mark of a line that belongs to a function inside. It ends a stretch of untested lines.
 _INNER = RAN + 1
-# A fresh report may misplace the odd function, such as one with several decorators.
-_MOVED_SHARE = 0.25
-# Tools often list no line of a stub.
-_STUB_LINES = 2
+# Lines that no test ran, with only comments and the like between them.
+_UNTESTED_RUN = re.compile(b"%c(?:%c*%c)*" % (MISSED, UNLISTED, MISSED))
 
 # A function's first and last line.
 _Span = tuple[int, int]
 
 
-def covered_file(file: SourceFile, marks: Marks) -> CoveredFile:
+def covered_file(file: SourceFile, marks: Marks, text: Sequence[str]) -> CoveredFile:
     spans = {(f.start_line, f.end_line) for f in file.functions if f.name != TOP_LEVEL}
     inside = _nesting(spans)
     nested = {inner for outer in inside for inner in inside[outer] if inner[0] > outer[0]}
@@ -36,30 +35,25 @@ def covered_file(file: SourceFile, marks: Marks) -> CoveredFile:
                 own = _without_definition(own, marks.calls[start], file.language)
         covered, missed = own.count(RAN), own.count(MISSED)
         if covered + missed:
-            functions[function] = FunctionCoverage(covered, covered + missed, start, bytes(own))
+            untested = tuple(_untested(own, start, text)) if missed else ()
+            functions[function] = FunctionCoverage(covered, covered + missed, untested, bytes(own))
     return CoveredFile(marks.lines, functions)
 
 
-def have_moved(reported: Iterable[tuple[int, str]], file: SourceFile) -> bool:
-    """Whether the report puts functions on lines where those of the same names no longer are."""
-    spans = defaultdict(list)
-    for function in file.functions:
-        spans[function.name.rpartition(".")[2]].append(function)
-    in_place: dict[str, bool] = {}
-    for line, full_name in reported:
-        if (name := full_name.rpartition(".")[2]) in spans and not in_place.get(name):
-            # A tool may start a function at a decorator or a type on the line above its name.
-            in_place[name] = any(f.start_line - 1 <= line <= f.end_line for f in spans[name])
-    return list(in_place.values()).count(False) > _MOVED_SHARE * len(in_place)
+def _untested(own: bytearray, start: int, text: Sequence[str]) -> Iterator[_Span]:
+    """What is indented below a line that never ran did not run either, though it is not listed."""
+    for run in _UNTESTED_RUN.finditer(own):
+        last = run.end() - 1
+        margin = _margin(text[start + last - 1])
+        while (
+            own[last + 1 : last + 2] == bytes([UNLISTED]) and _margin(text[start + last]) > margin
+        ):
+            last += 1
+        yield start + run.start(), start + last
 
 
-def ends_early(file: SourceFile, marks: Marks) -> bool:
-    """Whether a function lies past the last listed line, as it does once code is added above."""
-    last = len(marks.lines.rstrip(bytes([UNLISTED]))) - 1
-    return last > 0 and any(
-        f.start_line > last and f.counts.lines > _STUB_LINES and f.name != TOP_LEVEL
-        for f in file.functions
-    )
+def _margin(line: str) -> int:
+    return len(line.rstrip()) - len(line.strip())
 
 
 def _nesting(spans: Iterable[_Span]) -> Mapping[_Span, list[_Span]]:

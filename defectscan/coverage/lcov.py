@@ -3,17 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from defectscan.coverage.reported import DamagedReportError, ReportedFile, read_numbers
+from defectscan.coverage.reported import (
+    DamagedReportError,
+    ReportedFile,
+    ReportedFunction,
+    read_numbers,
+)
 
 START = re.compile(r"(?:#.*\n\s*)*(?:TN|SF):")
 
 _NAME = re.compile(r"\nSF:(.*)")
 _LINES = re.compile(r"(?:\nDA:\d{1,9},[-+.e\d]++)++")
 # Since lcov 2.0 the last line may follow the first, and since 2.2 functions go by an index.
-_FUNCTION = re.compile(r"\nFN:(\d{1,9}),(?:\d+,)?(.*)")
+_FUNCTION = re.compile(r"\nFN:(\d{1,9}),(?:(\d{1,9}),)?(.*)")
 _CALLED = re.compile(r"\nFNDA:[1-9][^,\n]*,(.*)")
-_INDEXED_FUNCTION = re.compile(r"\nFNL:(\d+),(\d{1,9})")
-_INDEXED_CALLED = re.compile(r"\nFNA:(\d+),[1-9]")
+_INDEXED_FUNCTION = re.compile(r"\nFNL:(\d+),(\d{1,9})(?:,(\d{1,9}))?")
+_INDEXED_CALLS = re.compile(r"\nFNA:(\d+),(\d)[^,\n]*,(.*)")
 _END = "\nend_of_record"
 
 
@@ -50,11 +55,15 @@ def _record(text: str) -> Iterator[ReportedFile]:
 
 
 def _add_functions(entry: ReportedFile, text: str) -> None:
-    starts = _FUNCTION.findall(text)
+    functions = _FUNCTION.findall(text)
     called = set(_CALLED.findall(text))
-    entry.functions = [(int(line), name) for line, name in starts]
-    if not starts:
-        starts = [(line, index) for index, line in _INDEXED_FUNCTION.findall(text)]
-        called = set(_INDEXED_CALLED.findall(text))
-    for line, function in starts:
-        (entry.called if function in called else entry.uncalled).append(int(line))
+    places = {index: place for index, *place in _INDEXED_FUNCTION.findall(text)}
+    for index, calls, name in _INDEXED_CALLS.findall(text):
+        if index in places:
+            functions.append((*places[index], name))
+            called.update([name] if calls != "0" else [])
+    for first, last, name in functions:
+        # coverage.py gives both lines, and its first is that of the body.
+        line, last_line = int(first), int(last) if last else None
+        entry.functions.append(ReportedFunction(name, line, not last, last_line))
+        (entry.called if name in called else entry.uncalled).append(line)

@@ -1,23 +1,23 @@
-"""Laying a report's lines on a file's text of today, if they still fit it."""
+"""Laying a report's lines on the text of a file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from defectscan.coverage.reported import ReportedFile
+from defectscan.coverage.reported import SCRIPT_SUFFIXES, ReportedFile
 
 # In rising order, so that the greater of two marks is what two reports say together.
 UNLISTED, MISSED, RAN = range(3)
 
-_NO_CODE = re.compile(r"\s*+(?:$|//|#\s|/\*(?!.*\*/\s*\S))")
 # A block of Go spans lines on which no statement starts.
 _NO_GO_STATEMENT = re.compile(r"\s*+(?:|//.*|[])}]+,?|\} else \{|func .*\{)\s*")
-# Source maps and macros put the odd line in a wrong place, also in a fresh report.
-_STRAY_SHARE = 0.02
+_IGNORE_HINT = re.compile(r"/\*\s*(?:[cv]8|node:coverage) ignore (next|start|stop)(?: (\d{1,9}))?")
+# The braces that end TypeScript's types are not listed.
+_UNLISTED_BRACES = 0.1
 
 _Numbers = NDArray[np.integer[Any]]
 
@@ -36,7 +36,7 @@ class Marks(NamedTuple):
 
 
 def mark(entry: ReportedFile, text: Sequence[str]) -> Marks | None:
-    """None if the entry was made of another text. `text` has the file's lines."""
+    """None if the entry lists a line past the end. `text` has the file's lines."""
     listed, ends = np.asarray(entry.lines), np.asarray(entry.block_ends)
     if max(listed.max(initial=0), ends.max(initial=0)) > len(text):
         return None
@@ -45,13 +45,21 @@ def mark(entry: ReportedFile, text: Sequence[str]) -> Marks | None:
     if entry.block_ends:
         listed, ran = _spread(listed, ends), _spread(ran, ends[did_run])
     lines = _marks(listed, ran, len(text))
-    if not _fits(lines, text):
-        return None
-    if entry.block_ends:
-        for number in compress(count(1), map(_NO_GO_STATEMENT.fullmatch, text)):
-            lines[number] = UNLISTED
     calls = _marks(np.asarray(entry.uncalled), np.asarray(entry.called), len(text))
     return Marks(bytes(lines), bytes(calls))
+
+
+def without_false_lines(entry: ReportedFile, marks: Marks, text: Sequence[str]) -> Marks:
+    """The marks without those that a tool gives to lines of which it knows nothing."""
+    numbers: Iterable[int] = ()
+    if entry.block_ends:
+        numbers = compress(count(1), map(_NO_GO_STATEMENT.fullmatch, text))
+    elif entry.name.endswith(SCRIPT_SUFFIXES) and lists_every_line(marks.lines, text):
+        numbers = (number for number in _ignored_by_v8(text) if marks.lines[number] == RAN)
+    lines = bytearray(marks.lines)
+    for number in numbers:
+        lines[number] = UNLISTED
+    return marks._replace(lines=bytes(lines))
 
 
 def _spread(firsts: _Numbers, lasts: _Numbers) -> _Numbers:
@@ -70,14 +78,19 @@ def _marks(listed: _Numbers, ran: _Numbers, length: int) -> bytearray:
     return bytearray(marks.data)
 
 
-def _fits(marks: bytearray, text: Sequence[str]) -> bool:
-    """Some tools list the blank lines and comments between statements, but a run of listed lines
-    starts and ends with code. Once lines are added or taken out above it, it soon does not."""
-    # These count from 0, as `text` does.
-    bounds = np.flatnonzero(np.diff(np.frombuffer(marks + b"\0", np.uint8) != UNLISTED))
-    firsts, lasts = bounds[::2].tolist(), (bounds[1::2] - 1).tolist()
-    if firsts == [0] and any(map(_NO_CODE.match, text[: lasts[0] + 1])):
-        # V8's tools list every line, so they must have listed the last.
-        return not any(map(str.strip, text[lasts[0] + 1 :]))
-    edges = [text[line] for line in {*firsts, *lasts}]
-    return len(list(filter(_NO_CODE.match, edges))) <= _STRAY_SHARE * len(edges)
+def lists_every_line(marks: bytes, text: Sequence[str]) -> bool:
+    """Whether it is as V8's tools write it. They list even a brace that only ends a block."""
+    braces = [mark for mark, line in zip(marks[1:], text, strict=False) if line.strip() == "}"]
+    return len(braces) > 1 and braces.count(UNLISTED) <= _UNLISTED_BRACES * len(braces)
+
+
+def _ignored_by_v8(text: Sequence[str]) -> Iterator[int]:
+    """The lines that a comment tells V8's tools to ignore. They report those as if they ran."""
+    last = 0
+    for number, line in enumerate(text, 1):
+        if hint := "ignore" in line and _IGNORE_HINT.search(line):
+            is_alone = not line[: hint.start()].strip()
+            following = int(hint[2] or is_alone)
+            last = {"start": len(text), "stop": number}.get(hint[1], max(last, number + following))
+        if number <= last:
+            yield number

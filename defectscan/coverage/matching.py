@@ -7,9 +7,10 @@ unmatched, unless the rest of the report or the place where it lies rules one of
 """
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,6 +19,13 @@ from typing import NamedTuple
 _MOST_CANDIDATES = 50
 # How many more names a prefix must explain than its rival, to settle a name that both could hold.
 _MARGIN = 3
+# The folder of someone else's package, or of a language's own library.
+_LIBRARY = re.compile(
+    r"""(?x) (?:^|/)
+    (?: (?: (?:site|dist)-packages | node_modules | gems | vendor | _deps | third[-_]?party )/ [^/]+
+      | \.cargo | \.rustup | rustc | \.conan2? | \.pub-cache | pkg/mod | usr/(?:local/)?include
+      | lib/python[\d.]+ (?! [\d.]*/(?:site|dist)-packages/) )/"""
+)
 
 
 class Prefix(NamedTuple):
@@ -38,6 +46,8 @@ class Matches(NamedTuple):
     paths: dict[str, str]
     # Names that more than one file could answer to.
     ambiguous: list[str]
+    # How sure each matched name is. Where several stand for one file, the greatest is the surest.
+    strengths: dict[str, tuple[bool, int]]
 
 
 def spellings(name: str, roots: Sequence[str] = ()) -> list[str]:
@@ -59,8 +69,43 @@ class PathIndex:
             for ending in _endings(path):
                 self._by_ending[ending].append(path)
 
-    def has_name(self, spelling: str) -> bool:
-        return posixpath.basename(spelling) in self._by_ending
+    def namesakes(self, spelling: str) -> list[str]:
+        """The files that have its name, in whichever folder."""
+        return self._by_ending.get(posixpath.basename(spelling), [])
+
+    def in_our_case(self, spelling: str) -> str:
+        """Tools on Windows may write a path in lower case. It gets the case that it has here."""
+        if spelling.islower() or spelling[1:3] == ":/":
+            for ending in _endings(spelling):
+                if ending in self._by_ending:
+                    break
+                if len(ours := self._by_folded_ending.get(ending.lower(), [])) == 1:
+                    return spelling.removesuffix(ending) + ours[0]
+        return spelling
+
+    @cached_property
+    def _by_folded_ending(self) -> dict[str, list[str]]:
+        endings = defaultdict(list)
+        for ending in self._by_ending:
+            endings[ending.lower()].append(ending)
+        return endings
+
+    def folder_of_module(self, module: str) -> str:
+        """The one folder that is named like a module, as `api` is like `shop-api`. Or else ''."""
+        words = re.split(r"[^a-z0-9]+", module.lower())
+        for start in range(len(words)):
+            if folders := self._folders_by_words.get(tuple(words[start:])):
+                return min(folders) if len(folders) == 1 else ""
+        return ""
+
+    @cached_property
+    def _folders_by_words(self) -> dict[tuple[str, ...], set[str]]:
+        """Each folder that holds a `src`, by the words of its path and by those of its ends."""
+        folders = defaultdict(set)
+        for folder in {path.partition("/src/")[0] for path in self._paths if "/src/" in path}:
+            for ending in _endings(folder):
+                folders[tuple(re.split(r"[^a-z0-9]+", ending.lower()))].add(folder)
+        return folders
 
     def has(self, path: str) -> bool:
         return path in self._paths
@@ -87,21 +132,34 @@ class PathIndex:
 
 
 def match(
-    names: Mapping[str, Sequence[str]], folders: Counter[str], index: PathIndex, place: str
+    names: Mapping[str, Sequence[str]],
+    packaged: Mapping[str, Sequence[str]],
+    folders: Counter[str],
+    index: PathIndex,
+    place: str,
 ) -> Matches:
-    """`names` gives each name's spellings. `folders` counts all names of the report by their
-    folder, and `place` is the report's own path in the project, or ''."""
+    """`names` gives each name's spellings. For a name that starts with a Java package, `packaged`
+    gives the files that declare it. `folders` counts all names of the report by their folder, and
+    `place` is where in the project the report or its module lies, or ''."""
     candidates = _candidates(names, index, [])
     prefixes = Counter(each.prefix for found in candidates.values() for each in found)
     common = [prefix for prefix, _ in prefixes.most_common(_MOST_CANDIDATES)]
     candidates = _candidates(names, index, common)
+    for name, declaring in packaged.items():
+        candidates[name] = [
+            # The package vouches for the file as a shared folder would.
+            _Candidate(path, Prefix("", _pair(name, path).prefix.ours), shared=2)
+            for path in declaring
+        ]
     weighing = _Weighing(candidates, folders, place)
-    matches = Matches({}, [])
+    matches = Matches({}, [], {})
     for name, spelled in names.items():
-        paths = {path for spelling in spelled for path in index.known_paths(spelling)}
-        paths = paths or weighing.paths_left(candidates[name])
+        known = {path for spelling in spelled for path in index.known_paths(spelling)}
+        paths = known or weighing.paths_left(candidates[name])
         if len(paths) == 1:
-            matches.paths[name] = paths.pop()
+            (matches.paths[name],) = paths
+            own = (each.prefix for each in candidates[name] if each.path in paths)
+            matches.strengths[name] = bool(known), max(map(weighing.votes, own), default=0)
         elif paths:
             matches.ambiguous.append(name)
     return matches
@@ -121,7 +179,11 @@ class _Weighing:
         self._strays = self._of_other_packages()
         self._explains_more = cache(lambda a, b: not self._explained[a] <= self._explained[b])
         kept = (prefix for prefix in self._explained if prefix not in self._strays)
-        self._leading = max(kept, key=self._votes, default=Prefix("", ""))
+        self._leading = max(
+            kept,
+            key=lambda p: (not _LIBRARY.search(p.theirs), self.votes(p)),
+            default=Prefix("", ""),
+        )
         self._names_under: Counter[str] = Counter()
         for folder, count in folders.items():
             parts = folder.split("/")
@@ -145,7 +207,7 @@ class _Weighing:
         at_home = {name for p in relative if p not in far for name in self._explained[p]}
         return {prefix for prefix in far if len(self._explained[prefix] - at_home) <= 1}
 
-    def _votes(self, prefix: Prefix) -> int:
+    def votes(self, prefix: Prefix) -> int:
         return len(self._explained[prefix])
 
     def _nearness(self, prefix: Prefix) -> int:
@@ -154,25 +216,24 @@ class _Weighing:
 
     def _rank(self, candidate: _Candidate) -> tuple[int, int, int, bool, str]:
         path, prefix, shared = candidate
-        return self._votes(prefix), shared, self._nearness(prefix), not prefix.ours, path
+        return self.votes(prefix), shared, self._nearness(prefix), not prefix.ours, path
 
     def _is_credible(self, candidate: _Candidate) -> bool:
         """False for a namesake: a library's `utils.py`, or a file that has been deleted since."""
         _, prefix, shared = candidate
-        votes = self._votes(prefix)
-        is_leading = votes == self._votes(self._leading)
+        votes = self.votes(prefix)
+        is_leading = votes == self.votes(self._leading)
         if not prefix.theirs:
             return is_leading or votes > 1 or shared > 1
+        explains_most = 2 * votes > self._names_under[prefix.theirs]
+        if _LIBRARY.search(prefix.theirs):
+            # The project may itself be installed as a package, under a name that no folder has.
+            return prefix == self._leading and votes > 1 and explains_most
         is_more_than_a_name = shared > 1 or not prefix.ours
-        if is_leading and is_more_than_a_name:
-            return True
-        if 2 * votes <= self._names_under[prefix.theirs]:
-            return False
-        is_claimed = bool(self._leading.theirs) and prefix.theirs.startswith(self._leading.theirs)
-        return votes > 1 or (is_more_than_a_name and not is_claimed)
+        return (is_leading and is_more_than_a_name) or (explains_most and votes > 1)
 
     def _rules_out(self, best: _Candidate, rival: _Candidate) -> bool:
-        lead = self._votes(best.prefix) - self._votes(rival.prefix)
+        lead = self.votes(best.prefix) - self.votes(rival.prefix)
         if best.shared > rival.shared or (not best.prefix.ours and (lead > 0 or rival.prefix.ours)):
             return True
         # One report of two modules: each has files of its own, and either may be meant.

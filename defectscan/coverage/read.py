@@ -1,23 +1,25 @@
 """Reading several reports, and laying them over the project's files."""
 
-import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
+from functools import reduce
 from pathlib import Path
 from typing import NamedTuple
 
 import webencodings
 
-from defectscan.coverage import go
-from defectscan.coverage.functions import covered_file, ends_early, have_moved
-from defectscan.coverage.marks import Marks, mark
-from defectscan.coverage.matching import Matches, PathIndex, Prefix, match, spellings
-from defectscan.coverage.records import Coverage
+from defectscan.coverage import freshness
+from defectscan.coverage.functions import covered_file
+from defectscan.coverage.marks import Marks, mark, without_false_lines
+from defectscan.coverage.placing import PlacedReport, index_paths, place_report
+from defectscan.coverage.records import Coverage, CoveredFile
 from defectscan.coverage.reported import ReportedFile
-from defectscan.coverage.reports import check_reports, read_reported
+from defectscan.coverage.reports import check_reports
+from defectscan.coverage.statements import read_statements
 from defectscan.errors import UnmeasurableError, UserError
+from defectscan.git.objects import BlobReader
+from defectscan.metrics.languages import language_of_file
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project
 from defectscan.records import SourceFile
@@ -31,112 +33,132 @@ _EXAMPLES = 3
 _FAR_FOLDERS = re.compile(r"^(?:file:|\w:)?(?:[/\\].*)?[/\\](?=[^/\\]+[/\\][^/\\]+$)")
 
 
-class _Report(NamedTuple):
-    # What notes call it. They go into pages that are passed on, so it is never an absolute path.
-    title: str
-    # Every name in it. Lines are kept only of those that some file here may answer to.
-    entries: Mapping[str, ReportedFile | None]
-    matches: Matches
+class _Reading(NamedTuple):
+    """One report, and what became of it."""
+
+    report: PlacedReport
+    # For each file that was edited since the tests ran, its blob of that time.
+    older: Mapping[str, str]
+    # The files that its lines do not fit, and those that were edited without moving a line.
+    misfits: list[str]
+    edited: list[str]
 
 
 def read_coverage(
-    reports: Sequence[Path], project: Project, files: Sequence[SourceFile]
+    reports: Sequence[Path],
+    project: Project,
+    files: Sequence[SourceFile],
+    by_statement: bool = False,
 ) -> Coverage:
-    """What the reports say of `files`. A line counts as tested if any report says so."""
+    """What the reports say of `files`. A line counts as tested if any report says so.
+
+    `by_statement` also finds the lines that continue a statement, for `Coverage.of_lines`. It lexes
+    each file, and so is for the few files of a change.
+    """
     check_reports(reports)
-    index = _index(project)
-    wanted = {file.path: file for file in files}
-    marked: dict[str, Marks] = {}
-    notes: list[str] = []
-    has_match = False
+    index = index_paths(project)
+    readings = []
     for path in dict.fromkeys(reports):
-        report = _read_report(path, project, index)
-        has_match = has_match or bool(report.matches.paths)
-        misfits = _add_marks(report, project, wanted, marked)
-        notes += _notes(report, misfits)
-    if not has_match:
+        report = place_report(path, project, index)
+        paths = [file.path for file in files if file.path in report.entries]
+        time = (paths and report.entries[paths[-1]][0].time) or path.stat().st_mtime
+        readings.append(_Reading(report, freshness.versions_before(project, paths, time), [], []))
+    if not any(reading.report.entries for reading in readings):
         advice = "Give a report of this project's tests that names files by their whole path."
-        raise UserError(" ".join([*notes, advice]))
-    if short := sorted(path for path, marks in marked.items() if ends_early(wanted[path], marks)):
+        raise UserError(" ".join([*(n for each in readings for n in _notes(each)), advice]))
+    covered: dict[str, CoveredFile] = {}
+    short = []
+    with ExitStack() as stack:
+        repository = project.repository
+        blobs = stack.enter_context(closing(BlobReader(repository))) if repository else None
+        for file in files:
+            with suppress(UnmeasurableError):
+                if found := _cover(file, readings, project, blobs, by_statement):
+                    covered[file.path] = found
+                    short += [file.path] * freshness.ends_early(file, found.marks)
+    notes = [note for reading in readings for note in _notes(reading)]
+    if short:
         notes.append(
-            f"Coverage ends before the last function of {listed(short, _EXAMPLES)}. "
+            f"Coverage ends before the last function of {listed(sorted(short), _EXAMPLES)}. "
             "If code was added there since the tests ran, its lines do not fit: run them again."
         )
-    if lacking := len(wanted) - len(marked):
-        notes.append(f"Coverage is unknown for {lacking:,} of {counted(len(wanted), 'file')}.")
-    covered = {path: covered_file(wanted[path], marks) for path, marks in marked.items()}
+    if lacking := len(files) - len(covered):
+        notes.append(f"Coverage is unknown for {lacking:,} of {counted(len(files), 'file')}.")
     return Coverage(covered, tuple(notes))
 
 
-def _index(project: Project) -> PathIndex:
-    """All of the tree, so that a test or a left-out file is never taken for its namesake."""
-    places = [(project.root.as_posix().rstrip("/"), ""), *go.modules(project.tree)]
-    known = [Prefix(f"{theirs}/", f"{ours}/" if ours else "") for theirs, ours in places]
-    return PathIndex(project.tree.paths, known)
-
-
-def _read_report(path: Path, project: Project, index: PathIndex) -> _Report:
-    entries: dict[str, ReportedFile | None] = {}
-    names: dict[str, list[str]] = {}
-    folders: Counter[str] = Counter()
-    for entry in read_reported(path):
-        if entry.name not in entries:
-            spelled = spellings(entry.name, entry.roots)
-            folders.update(map(posixpath.dirname, spelled))
-            entries[entry.name] = None
-            if index.has_name(spelled[0]):
-                entries[entry.name], names[entry.name] = entry, spelled
-        elif earlier := entries[entry.name]:
-            earlier.absorb(entry)
-    place = ""
-    with suppress(UserError):
-        place = project.relative(path)
-    matches = match(names, folders, index, place)
-    if not matches.paths and not matches.ambiguous:
-        # A container may mount the source under any name, so the roots may say nothing of it.
-        matches = match({name: spellings(name) for name in names}, folders, index, place)
-    return _Report(place or path.name, entries, matches)
-
-
-def _add_marks(
-    report: _Report, project: Project, wanted: Mapping[str, SourceFile], marked: dict[str, Marks]
-) -> list[str]:
-    """Adds the report's lines to `marked`, and gives the files that they do not fit."""
-    misfits = set()
-    for name, path in report.matches.paths.items():
-        if path in wanted and (entry := report.entries[name]):
+def _cover(
+    file: SourceFile,
+    readings: Sequence[_Reading],
+    project: Project,
+    blobs: BlobReader | None,
+    by_statement: bool,
+) -> CoveredFile | None:
+    readings = [reading for reading in readings if file.path in reading.report.entries]
+    if not readings:
+        return None
+    data = project.tree.read(file.path, MAX_BYTES)
+    text = _lines(data)
+    fitting: list[Marks] = []
+    for reading in readings:
+        old = text
+        if blobs and file.path in reading.older:
             with suppress(UnmeasurableError):
-                marks = mark(entry, _lines(project, path))
-                if marks and not have_moved(entry.functions, wanted[path]):
-                    marked[path] = marked[path].merged(marks) if path in marked else marks
-                else:
-                    misfits.add(path)
-    return sorted(misfits)
+                old = _lines(blobs.read(reading.older[file.path], MAX_BYTES))
+        entries = reading.report.entries[file.path]
+        found = [marks for entry in entries if (marks := _marks(entry, file, text, old))]
+        if len(found) < len(entries):
+            reading.misfits.append(file.path)
+        elif old != text:
+            reading.edited.append(file.path)
+        fitting += found
+    if not fitting:
+        return None
+    covered = covered_file(file, reduce(Marks.merged, fitting), text)
+    if by_statement and (language := language_of_file(file.path, lambda: data)):
+        # Imported here, since a scan that finds everything in the cache needs no parser.
+        from defectscan.metrics.measure import measure_in_detail
+
+        return covered._replace(statements=read_statements(measure_in_detail(data, language).lexed))
+    return covered
 
 
-def _lines(project: Project, path: str) -> list[str]:
-    text = webencodings.decode(project.tree.read(path, MAX_BYTES), "utf-8")[0]
+def _marks(entry: ReportedFile, file: SourceFile, text: list[str], old: list[str]) -> Marks | None:
+    """None if the entry was made of another text. `old` is the text when the tests ran."""
+    marks = mark(entry, text)
+    if marks is None or not freshness.fits(entry, marks, text, file):
+        return None
+    # The tests may have run on edits that were not committed. Then `old` does not fit either.
+    then = mark(entry, old) if old is not text else None
+    if then and freshness.lines_fit(then, old) and freshness.has_shifted(old, text, then):
+        return None
+    return without_false_lines(entry, marks, text)
+
+
+def _lines(data: bytes) -> list[str]:
+    text = webencodings.decode(data, "utf-8")[0]
     return _LINE_END.split(text) if "\r" in text else text.split("\n")
 
 
-def _notes(report: _Report, misfits: Sequence[str]) -> Iterator[str]:
-    paths, ambiguous = report.matches
-    total = counted(len(report.entries), "file")
-    placed = {*paths, *ambiguous}
-    absent = [name for name in report.entries if name not in placed]
+def _notes(reading: _Reading) -> Iterator[str]:
+    title, entries, absent, ambiguous = reading.report
+    matched = sum(map(len, entries.values()))
+    total = counted(matched + len(absent) + len(ambiguous), "file")
     others = f" Not found here: {_ends(absent)}." if absent else ""
-    yield f"{report.title}: {len(paths):,} of its {total} matched a file of the project.{others}"
+    yield f"{title}: {matched:,} of its {total} matched a file of the project.{others}"
     if ambiguous:
         yield (
-            f"{report.title} has {counted(len(ambiguous), 'name')} that more than one file here "
-            f"could answer to, which is not guessed at: {_ends(ambiguous)}."
+            f"{title} has {counted(len(ambiguous), 'name')} that could stand for more than one "
+            f"file, which is not guessed at: {_ends(ambiguous)}."
         )
-    if misfits:
+    if misfits := sorted(reading.misfits):
         yield (
-            f"The lines of {report.title} do not fit today's code in "
+            f"The lines of {title} do not fit today's code in "
             f"{counted(len(misfits), 'file')}, where they are not used: "
             f"{listed(misfits, _EXAMPLES)}. Run the tests again for a fresh report."
         )
+    if edited := sorted(reading.edited):
+        yield f"{title} is older than the last edit of {listed(edited, _EXAMPLES)}."
 
 
 def _ends(names: Sequence[str]) -> str:

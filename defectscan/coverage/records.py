@@ -1,14 +1,11 @@
 """What the reports say of the project's files and functions."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from defectscan.coverage.marks import MISSED, RAN, UNLISTED
+from defectscan.coverage.statements import NO_STATEMENTS, Statements
 from defectscan.records import Function
-
-# Lines that no test ran, with only comments and the like between them.
-_UNTESTED_RUN = re.compile(b"%c(?:%c*%c)*" % (MISSED, UNLISTED, MISSED))
 
 
 class FileCoverage(NamedTuple):
@@ -27,25 +24,28 @@ class FunctionCoverage(NamedTuple):
 
     covered: int
     lines: int
-    # Its first line, and the marks from there on.
-    start: int
+    # The first and last line of each stretch that no test ran.
+    untested: tuple[tuple[int, int], ...]
+    # The mark of each line, from its first.
     marks: bytes
 
     @property
     def share(self) -> float:
         return self.covered / self.lines
 
-    @property
-    def untested(self) -> tuple[tuple[int, int], ...]:
-        """The first and last line of each stretch that no test ran."""
-        runs = _UNTESTED_RUN.finditer(self.marks)
-        return tuple((self.start + run.start(), self.start + run.end() - 1) for run in runs)
-
 
 class CoveredFile(NamedTuple):
     # The mark of each line, at its number.
     marks: bytes
     functions: Mapping[Function, FunctionCoverage]
+    statements: Statements = NO_STATEMENTS
+
+
+class LineCoverage(NamedTuple):
+    """The lines that no test ran, and those of which no report speaks. Tests ran the others."""
+
+    untested: list[int]
+    unknown: list[int]
 
 
 class Coverage(NamedTuple):
@@ -61,6 +61,25 @@ class Coverage(NamedTuple):
 
     def of_function(self, path: str, function: Function) -> FunctionCoverage | None:
         return self.files[path].functions.get(function) if path in self.files else None
+
+    def of_lines(self, path: str, function: Function, lines: Iterable[int]) -> LineCoverage:
+        """What is known of some lines of code of a function, such as those that a change wrote."""
+        own = self.of_function(path, function)
+        continued, structural = self.files[path].statements if own else NO_STATEMENTS
+        marks = dict(enumerate(own.marks, function.start_line)) if own else {}
+        if own and own.covered:
+            # A function's head runs whenever the function does.
+            marks[function.start_line] = RAN
+        found = LineCoverage([], [])
+        for line in lines:
+            listed = line
+            while marks.get(listed) == UNLISTED and listed in continued:
+                listed = continued[listed]
+            if marks.get(listed) == MISSED:
+                found.untested.append(line)
+            elif marks.get(listed) != RAN and line not in structural:
+                found.unknown.append(line)
+        return found
 
     def untested_lines(self, path: str) -> frozenset[int] | None:
         if path not in self.files:

@@ -3,15 +3,28 @@
 from array import array
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
+
+# The files that Istanbul and V8's tools report on.
+SCRIPT_SUFFIXES = tuple(".js .mjs .cjs .jsx .ts .mts .cts .tsx .vue .svelte".split())
 
 _numbers = partial(array, "I")
 
 
 class DamagedReportError(Exception):
     """A report cannot be read. The message goes on from its name: 'is cut off'."""
+
+
+class ReportedFunction(NamedTuple):
+    """Where a function stood when the tests ran."""
+
+    name: str
+    line: int
+    # Whether `line` is in its head. Some tools give the first line of its body that can run.
+    is_head: bool = False
+    last_line: int | None = None
 
 
 @dataclass(slots=True)
@@ -29,8 +42,13 @@ class ReportedFile:
     # The first lines of the functions that tests called, and of those that they did not.
     called: "array[int]" = field(default_factory=_numbers)
     uncalled: "array[int]" = field(default_factory=_numbers)
-    # The names of functions, each with a line that lay in it when the tests ran.
-    functions: list[tuple[int, str]] = field(default_factory=list)
+    functions: list[ReportedFunction] = field(default_factory=list)
+    # The module that it belongs to, in a report of several that names files by their package.
+    module: str = ""
+    # Whether the folders of `name` are a Java package, which need not be those of the file.
+    is_packaged: bool = False
+    # When the tests ran, in seconds, if the report says so.
+    time: float | None = None
 
     def absorb(self, other: "ReportedFile") -> None:
         """A report may list a file many times: once for each test run, class or package."""

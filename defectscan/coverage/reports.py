@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import webencodings
 
-from defectscan.coverage import go, lcov, markup
+from defectscan.coverage import go, lcov, markup, other_formats
 from defectscan.coverage.reported import DamagedReportError, ReportedFile
 from defectscan.errors import UserError
 
@@ -47,6 +47,8 @@ def read_reported(report: Path) -> Iterator[ReportedFile]:
 def _parse(pieces: Iterator[str]) -> Iterator[ReportedFile]:
     start = next(pieces, "").lstrip()
     pieces = chain([start], pieces)
+    if advice := other_formats.advice(start):
+        raise DamagedReportError(advice)
     if markup.START.match(start):
         return markup.read(pieces)
     if lcov.START.match(start):

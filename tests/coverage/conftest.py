@@ -15,13 +15,22 @@ class Reading:
     def __init__(self, folder, reports):
         with open_project(folder.path, options=Options(jobs=1)) as project:
             self.files = survey(project).files
-            self.coverage = read_coverage([folder.path / r for r in reports], project, self.files)
+            paths = [folder.path / report for report in reports]
+            self.coverage = read_coverage(paths, project, self.files, by_statement=True)
         self.notes = " ".join(self.coverage.notes)
         self.known = set(self.coverage.files)
 
     def functions(self, path):
+        return {f.name: self.coverage.of_function(path, f) for f in self.file(path).functions}
+
+    def lines(self, path, name, first, last):
+        """Of those lines of a function, the untested ones and the unknown ones."""
+        (function,) = (function for function in self.file(path).functions if function.name == name)
+        return self.coverage.of_lines(path, function, range(first, last + 1))
+
+    def file(self, path):
         (file,) = (file for file in self.files if file.path == path)
-        return {f.name: self.coverage.of_function(path, f) for f in file.functions}
+        return file
 
     def figures(self, path):
         return {
@@ -35,15 +44,19 @@ def read(folder):
     return lambda *reports: Reading(folder, reports)
 
 
+def lay_out(folder, sources, reports):
+    """The sources that some stored reports are of, with those reports beside them."""
+    texts = sources.rglob("*.txt")
+    folder.write({str(p.relative_to(sources).with_suffix("")): p.read_bytes() for p in texts})
+    folder.write({path.name: path.read_bytes() for path in reports.iterdir()})
+    return folder
+
+
 @pytest.fixture
 def shop(folder):
-    """The sources that the stored reports are of, with those reports beside them."""
-    sources = HERE / "shop"
-    folder.write(
-        {
-            str(p.relative_to(sources).with_suffix("")): p.read_bytes()
-            for p in sources.rglob("*.txt")
-        }
-    )
-    folder.write({path.name: path.read_bytes() for path in (HERE / "reports").iterdir()})
-    return folder
+    return lay_out(folder, HERE / "shop", HERE / "reports")
+
+
+@pytest.fixture
+def till(folder):
+    return lay_out(folder, HERE / "till", HERE / "till" / "reports")

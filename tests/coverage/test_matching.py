@@ -46,6 +46,18 @@ def matched(folder, read):
         ("src/a.py src/u.py", "/ci/src/a.py /ci/old/u.py", "src/a.py"),
         ("a.py b.py u.py", "/ci/a.py /ci/b.py /lib/x/u.py /lib/x/v.py", "a.py b.py"),
         ("a.py b.py lib/u.py", "/ci/a.py /ci/b.py /ci/node_modules/x/lib/u.py", "a.py b.py"),
+        ("a.py b.py u.py", "/ci/a.py /ci/b.py /opt/x/u.py", "a.py b.py"),
+        ("a.py u.py", "/ci/a.py /venv/lib/python3.12/site-packages/x/u.py", "a.py"),
+        ("a.py u.py", "/ci/a.py /usr/lib/python3.12/u.py", "a.py"),
+        (
+            "lib/a.py lib/b.py",
+            "/v/site-packages/x/a.py /v/site-packages/x/b.py",
+            "lib/a.py lib/b.py",
+        ),
+        # Tools on Windows may write in lower case.
+        ("Src/Pump.py Lib/Pump.py", "d:\\ci\\src\\pump.py", "Src/Pump.py"),
+        ("src/Pump.py src/pump.py", "src/pump.py", "src/pump.py"),
+        ("a.py src/pump.py", "a.py src/Pump.py", "a.py"),
     ],
 )
 def test_names_find_their_files(matched, paths, names, expected):
@@ -111,3 +123,60 @@ def test_notes_hold_no_absolute_path(matched, folder):
     found = matched("src/a.py", lcov("src/a.py /home/me/x/lib/z.py C:\\Users\\me\\x\\y.py"))
     assert ".../lib/z.py and .../x\\y.py" in found.notes
     assert str(folder.path) not in found.notes and "report: 1 of its 3 files" in found.notes
+
+
+@pytest.mark.parametrize(
+    ("other", "share"),
+    [
+        ("/rustc/abc/test/src/u.py", 0),
+        ("/opt/theirs/src/u.py", 0),
+        ("/opt/theirs/src/u.py /opt/theirs/src/x.py /opt/theirs/src/y.py", 0),
+        # The same project, tested on another machine.
+        ("D:/w/src/u.py D:/w/src/a.py D:/w/src/b.py", 1),
+    ],
+)
+def test_only_the_same_file_adds_its_hits(matched, other, share):
+    own = "SF:/ci/src/u.py\nDA:2,0\nend_of_record\n" + lcov("/ci/src/a.py /ci/src/b.py")
+    found = matched("src/u.py src/a.py src/b.py", own + lcov(other))
+    assert found.coverage.of_file("src/u.py").share == share
+
+
+def test_two_files_with_an_equal_claim_are_not_guessed_between(matched):
+    report = "SF:/x/src/u.py\nDA:1,1\nDA:2,0\nend_of_record\n" + lcov("/y/src/u.py")
+    with pytest.raises(UserError, match="not guessed at"):
+        matched("src/u.py", report)
+
+
+def jacoco(package, **hits):
+    files = (
+        f'<sourcefile name="{name}.kt"><line nr="4" mi="{1 - ran}" ci="{ran}"/></sourcefile>'
+        for name, ran in hits.items()
+    )
+    return f'<package name="{package}">{"".join(files)}</package>'
+
+
+def kotlin(package):
+    return f"package {package}\n\nfun f(): Int {{\n    return 1\n}}\n"
+
+
+@pytest.mark.parametrize("names", [("api", "worker"), ("shop-api", "Shop Worker")])
+def test_a_group_tells_which_module_is_meant(folder, read, names):
+    paths = [f"{module}/src/main/kotlin/com/x/Config.kt" for module in ("api", "worker")]
+    groups = (
+        f'<group name="{name}">{jacoco("com/x", Config=ran)}</group>'
+        for name, ran in zip(names, (1, 0), strict=True)
+    )
+    folder.write(dict.fromkeys(paths, kotlin("com.x")))
+    folder.write({"r.xml": f"<report>{''.join(groups)}</report>"})
+    found = read("r.xml")
+    assert [found.coverage.of_file(path).share for path in paths] == [1, 0]
+
+
+def test_a_kotlin_file_is_known_by_its_package_line(folder, read):
+    packages = {"src/Cart.kt": "com.x", "src/ui/Cart.kt": "com.x.ui", "src/Job.kt": "org.y"}
+    folder.write({path: kotlin(package) for path, package in packages.items()})
+    report = jacoco("com/x", Cart=1, Job=1) + jacoco("com/x/ui", Cart=0)
+    folder.write({"r.xml": f"<report>{report}</report>"})
+    found = read("r.xml")
+    shares = {path: found.coverage.of_file(path).share for path in found.known}
+    assert shares == {"src/Cart.kt": 1, "src/ui/Cart.kt": 0}

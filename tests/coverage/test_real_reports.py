@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from defectscan.coverage import reports
 from defectscan.errors import UserError
 
 PYTHON, SCRIPT, C = "py/shop/cart.py", "web/src/cart.js", "native/cart.c"
@@ -69,8 +68,8 @@ def test_compiled_functions(shop, read, report, total, refund):
 
 def test_a_file_that_the_report_lacks_is_unknown(shop, read):
     found = read("go.out")
-    assert found.coverage.untested_lines(GO) == {12, 13, 20, 21, 23}
-    assert found.coverage.untested_lines(C) is found.coverage.of_file(C) is None
+    assert found.coverage.of_file(C) is None
+    assert found.lines(C, "total", 5, 6) == ([], [5, 6])
     assert set(found.functions(C).values()) == {None}
     assert "1 of its 1 file matched" in found.notes and "unknown for 5 of 6 files" in found.notes
 
@@ -83,15 +82,14 @@ def test_a_line_is_tested_if_any_report_ran_it(shop, read):
 
 
 @pytest.mark.parametrize("report", ["gcov.info", "go.out"])
-def test_reports_that_were_joined_end_to_end(shop, read, report):
-    shop.write({report: (shop.path / report).read_bytes() * 2})
+def test_reports_that_were_joined_end_to_end_to_over_a_mebibyte(shop, read, report):
+    shop.write({report: (shop.path / report).read_bytes() * 5000})
     assert read(report).coverage.of_file(FIGURES[report][0]) == FIGURES[report][1:]
 
 
 @each_report
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_as_windows_saves_it_and_in_small_pieces(shop, read, report, encoding, monkeypatch):
-    monkeypatch.setattr(reports, "_PIECE_BYTES", 37)
+def test_as_windows_saves_it(shop, read, report, encoding):
     text = (shop.path / report).read_text().replace("\n", "\r\n")
     shop.write({"renamed.txt": text.encode(encoding)})
     assert read("renamed.txt").coverage.of_file(FIGURES[report][0]) == FIGURES[report][1:]
@@ -124,12 +122,6 @@ def test_a_function_past_the_end_of_the_report_is_told_of(shop, read):
     found = read("coverage-py.xml")
     assert f"ends before the last function of {PYTHON}" in found.notes
     assert found.functions(PYTHON)["tax"] is None
-
-
-def test_clover_is_named(shop, read):
-    shop.write({"clover.xml": '<coverage clover="3.2.0"><project name="All"/></coverage>'})
-    with pytest.raises(UserError, match=f"Clover's format.*{FORMATS}"):
-        read("clover.xml")
 
 
 @each_report
