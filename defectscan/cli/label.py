@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from defectscan.analysis import Analysis
 from defectscan.cli.console import progress, screen_for, warn_all, write
 from defectscan.cli.options import Folder, Output, examples, format_option
 from defectscan.errors import UserError
@@ -18,10 +19,9 @@ from defectscan.labels.editing import (
     remove_labels,
 )
 from defectscan.labels.mine import DEFAULT_FIXES, mine
-from defectscan.labels.outcomes import Suggestion
-from defectscan.labels.suggest import source_lines, suggest
-from defectscan.pipeline.project import Project, open_project
+from defectscan.pipeline.project import Project, open_project, require_path
 from defectscan.pipeline.stored import sparse_note
+from defectscan.ranking.suggest import Suggestion, source_lines, suggest
 from defectscan.report.label import table as report
 from defectscan.spreadsheet import read_label
 from defectscan.wording import counted
@@ -107,19 +107,20 @@ def suggest_command(
     format: Annotated[Literal["table", "json"] | None, format_option()] = None,
     output: Output = None,
 ) -> None:
-    """Pick the functions most worth labelling.
+    """Pick the riskiest functions that have no label yet.
 
     In a terminal it shows each one and asks. In a pipe, or with --format, it lists them.
     """
-    with open_project(path) as project:
-        with progress() as show:
-            suggestions = suggest(project, count, show)
-        if format == "json":
-            write(report.render_suggestions_json(suggestions), output)
-        elif suggestions and not (format or output) and sys.stdin.isatty() and sys.stdout.isatty():
+    require_path(path)
+    with progress() as show, Analysis.around(path, show).asking() as workspace:
+        suggestions = suggest(workspace, count)
+    if format == "json":
+        write(report.render_suggestions_json(suggestions), output)
+    elif suggestions and not (format or output) and sys.stdin.isatty() and sys.stdout.isatty():
+        with open_project(path) as project:
             _interview(project, suggestions)
-        else:
-            write(report.render_suggestions(suggestions), output)
+    else:
+        write(report.render_suggestions(suggestions), output)
 
 
 @app.command("mine", epilog=examples("label mine", "label mine --fixes 1000"))

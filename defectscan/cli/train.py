@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from defectscan.cli.console import progress, screen_for, warn_all, write
+from defectscan.cli.console import progress, report
 from defectscan.cli.options import (
     Exclude,
     Folder,
@@ -20,8 +20,6 @@ from defectscan.cli.options import (
 from defectscan.learn.train import TrainOptions
 from defectscan.model.manifest import DEFAULT_METHOD, Method
 from defectscan.pipeline.project import Options, open_project
-from defectscan.report.train.data import render_training_json
-from defectscan.report.train.table import render_training
 
 app = typer.Typer()
 
@@ -59,8 +57,4 @@ def train_command(
     how = Options(include_tests, exclude or (), not no_cache, jobs)
     with open_project(path, options=how) as project, progress() as show:
         trained = train(project, options, show)
-    warn_all(trained.notes)
-    if format == "json":
-        write(render_training_json(trained), output)
-    else:
-        write(render_training(trained, screen_for(output)), output)
+    report("train", format, trained, output)

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 from defectscan.labels.file import Label
-from defectscan.labels.uncertainty import Choice
-from defectscan.records import Function, SourceFile
 
 
 class Added(NamedTuple):
@@ -28,11 +26,3 @@ class Mined(NamedTuple):
     # How long a clean function lay untouched, or 0 if history is too short to tell.
     days: int
     notes: tuple[str, ...]
-
-
-class Suggestion(NamedTuple):
-    file: SourceFile
-    function: Function
-    # As `label add` takes it.
-    name: str
-    choice: Choice

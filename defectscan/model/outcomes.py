@@ -19,6 +19,10 @@ class Validation(NamedTuple):
         return self.intervals.differences["trained", "bundled"].high < 0
 
     @property
+    def is_clearly_better(self) -> bool:
+        return self.intervals.differences["trained", "bundled"].low > 0
+
+    @property
     def is_clearly_best(self) -> bool:
         rivals = self.aucs.keys() - {"trained"}
         return all(self.intervals.differences["trained", name].low > 0 for name in rivals)

@@ -9,11 +9,13 @@ from defectscan.features import Floats
 from defectscan.history.activity import Flags
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.order import Ranking
-from defectscan.ranking.records import Budget, ChosenFunction
+from defectscan.ranking.records import Budget, ChosenFunction, is_listed
 from defectscan.wording import MOST_NAMED, counted, listed
 
 # A getter has many fixes for each of its lines, and nothing in it to review.
 _TRIVIAL_LINES = 5
+# Nor has a function of so few lines, whatever its past.
+_TINY_LINES = 3
 # The chosen functions are listed as if each had this many more lines, so that a reader starts
 # with the substantial ones.
 _EXTRA_LINES = 10
@@ -27,11 +29,13 @@ class Spending(NamedTuple):
 
 
 def are_trivial(evidence: Evidence) -> Flags:
-    """For each function, whether it is short, has no branch, and was never fixed."""
+    """For each function, whether it is tiny, or short with no branch and no fix, or not listed."""
     facts = evidence.facts
     is_plain = (facts.function_lines <= _TRIVIAL_LINES) & (facts.count("cyclomatic_complexity") < 2)
     fixes = facts.function_activity.all_fixes if evidence.history else 0
-    trivial: Flags = is_plain & np.equal(fixes, 0)
+    is_unlisted = np.array([not is_listed(function) for function in facts.functions], dtype=bool)
+    is_tiny = facts.function_lines <= _TINY_LINES
+    trivial: Flags = is_tiny | (is_plain & np.equal(fixes, 0)) | is_unlisted
     return trivial
 
 
@@ -42,7 +46,8 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
     worth = (ranking.risks.worth * ranking.untested.shares).tolist()
     by_worth = sorted(rows, key=lambda row: -worth[row])
     defective = [row for row in by_worth if ranking.labels.get(row) == "defective"]
-    others = [row for row in by_worth if row not in ranking.labels and worth[row] > 0]
+    unlabelled = [row for row in by_worth if row not in ranking.labels]
+    others = [row for row in unlabelled if worth[row] > 0 and ranking.is_listed(row)]
     is_trivial = are_trivial(ranking.evidence).tolist()
     substantial = [row for row in others if not is_trivial[row]]
 
@@ -75,7 +80,9 @@ def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
             f"The shortest has {min(lines[row] for row in wanted):,}."
         )
     elif rows and not chosen:
-        notes.append("Nothing is left to read: each function is fully tested or labelled clean.")
+        notes.append(
+            "Nothing is left to read: all is fully tested, labelled clean or without logic."
+        )
     return Spending(chosen, budget, notes)
 
 

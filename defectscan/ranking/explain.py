@@ -64,7 +64,7 @@ def explain(
     [index] = ranking.select(scope.holds)
     file = ranking.file(index)
     wanted = ranking.find(file.path, find_function(shown[0], name)) if name else None
-    function = wanted or file.riskiest
+    function = wanted or file.riskiest or next(iter(file.functions), None)
     adviser = Adviser(project, ranking.evidence, file)
     fixes = adviser.fixes_of(wanted) if wanted else adviser.fixes
     parts = ranking.risks.files.contributions(index)
@@ -127,7 +127,7 @@ def _profile(ranking: Ranking, index: int, ranked: RankedFunction) -> FunctionPr
     profile = FunctionProfile(
         **asdict(ranked),
         rank=ranked.rank,
-        of=len(peers),
+        of=max(len(ranking.listed_risks), ranked.rank),
         moved_from=[
             FormerPlace(path, commit and commit.id, commit and day_of(commit.time))
             for commit, path in moves

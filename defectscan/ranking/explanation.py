@@ -31,7 +31,7 @@ class _ProfileDetails:
 
 
 class FunctionProfile(_ProfileDetails, RankedFunction, kw_only=True):
-    # By risk, among all the project's functions, from 1, and their number.
+    # By risk, among the project's functions that lists take, from 1, and their number.
     rank: int
     of: int
     # The latest move first.

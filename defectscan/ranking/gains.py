@@ -1,8 +1,7 @@
 """How training moved the top of the list of functions."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from defectscan.history.activity import Indices
 from defectscan.ranking.evidence import Evidence
@@ -11,7 +10,7 @@ from defectscan.ranking.risks import assess
 TOP = 20
 
 
-class RankChange(NamedTuple):
+class RankChange(Struct, frozen=True):
     path: str
     name: str
     line: int

@@ -1,5 +1,6 @@
 """Files and functions with their risks, and the order in which lists show them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
@@ -10,12 +11,14 @@ from defectscan.coverage.records import Coverage
 from defectscan.history.activity import ShownPast
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.reasons import Reasons
-from defectscan.ranking.records import LabelName, RankedFile, RankedFunction
+from defectscan.ranking.records import LabelName, RankedFile, RankedFunction, is_listed
 from defectscan.ranking.risks import assess
 from defectscan.ranking.untested import Untested
 from defectscan.records import Function
 
 Labels = Mapping[tuple[str, Function], LabelName]
+
+_LABEL_ORDER = {"defective": 0, None: 1, "clean": 2}
 
 
 class Ranking:
@@ -52,15 +55,29 @@ class Ranking:
         return [index for index in self._order if wanted(self.evidence.files[index].path)]
 
     def in_order(self, rows: Iterable[int]) -> list[int]:
-        """The most untested risk first, which with no coverage report is the riskiest."""
-        return sorted(rows, key=self._places.__getitem__)
+        """Those labelled defective first, and those labelled clean last.
+
+        The rest go by their untested risk, which with no coverage report is their risk.
+        """
+        ordered = sorted(rows, key=self._places.__getitem__)
+        if self.labels:
+            ordered.sort(key=lambda row: _LABEL_ORDER[self.labels.get(row)])
+        return ordered
+
+    def is_listed(self, row: int) -> bool:
+        return is_listed(self.evidence.functions[row], self.labels.get(row))
+
+    @cached_property
+    def listed_risks(self) -> list[float]:
+        """Those of the project's own functions that lists take, labels aside, the lowest first."""
+        own = self.evidence.functions[: self.evidence.facts.member_rows]
+        rows = [row for row, function in enumerate(own) if is_listed(function)]
+        return list(np.sort(self.risks.functions.risks[rows]).tolist())
 
     def file(self, index: int, rows: Sequence[int] | None = None) -> RankedFile:
         """With `rows`, it holds those of its functions alone."""
         rows = self.evidence.rows(index) if rows is None else rows
         functions = self.functions(self.in_order(rows))
-        if self.labels:
-            functions.sort(key=lambda each: each.label == "clean")
         source, told = self.evidence.files[index], self._reasons.of_file(index, functions)
         commits, fixes, older_fixes = (
             self._history.file_activity.shown(index) if self._history else ShownPast()
@@ -107,10 +124,10 @@ class Ranking:
             untested=None if coverage is None else list(untested),
             untested_risk=untested_risk,
         )
+        ranked.rank = 1 + len(self.listed_risks) - bisect_right(self.listed_risks, ranked.risk)
         if function.cell:
             ranked.cell, ranked.cell_line = function.cell
         ranked.path, ranked.function = evidence.files[evidence.file_of.item(row)].path, function
-        ranked.rank = self._function_ranks[row]
         ranked.told, ranked.past_fixes = told, (*fixes, *older_fixes)
         return ranked
 
@@ -125,11 +142,6 @@ class Ranking:
     @cached_property
     def _indices(self) -> dict[str, int]:
         return {file.path: index for index, file in enumerate(self.evidence.files)}
-
-    @cached_property
-    def _function_ranks(self) -> list[int]:
-        negated = -self.risks.functions.risks
-        return list((1 + np.searchsorted(np.sort(negated), negated)).tolist())
 
     @cached_property
     def _places(self) -> list[int]:

@@ -44,7 +44,7 @@ class Reasons:
         told = {name for name, part in parts.items() if part > _NOTABLE}
         told = {*told, "fixes"} if told - {"code"} else {"vocabulary", "fixes", "commits", "core"}
         found = {name: Reason(*said) for name in told if (said := words(index, name))}
-        if riskiest := next((each for each in functions if each.label != "clean"), None):
+        if riskiest := next((each for each in functions if each.is_listed), None):
             found["code"] = _naming(riskiest)
         reasons = [found[name] for name in sorted(parts, key=lambda n: -parts[n]) if name in found]
         size = [] if reasons else [words(index, "vocabulary")]

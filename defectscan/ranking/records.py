@@ -11,11 +11,22 @@ from msgspec import Struct
 
 from defectscan.git.log import Commit
 from defectscan.model.manifest import ModelSummary
-from defectscan.records import SCHEMA, Function, Omission
+from defectscan.records import SCHEMA, TOP_LEVEL, Function, Omission
 
 LabelName = Literal["defective", "clean"]
 # A first and a last line of a file, both included.
 LineRange = tuple[int, int]
+
+# With fewer, the code outside a file's functions is its version, its settings or its routes.
+_LEAST_TOP_LEVEL_BRANCHES = 3
+
+
+def is_listed(function: Function, label: LabelName | None = None) -> bool:
+    """Whether lists take it. They leave out what was reviewed, and top levels that only declare."""
+    if label:
+        return label == "defective"
+    branches = function.counts.cyclomatic_complexity - 1
+    return function.name != TOP_LEVEL or branches >= _LEAST_TOP_LEVEL_BRANCHES
 
 
 class Reason(NamedTuple):
@@ -37,7 +48,7 @@ class _RankedDetails:
 class _FunctionDetails(_RankedDetails):
     path: str
     function: Function
-    # By risk, among all the project's functions, from 1. Equal risks share a rank.
+    # By risk, among the project's functions that lists take, from 1. Equal risks share a rank.
     rank: int
 
 
@@ -68,6 +79,10 @@ class RankedFunction(_FunctionDetails, Struct, dict=True, omit_defaults=True, kw
     cell_line: int | None = None
 
     @property
+    def is_listed(self) -> bool:
+        return is_listed(self.function, self.label)
+
+    @property
     def brief(self) -> str:
         """Its first reason and its size, in a few words, to go beside its file's reasons."""
         own = [reason.brief for reason in self.told if reason.is_of_function]
@@ -90,13 +105,13 @@ class RankedFile(_RankedDetails, Struct, dict=True, omit_defaults=True, kw_only=
     reasons: list[str]
     coverage: float | None
     untested_risk: float | None = None
-    # Those that were kept, the riskiest first, but those labelled clean last.
+    # Those that were kept, the riskiest first. A label puts one first or last.
     functions: list[RankedFunction]
 
     @property
     def riskiest(self) -> RankedFunction | None:
-        """The function to name beside the file. It is never one that is labelled clean."""
-        return next((each for each in self.functions if each.label != "clean"), None)
+        """The function to name beside the file."""
+        return next((each for each in self.functions if each.is_listed), None)
 
     @property
     def briefs(self) -> list[str]:
@@ -180,6 +195,8 @@ class _ScanDetails:
     # How many rows were asked for, and how many there were to choose from.
     top: int | None = None
     total: int = 0
+    # How many functions the rows leave out, since they are labelled clean.
+    reviewed: int = 0
 
 
 class Scan(_ScanDetails, Struct, dict=True, kw_only=True):

@@ -85,6 +85,8 @@ def _add_rows(
 ) -> None:
     """`kept` has the rows of each file's functions, the riskiest file first."""
     rows = [row for own in kept.values() for row in own]
+    clean = {row for row, label in ranking.labels.items() if label == "clean"}.intersection(rows)
+    result.reviewed = len(clean)
     if options.budget is not None:
         rows, result.budget, notes = spend(ranking, rows, options.budget)
         result.notes += notes
@@ -98,8 +100,11 @@ def _add_rows(
     order = sorted(kept, key=lambda i: -untested[files[i].path]) if untested else list(kept)
     # Records and their reasons are built only for the rows that are shown.
     if options.functions:
-        result.total = len(rows)
-        rows = (rows if options.budget else ranking.in_order(rows))[: options.top]
+        if options.budget is None:
+            # A list without an end is data for a program, which gets the row with its label.
+            also = () if options.top else clean
+            rows = ranking.in_order(row for row in rows if ranking.is_listed(row) or row in also)
+        result.total, rows = len(rows), rows[: options.top]
         result.functions = ranking.functions(rows)
         kept = _only(kept, set(rows)) if options.top else kept
     else:

@@ -1,8 +1,6 @@
 """`train`: fit the method to a project, and then the weights that join it with the history."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 
@@ -15,21 +13,13 @@ from defectscan.pipeline.project import Project
 from defectscan.pipeline.stored import editing_stored, sparse_note, stored_path
 from defectscan.ranking.evidence import Evidence, gather_evidence
 from defectscan.ranking.fit import Year
-from defectscan.ranking.gains import RankChange, top_changes
+from defectscan.ranking.gains import top_changes
 from defectscan.ranking.inputs import Inputs, read_inputs
 from defectscan.ranking.snapshots import yearly_snapshots
+from defectscan.ranking.training_result import Trained
 from defectscan.ranking.tuning import YEARS, Tuning, compare_on, tune
 from defectscan.ranking.weights import bundled_weights
 from defectscan.records import Progress, no_progress
-
-
-class Trained(NamedTuple):
-    # Its model holds the joining weights too.
-    method: Training
-    tuning: Tuning
-    # Against the model that was in use before.
-    top_changes: Sequence[RankChange]
-    notes: Sequence[str]
 
 
 def train(project: Project, options: TrainOptions, progress: Progress = no_progress) -> Trained:
@@ -39,13 +29,16 @@ def train(project: Project, options: TrainOptions, progress: Progress = no_progr
     inputs = read_inputs(project, progress)
     training, tuning, after = _fit(project, inputs, material, options, progress)
     notes = [*inputs.notes, *training.model.notes]
-    if not training.is_accepted:
-        return Trained(training, tuning, (), notes)
-    before = gather_evidence(inputs.survey.files, _model_in_use(project), inputs.history)
-    with editing_stored(project, MODEL_FILE) as old:
-        save_model(training.model, project.root / MODEL_FILE, old.data)
-    notes += filter(None, [sparse_note(project)])
-    return Trained(training, tuning, top_changes(before, after), notes)
+    changes = []
+    if training.is_accepted:
+        before = gather_evidence(inputs.survey.files, _model_in_use(project), inputs.history)
+        changes = top_changes(before, after)
+        with editing_stored(project, MODEL_FILE) as old:
+            save_model(training.model, project.root / MODEL_FILE, old.data)
+        notes += filter(None, [sparse_note(project)])
+    trained = Trained.of(training, tuning, changes)
+    trained.notes = notes
+    return trained
 
 
 def train_for_scan(

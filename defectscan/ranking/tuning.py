@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from defectscan.model.outcomes import Training
-from defectscan.quality import Interval, auc, grouped_auc_intervals
+from defectscan.quality import auc, grouped_auc_intervals
 from defectscan.ranking.evidence import Evidence, Signals
 from defectscan.ranking.fit import FEWEST_FIXED, Examples, Year, examples_of, fit_from_shipped
 from defectscan.ranking.risks import assess
@@ -23,14 +24,21 @@ _SIZES = ("size", "vocabulary")
 _CODE = "code"
 
 
-class LastYearTest(NamedTuple):
+class Gain(Struct, frozen=True):
+    """The ends of a 95% interval."""
+
+    low: float
+    high: float
+
+
+class LastYearTest(Struct, frozen=True):
     """The last year's functions, ranked by the project's own weights and by the shipped ones."""
 
     fixed_functions: int
     shipped_auc: float
     own_auc: float
-    # The 95% interval of the second less the first.
-    gain: Interval
+    # The second less the first.
+    gain: Gain
 
     @property
     def has_gained(self) -> bool:
@@ -49,7 +57,6 @@ class Tuning(NamedTuple):
     fixed_functions: int
     labelled: int
     last_year: LastYearTest | None
-    trusts_the_method: bool
     # The last year under the whole trained model, if its labels clearly make that worse.
     loss_from_labels: LastYearTest | None = None
 
@@ -65,7 +72,7 @@ def tune(shipped: Weights, years: Sequence[Year], now: Evidence, training: Train
     if training.knows_more_than_size:
         joining = _trusting_the_method(joining, shipped, now)
     fixed = sum(int(np.count_nonzero(year.outcome.function_fixes)) for year in years)
-    return Tuning(joining, len(years), fixed, labelled, last_year, training.knows_more_than_size)
+    return Tuning(joining, len(years), fixed, labelled, last_year)
 
 
 def _fit_joining(
@@ -102,7 +109,7 @@ def compare_on(year: Year, own: Evidence, shipped: Weights) -> LastYearTest | No
     }
     gain = grouped_auc_intervals(fixed, scores, own.file_of).differences["own", "shipped"]
     return LastYearTest(
-        int(fixed.sum()), auc(fixed, scores["shipped"]), auc(fixed, scores["own"]), gain
+        int(fixed.sum()), auc(fixed, scores["shipped"]), auc(fixed, scores["own"]), Gain(*gain)
     )
 
 

@@ -29,6 +29,7 @@ _WRITERS = {
         "table": "review.table:briefing_table",
         "markdown": "review.markdown:briefing_markdown",
     },
+    "train": {"table": "train.table:training_table"},
     "backtest": {"table": "backtest.table:backtest_table"},
 }
 

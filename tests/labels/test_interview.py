@@ -34,7 +34,7 @@ def test_the_function_alone_is_shown_by_its_lines_and_as_text(folder, ask):
 
 
 def test_answers_are_kept_when_the_input_ends(folder, ask):
-    folder.write({"a.py": BAD, "b.py": "def rest(bed):\n    return bed\n"})
+    folder.write({"a.py": BAD, "b.py": "def rest(bed):\n    return bed if bed else 0\n"})
     assert "Saved 1 label." in ask("d\n").out
     labels = folder.run("label", "list", "--format", "json").json["labels"]
     assert [label["label"] for label in labels] == ["defective"]

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.samples import edit, function
+
 LABELS = ".defectscan/labels.csv"
 CART = """\
 class Cart:
@@ -184,21 +186,21 @@ def suggested(project, count):
     return [each["function"] for each in found]
 
 
-def test_suggestions_spread_over_kinds_of_function_and_avoid_what_is_labelled(folder):
-    branchy = "".join(f"    if x > {n}:\n        x = g(x, {n})\n" for n in range(12))
-    flat = "".join(f"    x = x * {n} + y\n" for n in range(6))
-    kinds = {"branchy": branchy, "flat": flat}
-    code = [f"def {kind}{n}(x, y):\n{body}" for kind, body in kinds.items() for n in range(6)]
-    folder.write({"a.py": "\n".join(code)})
-    assert suggested(folder, 2) == ["branchy0", "flat0"]
-    folder.run("label", "add", "a.py:branchy0", "clean")
-    assert suggested(folder, 1) == ["flat0"]
-    assert len(set(suggested(folder, 50))) == 11
-    assert "like 5 others" in folder.run("label", "suggest").out
+def test_suggestions_are_the_riskiest_functions_that_a_person_can_judge(repo):
+    getters = "".join(f"def get{n}(x):\n    return x.f{n}\n" for n in range(20))
+    files = {f"{name}.py": function(name, 4) for name in ("calm", "fixed", "reviewed")}
+    repo.commit("Start", files | {"getters.py": getters, "huge.py": function("huge", 80)})
+    edit(repo, "Fix a crash", "fixed.py", "reviewed.py")
+    repo.run("label", "add", "reviewed.py:reviewed", "clean")
+    assert suggested(repo, 10) == ["fixed", "calm", "huge"]
+    listed = repo.run("label", "suggest", "-n", 1).out
+    assert "fixed.py:fixed\n  line 1, risk " in listed
+    assert "code risk" not in listed
 
 
 def test_in_a_terminal_suggest_shows_each_function_and_saves_the_answers(shop):
     pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminal")
+    shop.commit("Add", {f"{name}.py": function(name, n) for n, name in enumerate("abcd", 1)})
     first, _, third, _ = suggested(shop, 4)
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "defectscan", "label", "suggest"]
@@ -209,13 +211,13 @@ def test_in_a_terminal_suggest_shows_each_function_and_saves_the_answers(shop):
         shown += os.read(ours, 4096).decode()
     os.close(ours)
     os.close(theirs)
-    assert "return not self.items" in shown
+    assert "total += rate(order, 3)" in shown
     assert rows(shop, "function", "label") == [(first, "defective"), (third, "clean")]
 
 
 def test_a_suggested_name_is_never_folded_and_label_add_takes_it(folder):
     path, name = "billing/" * 10 + "a.py", "settle" + "_the_account" * 4
-    folder.write({path: f"def {name}(x):\n    return x\n"})
+    folder.write({path: function(name)})
     target = folder.run("label", "suggest").out.splitlines()[0]
     assert target == f"{path}:{name}"
     assert folder.run("label", "add", target, "clean").code == 0

@@ -109,11 +109,21 @@ def test_a_split_is_advised_for_tangled_logic_and_names_the_block(folder):
         assert "the loop on lines 36-64" in found["text"]
 
 
-def test_a_tangle_that_is_spread_over_the_cases_of_a_switch_names_the_switch(folder):
+def test_no_split_is_advised_where_no_one_block_holds_much_of_the_tangle(folder):
     case = "    case {0}:\n      if (a) {{ f({0}); }}\n      if (b) {{ g({0}); }}\n      break;\n"
     cases = "".join(map(case.format, range(20)))
     folder.write({"a.js": f"function act(k, a, b) {{\n  switch (k) {{\n{cases}  }}\n}}\n"})
-    assert "the switch on lines 2-83" in advice(folder, "a.js")["split"]["text"]
+    # The loop holds a sixth of the tangle.
+    loop = "    for item in order:\n" + "        if item:\n            pack(item)\n" * 3
+    folder.write({"ship.py": function("ship", 35) + loop})
+    assert advice(folder, "a.js") == advice(folder, "ship.py") == {}
+
+
+def test_a_settings_file_is_not_to_be_split_into_functions(folder):
+    inner = "".join(f"    if env('B{n}'):\n        B{n} = 1\n" for n in range(10))
+    flat = "".join(f"if env('A{n}'):\n    A{n} = 1\n" for n in range(20))
+    folder.write({"settings.py": f"{flat}if DEBUG:\n{inner}"})
+    assert advice(folder, "settings.py") == {}
 
 
 @pytest.mark.parametrize(

@@ -81,9 +81,10 @@ def test_a_budget_too_small_for_any_function_says_what_would_do(folder):
     assert "The shortest has 9." in outcome.err
 
 
-def test_a_function_that_keeps_being_fixed_comes_first_however_short(repo):
+def test_a_function_that_keeps_being_fixed_comes_first_though_it_has_no_branch(repo):
     def files(salt):
-        return {"a.py": function("calm", 6) + f"def rate(order):\n    return order.tax + {salt}\n"}
+        rate = f"def rate(order):\n    tax = order.tax\n    tax += {salt}\n    return tax\n"
+        return {"a.py": function("calm", 6) + rate}
 
     repo.commit("Start", files(0) | {"b.py": function("other", 6, 50)})
     for salt in range(1, 7):

@@ -153,7 +153,7 @@ def test_a_label_shows_at_once_and_leads_the_budget_and_moves_no_risk(labelled):
     assert figures(labelled, "label") == {"big": "clean", "mid": None, "tiny": "defective"}
     assert figures(labelled, "risk") == before
     assert functions(labelled, "--budget", 999) == ["tiny", "mid"]
-    assert "big (labelled clean)" in labelled.run("scan", "--functions").out
+    assert "1 function labelled clean is hidden" in labelled.run("scan", "--functions").out
     assert "labelled defective" in labelled.run("explain", "b.py:tiny").out
     assert "no room for what is labelled defective" in labelled.run("scan", "--budget", 1).err
 

@@ -51,7 +51,7 @@ def test_years_that_mislead_about_the_last_one_are_not_used(repo, monkeypatch):
     history(repo, [small, small, large])
     result = repo.run("train", "--format", "json").json
     assert (result["joining"]["years"], result["joining"]["weights"]) == (0, {})
-    assert "got worse, so this project's past years are not used" in repo.run("train").out
+    assert "this project's past years are not used" in repo.run("train").out
 
 
 def test_labels_that_the_last_years_fixes_contradict_are_said_to_cost(repo):
@@ -59,13 +59,17 @@ def test_labels_that_the_last_years_fixes_contradict_are_said_to_cost(repo):
     words = {0: "defective", 3: "clean"}
     rows = [f"m{n}.py,f{n},{words[n % 4]}\n" for n in range(40) if n % 4 in words]
     repo.write({LABELS: "path,function,label\n" + "".join(rows)})
-    assert "With your labels the backtest got worse" in repo.run("train").out
+    out = repo.run("train").out
+    assert "With your labels the last year's AUC falls" in out
+    assert out.splitlines()[-1].startswith("It ranks worse.")
 
 
 def test_a_young_project_with_no_labels_keeps_the_shipped_weights_and_says_why(repo):
     history(repo, [])
     out = repo.run("train").out
-    assert "No backtest" in out
+    assert "Nothing is learned from past fixes" in out
+    assert out.splitlines()[-1].startswith("It made nothing measurably better.")
+    assert "ommit" not in out
     assert repo.run("scan", "--format", "json").json["model"]["origin"] == "project"
     assert '"joining": {}' in (repo.path / ".defectscan/model.json").read_text()
 

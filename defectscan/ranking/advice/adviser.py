@@ -15,7 +15,7 @@ from defectscan.ranking.advice.tests import fixes_with_tests, fixes_without_test
 from defectscan.ranking.advice.together import changed_by, fixed_together
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import RankedFile, RankedFunction
-from defectscan.records import Block, Function
+from defectscan.records import TOP_LEVEL, Block, Function
 
 # A file's advice comes from this many of its riskiest functions, and has so much of each kind.
 _FUNCTIONS_OF_A_FILE = 5
@@ -43,7 +43,7 @@ class Adviser:
 
     def on_file(self) -> list[Advice]:
         functions = self._file.functions
-        riskiest = [each for each in functions if each.label != "clean"][:_FUNCTIONS_OF_A_FILE]
+        riskiest = [each for each in functions if each.is_listed][:_FUNCTIONS_OF_A_FILE]
         found = [
             *(advice for each in functions for advice in _labelled(each)),
             *(a for each in riskiest for a in self._where_to_look(each, self.fixes_of(each))),
@@ -74,9 +74,10 @@ class Adviser:
         return bool(advice.functions) and (self._file.path, advice.function) in named
 
     def _split(self, subject: RankedFunction) -> list[Advice]:
-        if not is_tangled(subject.function, self._project.config.gate):
+        # A settings file or a script's body is meant to be read from top to bottom.
+        if subject.name == TOP_LEVEL or not is_tangled(subject.function, self._project.config.gate):
             return []
-        return [split(subject, self._blocks.get(subject.function, ()))]
+        return split(subject, self._blocks.get(subject.function, ()))
 
     @cached_property
     def _blocks(self) -> dict[Function, Sequence[Block]]:

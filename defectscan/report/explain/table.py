@@ -43,8 +43,10 @@ def explanation_table(found: Explanation, screen: Screen) -> str:
 def _of_file(found: Explanation) -> Iterator[Section]:
     yield found.path, _risk(found, found, f"Rank {found.rank:,} of {counted(found.of, 'file')}.")
     yield "Why", _bullets(found.reasons)
-    if found.functions:
-        yield "Its riskiest functions", _functions(found.functions)
+    clean = sum(each.label == "clean" for each in found.functions)
+    if shown := [each for each in found.functions if each.is_listed]:
+        but = f", without the {clean:,} labelled clean" if clean else ""
+        yield f"Its riskiest functions{but}", _functions(shown)
     yield from _advice_and_fixes(found, found)
     measures = {name: each for name, each in found.measures.items() if name in _FILE_MEASURES}
     yield "Among the project's files", _measures(measures)
@@ -65,8 +67,6 @@ def _of_function(found: Explanation, ranked: FunctionProfile) -> Iterator[Sectio
     if ranked.moves:
         yield "Where it came from", _bullets([_move(move, ranked.path) for move in ranked.moves])
     table = _measures({words: ranked.features[name] for name, words in _FEATURES.items()})
-    index = f"{ranked.maintainability_index:.0f}"
-    table.add_row(f"maintainability index, grade {ranked.grade}", index)
     yield "Among the project's functions", table
 
 

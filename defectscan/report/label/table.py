@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from defectscan.labels.file import LABEL_FILE, Label
-from defectscan.labels.outcomes import Added, Listing, Mined, Suggestion
+from defectscan.labels.outcomes import Added, Listing, Mined
+from defectscan.ranking.suggest import Suggestion
 from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.report.formats.text import printable
+from defectscan.report.scan.words import why
 from defectscan.wording import counted, percent
 
 TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
@@ -105,12 +107,12 @@ def render_list_json(listing: Listing) -> str:
 
 def render_suggestions(suggestions: Sequence[Suggestion]) -> str:
     if not suggestions:
-        return "No function is left to label.\n"
+        return "No function with a branch is left to label.\n"
     # A table would fold a long name, and the user has to copy it.
     lines = []
     for each in suggestions:
-        details = f"line {each.function.start_line}, code risk {percent(each.choice.risk)}"
-        lines += [f"{each.file.path}:{each.name}", f"  {details}; {_why(each)}"]
+        details = f"line {each.ranked.start_line}, risk {percent(each.ranked.risk)}"
+        lines += [f"{each.file.path}:{each.name}", f"  {details}: {why(each.ranked)}"]
     advice = "Label each with: defectscan label add PATH:FUNCTION defective|clean"
     return _lines([*lines, "", advice])
 
@@ -120,10 +122,11 @@ def render_suggestions_json(suggestions: Sequence[Suggestion]) -> str:
         {
             "path": each.file.path,
             "function": each.name,
-            "start_line": each.function.start_line,
-            "end_line": each.function.end_line,
-            "risk": each.choice.risk,
-            "reason": _why(each),
+            "start_line": each.ranked.start_line,
+            "end_line": each.ranked.end_line,
+            "risk": each.ranked.risk,
+            "code_risk": each.ranked.code_risk,
+            "reason": why(each.ranked),
         }
         for each in suggestions
     ]
@@ -131,24 +134,18 @@ def render_suggestions_json(suggestions: Sequence[Suggestion]) -> str:
 
 
 def render_question(each: Suggestion, source: Sequence[str], place: str, screen: Screen) -> str:
-    width = len(str(each.function.end_line))
+    width = len(str(each.ranked.end_line))
     code = [
         plain("").append(f"{number:>{width}}  ", "dim").append_text(plain(line.expandtabs(4)))
-        for number, line in enumerate(source, each.function.start_line)
+        for number, line in enumerate(source, each.ranked.start_line)
     ]
     title = plain(f"{place}  {each.file.path}:{each.name}", "bold")
-    verdict = f"Code risk {percent(each.choice.risk)}; {_why(each)}."
+    verdict = f"Risk {percent(each.ranked.risk)}: {why(each.ranked)}."
     return render(screen, "", *code, "", title, verdict)
 
 
 def _version(label: Label) -> str:
     return f" at commit {label.commit[:12]}" if label.commit else ""
-
-
-def _why(suggestion: Suggestion) -> str:
-    alike = suggestion.choice.alike
-    likeness = f"like {counted(alike, 'other')}" if alike else "like no other"
-    return f"the classifiers disagree; {likeness}" if suggestion.choice.disputed else likeness
 
 
 def _lines(lines: Sequence[str]) -> str:

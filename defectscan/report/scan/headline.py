@@ -11,12 +11,19 @@ def opening(scan: Scan, quoted: Callable[[str], str] = str) -> list[str]:
     """Short paragraphs, of which the first says what is listed. `quoted` marks the user's words."""
     where = _where(scan, quoted)
     if scan.budget:
-        return list(filter(None, [*_plan(scan, scan.budget, where), _meaning(scan)]))
-    if not scan.total and scan.since:
-        return [_no_change(where)]
-    if not scan.total:
-        return [f"There is no {'file' if scan.functions is None else 'function'} to rank."]
-    return [f"{_rows(scan)}{where}.", _meaning(scan)]
+        paragraphs = [*_plan(scan, scan.budget, where), _meaning(scan)]
+    elif scan.total:
+        paragraphs = [f"{_rows(scan)}{where}.", _meaning(scan)]
+    elif scan.since and not scan.since.functions:
+        paragraphs = [_no_change(where)]
+    else:
+        paragraphs = [f"There is no {'file' if scan.functions is None else 'function'} to list."]
+    if scan.reviewed and scan.folders is None:
+        hidden = counted(
+            scan.reviewed, "function labelled clean is", "functions labelled clean are"
+        )
+        paragraphs[0] += f" {hidden} hidden."
+    return list(filter(None, paragraphs))
 
 
 def _rows(scan: Scan) -> str:

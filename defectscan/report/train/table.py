@@ -1,20 +1,16 @@
 """What `train` prints."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
 
 from defectscan.model.manifest import METHOD_NAMES
 from defectscan.model.outcomes import Validation
 from defectscan.ranking.gains import TOP, RankChange
+from defectscan.ranking.training_result import Trained
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.storage import PROJECT_FOLDER
 from defectscan.wording import counted
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-    from defectscan.ranking.training import Trained
-    from defectscan.ranking.tuning import LastYearTest, Tuning
 
 _RANKERS = {
     "trained": "This model",
@@ -26,33 +22,30 @@ _RANKERS = {
 _NOTABLE = 5
 
 
-def render_training(trained: "Trained", screen: Screen) -> str:
-    training = trained.method
-    title = f"Trained {METHOD_NAMES[training.model.manifest.method]}."
+def training_table(trained: Trained, screen: Screen) -> str:
+    title = f"Trained {METHOD_NAMES[trained.model.method]}."
     parts: list[RenderableType] = [title, "", _rows(trained), ""]
-    if training.validation:
-        parts += _validation(training.validation)
-    else:
-        parts.append(
-            "With 5 defective and 5 clean labels, training also measures the model on them. "
-            "Get some with 'defectscan label suggest'."
-        )
-    if not training.is_accepted:
-        return render(
-            screen, *parts, "", "So the new model is not stored, and the one in use stays."
-        )
-    if trained.tuning.trusts_the_method:
-        parts.append("Your labels say more than size does, so code like them now follows them.")
-    if training.clean and not training.defective:
-        parts.append("Clean labels alone teach next to nothing. Label some defective code too.")
-    backtest = _backtest(trained.tuning, bool(training.clean + training.defective))
-    parts += ["", *backtest, "", *_top_changes(trained.top_changes)]
-    ending = f"Stored the model in {PROJECT_FOLDER}/. Commit that folder to share it."
-    return render(screen, *parts, "", ending)
+    if validation := trained.method.validation:
+        parts += [_validation(validation), ""]
+    if trained.stored:
+        parts += [*_backtest(trained), *_top_changes(trained.top_changes), ""]
+    return render(screen, *parts, plain(_verdict(trained), "bold"))
 
 
-def _rows(trained: "Trained") -> "RenderableType":
-    training, tuning = trained.method, trained.tuning
+def _verdict(trained: Trained) -> str:
+    if not trained.stored:
+        return "It is worse than the bundled model on your labels, so it is not stored."
+    if trained.loss_from_labels:
+        return "It ranks worse. Check your labels with 'defectscan label list', and train again."
+    if trained.improved:
+        return f"It ranks better than the bundled model. Commit {PROJECT_FOLDER}/ to share it."
+    if trained.method.knows_more_than_size:
+        return f"It now follows your labels. Commit {PROJECT_FOLDER}/ to share it."
+    return f"It made nothing measurably better. It is in {PROJECT_FOLDER}/, and need not be shared."
+
+
+def _rows(trained: Trained) -> RenderableType:
+    training, tuning = trained.method, trained.joining
     rows, tables = training.model.manifest.rows, training.model.manifest.tables
     table = bare_table(">Rows", "Kind", "")
     kind = "NASA's" if tables[0].bundled else "from your tables"
@@ -66,54 +59,33 @@ def _rows(trained: "Trained") -> "RenderableType":
     return table
 
 
-def _validation(validation: Validation) -> list["RenderableType"]:
+def _validation(validation: Validation) -> RenderableType:
     table = bare_table(
         f"Cross-validated on {counted(validation.labels, 'label')}", ">AUC", ">95% interval"
     )
-    verdicts = []
     for name, title in _RANKERS.items():
         low, high = validation.intervals.rankers[name]
         table.add_row(title, f"{validation.aucs[name]:.3f}", f"{low:.3f} to {high:.3f}")
-        if name != "trained":
-            low, high = validation.intervals.differences["trained", name]
-            verdict = "better than" if low > 0 else "worse than" if high < 0 else "level with"
-            verdicts.append(f"{verdict} {title.lower()}")
-    return [table, "", f"On these labels it is {', '.join(verdicts[:-1])}, and {verdicts[-1]}."]
+    return table
 
 
-def _backtest(tuning: "Tuning", has_labels: bool) -> list[str]:
-    lines = [_without_labels(tuning.last_year, has_labels)]
-    if loss := tuning.loss_from_labels:
-        lines.append(
-            f"With your labels the backtest got worse: the last year's AUC falls from "
-            f"{loss.shipped_auc:.3f} to {loss.own_auc:.3f}. Fixes did not go where the labels "
-            "point. Check them with 'defectscan label list' before you commit this model."
+def _backtest(trained: Trained) -> Iterator[str]:
+    if test := trained.backtest:
+        unused = "" if test.has_gained else " So this project's past years are not used."
+        yield (
+            f"Fitted to the year before, it finds the last year's fixes with an AUC of "
+            f"{test.own_auc:.3f}, against {test.shipped_auc:.3f} untrained.{unused}"
         )
-    return lines
-
-
-def _without_labels(test: "LastYearTest | None", has_labels: bool) -> str:
-    if test is None:
-        return (
-            "No backtest, so nothing is learned from past fixes. That takes more than two years "
-            "of history, with a fix in the year before last, and 5 functions fixed in the last."
-        )
-    if test.gain.low > 0:
-        verdict = "got better"
-    elif test.has_gained:
-        verdict = "rose, by no more than chance could give"
     else:
-        change = "got worse" if test.is_clearly_worse else "got no better"
-        verdict = f"{change}, so this project's past years are not used"
-    return (
-        f"{'Without your labels, the' if has_labels else 'The'} backtest {verdict}. Fitted to the "
-        f"year before, the ranking finds the last year's "
-        f"{counted(test.fixed_functions, 'fixed function')} with an AUC of {test.own_auc:.3f}, "
-        f"against {test.shipped_auc:.3f} untrained."
-    )
+        yield "Nothing is learned from past fixes, which takes over two years of them."
+    if loss := trained.loss_from_labels:
+        yield (
+            f"With your labels the last year's AUC falls from {loss.shipped_auc:.3f} to "
+            f"{loss.own_auc:.3f}. Fixes did not go where the labels point."
+        )
 
 
-def _top_changes(changes: Sequence[RankChange]) -> list["RenderableType"]:
+def _top_changes(changes: Sequence[RankChange]) -> list[RenderableType]:
     if not changes:
         return [f"The top {TOP} functions are as they were."]
     new = sum(change.before > TOP for change in changes)

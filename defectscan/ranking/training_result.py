@@ -1,0 +1,83 @@
+"""What `train` reports. This record is its JSON."""
+
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from defectscan.model.manifest import ModelSummary
+from defectscan.model.outcomes import Training, Validation
+from defectscan.model.store import MODEL_FILE
+from defectscan.ranking.gains import RankChange
+from defectscan.ranking.tuning import Joining, LastYearTest, Tuning
+from defectscan.records import SCHEMA
+
+
+class RankerOnLabels(Struct, frozen=True):
+    ranker: str
+    auc: float
+    # The ends of its 95% interval.
+    low: float
+    high: float
+
+
+class JoiningFit(Struct, frozen=True):
+    years: int
+    fixed_functions: int
+    labelled: int
+    weights: Joining
+
+
+class _TrainedDetails:
+    """What the table needs besides. JSON leaves it out."""
+
+    method: Training
+    notes: list[str]
+
+
+class Trained(_TrainedDetails, Struct, dict=True, kw_only=True):
+    schema: int = SCHEMA
+    model: ModelSummary
+    rows: dict[str, int]
+    labels: dict[str, int]
+    settings: dict[str, Any]
+    validation: list[RankerOnLabels] | None
+    joining: JoiningFit
+    backtest: LastYearTest | None
+    loss_from_labels: LastYearTest | None
+    # Against the model that was in use before.
+    top_changes: list[RankChange]
+    # Whether it beat the bundled model by more than chance could give, and lost nowhere.
+    improved: bool
+    stored: str | None
+    warnings: list[str]
+
+    @classmethod
+    def of(cls, method: Training, tuning: Tuning, changes: list[RankChange]) -> Self:
+        summary, validation = method.model.summary(), method.validation
+        wins_on_labels = bool(validation and validation.is_clearly_better)
+        wins_on_fixes = bool(tuning.last_year and tuning.last_year.gain.low > 0)
+        has_lost = bool(tuning.loss_from_labels) or not method.is_accepted
+        trained = cls(
+            model=replace(summary, origin="project" if method.is_accepted else "this run"),
+            rows=summary.rows,
+            labels={"defective": method.defective, "clean": method.clean},
+            settings=method.model.manifest.settings,
+            validation=_on_labels(validation) if validation else None,
+            joining=JoiningFit(
+                tuning.years, tuning.fixed_functions, tuning.labelled, tuning.joining
+            ),
+            backtest=tuning.last_year,
+            loss_from_labels=tuning.loss_from_labels,
+            top_changes=changes,
+            improved=(wins_on_labels or wins_on_fixes) and not has_lost,
+            stored=MODEL_FILE if method.is_accepted else None,
+            warnings=list(method.model.notes),
+        )
+        trained.method = method
+        return trained
+
+
+def _on_labels(validation: Validation) -> list[RankerOnLabels]:
+    intervals = validation.intervals.rankers
+    return [RankerOnLabels(name, auc, *intervals[name]) for name, auc in validation.aucs.items()]

@@ -1,0 +1,131 @@
+"""A held `Analysis` answers as the commands do, from any folder and any thread."""
+
+import json
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import msgspec
+import pytest
+
+from defectscan.api import Analysis, CancelledError
+from tests.samples import edit, function, twins
+
+
+@pytest.fixture
+def project(repo):
+    repo.commit("Start", twins("a.py", "b.py", "lib/c.py"))
+    edit(repo, "Fix a crash", "b.py", day=100)
+    edit(repo, "Tune", "lib/c.py", day=101)
+    return repo
+
+
+def plain(result):
+    return json.loads(msgspec.json.encode(result))
+
+
+def cold(project, *arguments):
+    return project.run(*arguments, "--no-cache", "--format", "json").json
+
+
+def test_it_depends_on_neither_the_current_folder_nor_a_ci_service(project, monkeypatch, tmp_path):
+    project.write({"d.py": function("route", 40), "lcov.info": "SF:b.py\nDA:2,0\nend_of_record\n"})
+    project.git("add", "d.py")
+    expected = [
+        cold(project, "scan", "lib", "b.py", "--coverage", "lcov.info"),
+        cold(project, "explain", "b.py:of_2"),
+        cold(project, "check"),
+    ]
+    monkeypatch.chdir(project.path)
+    with Analysis(".") as analysis:
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
+        monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+        found = [
+            analysis.scan(["lib", "b.py"], coverage="lcov.info"),
+            analysis.explain("b.py:of_2"),
+            analysis.check(),
+        ]
+    assert list(map(plain, found)) == expected
+    assert not found[2].passed
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"b.py": function("other", 7)},
+        {"new.py": function("new", 3), "a.py": None},
+        {".defectscan/config.toml": "exclude = ['a.py']"},
+        {"lib/pyproject.toml": "[tool.defectscan]\nexclude = ['c.py']"},
+        {".git/info/attributes": "a.py linguist-generated"},
+    ],
+)
+def test_refresh_takes_in_a_change(project, files):
+    def ask():
+        return [plain(analysis.scan()), plain(analysis.scan(rev="HEAD"))]
+
+    with Analysis(project.path) as analysis:
+        before = ask()
+        project.write(files)
+        analysis.refresh()
+        assert before != ask() == [cold(project, "scan"), cold(project, "scan", "--rev", "HEAD")]
+
+
+def test_many_threads_get_the_answer_of_one(project):
+    with Analysis(project.path) as analysis, ThreadPoolExecutor(4) as threads:
+
+        def ask(number):
+            analysis.refresh()
+            return plain(analysis.explain("b.py") if number % 2 else analysis.scan())
+
+        answers = list(threads.map(ask, range(8)))
+    assert answers == [cold(project, "scan"), cold(project, "explain", "b.py")] * 4
+
+
+def test_a_question_reports_progress_and_can_be_cancelled(project):
+    steps = []
+
+    def progress(task, done, total):
+        steps.append(task)
+        if len(steps) == 1:
+            canceller = threading.Thread(target=analysis.cancel)
+            canceller.start()
+            canceller.join()
+
+    with Analysis(project.path, progress=progress) as analysis:
+        with pytest.raises(CancelledError):
+            analysis.scan()
+        assert plain(analysis.scan()) == cold(project, "scan")
+    assert "Measuring" in steps
+
+
+def names(result):
+    return {each["name"] for file in result["files"] for each in file["functions"]}
+
+
+def test_a_scan_opens_only_the_file_that_changed(project, monkeypatch):
+    # Until the clock has ticked, a file's times prove nothing.
+    time.sleep(0.11)
+    project.run("scan", "--no-history")
+    project.write({"b.py": function("other", 7)})
+    opened, real_open = [], open
+
+    def noting(path, *arguments, **options):
+        opened.append(str(path))
+        return real_open(path, *arguments, **options)
+
+    monkeypatch.setattr("builtins.open", noting)
+    assert "other" in names(project.run("scan", "--no-history", "--format", "json").json)
+    assert [path for path in opened if path.endswith(".py")] == [str(project.path / "b.py")]
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(project):
+    project.write({"b.py": function("first")})
+    status = os.stat(project.path / "b.py")
+    time.sleep(0.11)
+    project.run("scan")
+    project.write({"b.py": function("other")})
+    os.utime(project.path / "b.py", ns=(status.st_atime_ns, status.st_mtime_ns))
+    time.sleep(0.11)
+    assert "other" in names(project.run("scan", "--format", "json").json)
