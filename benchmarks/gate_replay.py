@@ -84,10 +84,9 @@ def _with_fixes(gate: Gate, line: list[Commit], first: int, found: list[Judged])
     """Each function is looked up in the last replayed commit, and followed both ways from there."""
     paths = sorted({row.path for judged in found for row in judged.rows})
     end = next(commit for commit in line if commit.time <= line[first].time + YEAR)
-    years = 2 + (line[first].time - found[-1].commit.time) // YEAR
     with at_revision(gate.project, line[first].id) as project:
         files = survey(project, paths=paths).files
-        sides = read_history(project, files, years), read_future(project, files, end.id)
+        sides = read_history(project, files), read_future(project, files, end.id)
     landed = landings(gate.repository, line)
     fixes = defaultdict(set)
     names = Counter((file.path, function.name) for file in files for function in file.functions)

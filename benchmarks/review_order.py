@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 def traced(project: Project) -> dict[str, set[tuple[str, int]]]:
     """For each change, the lines of it that a fix deleted."""
-    history = read_history(project, [], years=2)
+    history = read_history(project, [])
     line = read_commits(project.repository, "HEAD", "--first-parent")
     mainline = {commit.id for commit in line if commit.time > history.start}
     found = defaultdict(set)
@@ -77,7 +77,7 @@ def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[R
         if len(edits) <= 3 or not any(verdicts):
             return []
         files = [source.as_file() for source in change.files.earlier_versions]
-        history = read_history(change.base, files, years=1)
+        history = read_history(change.base, files)
     counts = history.function_activity.fixes_in_a_year
     return [
         Row(edit, int(counts[history.number_of(*edit.was)]) if edit.was else 0, is_guilty)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.git.objects import SUBMODULE_MODE
-from defectscan.git.repository import GitError, Repository, from_git
+from defectscan.git.repository import GitError, Repository, for_git, from_git
 
 _FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s", "%b", "")
 # Pinned, since plumbing obeys diff.renameLimit too.
@@ -30,6 +30,20 @@ class Change(NamedTuple):
     old_path: str
     old_blob: str
     new_blob: str
+
+
+# A commit's changes from each of its parents.
+Sides = list[tuple[Change, ...]]
+
+
+def pack_changes(groups: Sequence[Sequence[Change]]) -> bytes:
+    """Groups of changes as bytes. No field is empty, so two zero bytes can part the groups."""
+    return for_git("\0\0".join(["\0".join(map("\0".join, changes)) for changes in groups]))
+
+
+def unpack_changes(packed: bytes) -> Sides:
+    groups = (iter(group.split("\0")) for group in from_git(packed).split("\0\0"))
+    return [tuple(map(Change, each, each, each, each, each)) for each in groups]
 
 
 def read_commits(repository: Repository, revision: str, *options: str) -> list[Commit]:

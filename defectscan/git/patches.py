@@ -3,20 +3,32 @@
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+from defectscan.git.log import Change
 from defectscan.git.objects import algorithm_of, is_absent, make_object
 from defectscan.git.repository import Repository
 
-_DIFF = (
-    *("diff-tree", "-p", "--unified=0", "--text"),
-    *("--histogram", "--indent-heuristic", "--ignore-cr-at-eol"),
-)
+_DIFF = ("diff-tree", "-p", "--unified=0", "--text", "--indent-heuristic", "--ignore-cr-at-eol")
+# Hardly a file that people write is larger, and one that a program writes may change every day.
+_MOST_BYTES = 2 << 20
+# The histogram diff keeps moved code together best, but its time grows with the square of a
+# table's length. The patience diff is nearly as good, and stays quick.
+_MOST_BYTES_FOR_HISTOGRAM = 100_000
 _SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 _NEXT_FILE = b"\ndiff --git a/"
 _DIGITS = 8
+
+
+class Patch(NamedTuple):
+    # From the line end before the first hunk. None if a version is too large to compare.
+    hunks: bytes | None
+    # In bytes.
+    old_size: int
+    new_size: int
 
 
 class Patches:
@@ -36,33 +48,47 @@ class Patches:
         name, stored = make_object(kind, data, self._algorithm)
         path = self._folder / "objects" / name[:2] / name[2:]
         path.parent.mkdir(exist_ok=True)
-        if not path.exists():
-            path.write_bytes(zlib.compress(stored, 1))
+        # Several workers may store the same object, and git must never see half of one.
+        unfinished = self._folder / f"object-{os.getpid()}"
+        unfinished.write_bytes(zlib.compress(stored, 1))
+        with suppress(PermissionError):
+            unfinished.replace(path)
         return name
 
-    def read(self, pairs: Sequence[tuple[str, str]], limit: int) -> list[bytes | None]:
-        """Each pair's hunks, from the line end before the first.
-
-        A pair has None if one of its blobs is missing, or has more than `limit` bytes.
-        """
-        blobs = {blob: None for pair in pairs for blob in pair if not is_absent(blob)}
+    def read(self, changes: Sequence[Change]) -> dict[Change, Patch]:
+        """Each change's patch. A change is left out if the clone lacks one of its blobs."""
+        blobs = dict.fromkeys(blob for each in changes for blob in (each.old_blob, each.new_blob))
         listed = self._git("cat-file", "--batch-check", "--buffer", stdin="\n".join([*blobs, ""]))
-        for line in listed.decode().splitlines():
-            blob, *kind, size = line.split()
-            if kind == ["blob"] and int(size) <= limit:
-                del blobs[blob]
-        known = {n: p for n, p in enumerate(pairs) if p[0] not in blobs and p[1] not in blobs}
-        patches: list[bytes | None] = [b"" if n in known else None for n in range(len(pairs))]
-        old, new = (self._tree({n: pair[side] for n, pair in known.items()}) for side in (0, 1))
-        for text in (b"\n" + self._git(*_DIFF, old, new)).split(_NEXT_FILE)[1:]:
-            if (start := text.find(b"\n@@ ")) >= 0:
-                patches[int(text[:_DIGITS])] = text[start:]
-        return patches
+        sizes = {blob: 0 for blob in blobs if is_absent(blob)}
+        for blob, *kind, length in map(str.split, listed.decode().splitlines()):
+            if kind == ["blob"]:
+                sizes[blob] = int(length)
+        # git stores a file's versions as steps from one another, and reads them fastest in a row.
+        known = [each for each in changes if each.old_blob in sizes and each.new_blob in sizes]
+        known.sort(key=lambda change: change.path)
+        by_algorithm: dict[str, list[Change]] = {"--histogram": [], "--patience": []}
+        for each in known:
+            if (size := max(sizes[each.old_blob], sizes[each.new_blob])) <= _MOST_BYTES:
+                is_long = size > _MOST_BYTES_FOR_HISTOGRAM
+                by_algorithm["--patience" if is_long else "--histogram"].append(each)
+        hunks: dict[Change, bytes] = {}
+        for algorithm, own in by_algorithm.items():
+            hunks |= self._hunks(own, algorithm) if own else {}
+        return {c: Patch(hunks.get(c), sizes[c.old_blob], sizes[c.new_blob]) for c in known}
 
-    def _tree(self, blobs: dict[int, str]) -> str:
+    def _hunks(self, changes: Sequence[Change], algorithm: str) -> dict[Change, bytes]:
+        old = self._tree([change.old_blob for change in changes])
+        new = self._tree([change.new_blob for change in changes])
+        hunks = dict.fromkeys(changes, b"")
+        for text in (b"\n" + self._git(*_DIFF, algorithm, old, new)).split(_NEXT_FILE)[1:]:
+            if (start := text.find(b"\n@@ ")) >= 0:
+                hunks[changes[int(text[:_DIGITS])]] = text[start:]
+        return hunks
+
+    def _tree(self, blobs: Sequence[str]) -> str:
         entries = (
             b"100644 %0*d\0%b" % (_DIGITS, number, bytes.fromhex(blob))
-            for number, blob in blobs.items()
+            for number, blob in enumerate(blobs)
             if not is_absent(blob)
         )
         return self.add(b"".join(entries), b"tree")

@@ -1,1 +1,11 @@
-"""Commits, turned into signals for each file."""
+"""The past of each file and function: the commits that edited it, and which of them were fixes.
+
+`reading.py` is the way in. It takes these steps, and `records.py` holds what comes of them.
+
+1. `log.py` lists the commits, with the files that each one changed (`changed_files.py`) and
+   whether it is a fix (`edits.py`, `fixes/`). `kept_log.py` keeps that list between runs.
+2. `trace.py` follows the lines of one of today's files back through those commits, and notes whose
+   lines each commit edited. `line_owners.py` says which function owns a line, and
+   `file_changes.py` supplies each commit's diff.
+3. `tables.py` joins the traces of all the files, and `activity.py` counts their commits and fixes.
+"""

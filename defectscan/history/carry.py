@@ -1,63 +1,73 @@
-"""Carrying the marks of a commit's files from one of its sides to the other."""
+"""Carrying marks across one commit, from the side where they are known to the other side.
+
+Going back in time, the near side is the file after the commit, and the far side the file before it.
+A list of marks ends at a version's last known line, and zeros stand for the rest.
+"""
 
 from array import array
-from collections.abc import Sequence
 
-from defectscan.change.diff.records import ALONE, REPLACED, SAME, FileSide, Piece
-from defectscan.history.line_owners import NO_CODE, NUMBER, PROSE, Places
+import numpy as np
 
-_KEPT = NUMBER | PROSE
-
-
-def carry(
-    places: Places, known: Sequence["array[int]"], index: int, near: FileSide, far: FileSide
-) -> "array[int]":
-    """The marks of file `index` on the far side. `known` has those of all files on the near one."""
-    own, marks, done = known[index], array("i"), 0
-    for at in range(0, len(near.hunks), 2):
-        marks += _slice(own, done, near.hunks[at] - done)
-        marks.frombytes(bytes(marks.itemsize * far.hunks[at + 1]))
-        done = near.hunks[at] + near.hunks[at + 1]
-    marks += own[done:]
-    for piece in far.pieces:
-        if source := known[piece.file]:
-            marks[piece.start : piece.start + piece.size] = _marks_of(piece, source, places)
-    return marks
+from defectscan.change.diff.records import FileSide, Kind, Piece
+from defectscan.history.line_owners import LineOwners, Marks
 
 
-def _marks_of(piece: Piece, source: "array[int]", places: Places) -> "array[int]":
-    if piece.kind == SAME:
-        return _slice(source, piece.target, piece.size)
-    if piece.kind != REPLACED:
-        return array("i", [_between(piece, source, places)]) * piece.size
-    there = _slice(source, piece.target, piece.span)
-    chosen = [mark & NUMBER for mark in there if not mark & NO_CODE] or [m & _KEPT for m in there]
-    if len(chosen) != piece.size:
-        chosen = [chosen[line * len(chosen) // piece.size] for line in range(piece.size)]
-    return array("i", chosen)
+def carry_unchanged(marks: Marks, near: FileSide, far: FileSide) -> Marks:
+    """The far side's marks for the lines between the hunks, and zeros for those within them."""
+    carried, done = array("i"), 0
+    for (start, size), (_, far_size) in zip(near.hunks, far.hunks, strict=True):
+        carried += _slice(marks, done, start - done)
+        carried.frombytes(bytes(carried.itemsize * far_size))
+        done = start + size
+    return carried + marks[done:]
 
 
-def _between(piece: Piece, source: "array[int]", places: Places) -> int:
-    """The mark for lines that stand on one side only, from the lines above and below them."""
-    above = source[piece.target - 1] if 0 < piece.target <= len(source) else 0
-    below = source[piece.target] if piece.target < len(source) else 0
-    upper, lower = places.owners[above & NUMBER], places.owners[below & NUMBER]
-    indents = places.indents
-    if piece.kind == ALONE:
-        is_nested = upper == lower and upper in indents and piece.span > indents[upper]
-        return above & NUMBER if is_nested else 0
+def carry_piece(piece: Piece, marks: Marks, today: LineOwners) -> Marks:
+    """The marks of a piece of the far side. `marks` are those of the near file that it went to."""
+    if piece.kind is Kind.SAME:
+        return _slice(marks, piece.target, piece.size)
+    if piece.kind is not Kind.REPLACED:
+        return array("i", [-_neighbour(piece, marks, today)]) * piece.size
+    there = _slice(marks, piece.target, piece.target_size)
+    chosen = [mark for mark in there if mark not in today.no_code] or there
+    # The piece's lines are spread evenly over those that replaced them.
+    return array("i", [-abs(chosen[i * len(chosen) // piece.size]) for i in range(piece.size)])
+
+
+def join_marks(one: Marks, other: Marks) -> Marks:
+    """Two branches may lead to one version, and each may know lines that the other lost.
+
+    When two marks claim a line, keep the higher: it is the more certain match.
+    """
+    size = max(len(one), len(other))
+    a, b = (np.frombuffer(_slice(marks, 0, size), np.intc) for marks in (one, other))
+    return array("i", np.where((a == 0) | (b == 0), a + b, np.maximum(a, b)).tobytes())
+
+
+def _neighbour(piece: Piece, marks: Marks, today: LineOwners) -> int:
+    """For lines with nothing in their place: today's line beside them that shares their owner."""
+    above = abs(marks[piece.target - 1]) if 0 < piece.target <= len(marks) else 0
+    below = abs(marks[piece.target]) if piece.target < len(marks) else 0
+    upper, lower, indents = today.owners[above], today.owners[below], today.indents
+    # Lines after a docstring are code, unlike those in the middle of it.
+    while above in today.prose and below not in today.prose and today.owners[above - 1] == upper:
+        above -= 1
+    is_inside_upper = upper in indents and piece.indent > indents[upper]
+    if piece.kind is Kind.WHOLE_FUNCTION:
+        # A function that is gone belongs to no neighbour, unless it was nested in one.
+        return above if upper == lower and is_inside_upper else 0
     if upper == lower:
-        return above & (_KEPT if below & PROSE else NUMBER)
-    if upper in indents and piece.span > indents[upper]:
-        return above & NUMBER
-    if lower in indents and piece.span <= indents[lower]:
+        return above
+    if is_inside_upper:
+        return above
+    if lower in indents and piece.indent <= indents[lower]:
         # They lie outside both functions, and belong to whatever is around them.
-        return above & NUMBER if upper not in indents else 0
-    return below & NUMBER if piece.target < len(source) or upper in indents else above & NUMBER
+        return 0 if upper in indents else above
+    return below if piece.target < len(marks) or upper in indents else above
 
 
-def _slice(marks: "array[int]", start: int, size: int) -> "array[int]":
-    """Marks end at a file's last known line, and zeros stand for the rest."""
+def _slice(marks: Marks, start: int, size: int) -> Marks:
     part = marks[start : start + size]
-    part.frombytes(bytes(part.itemsize * (size - len(part))))
+    if len(part) < size:
+        part.frombytes(bytes(part.itemsize * (size - len(part))))
     return part

@@ -1,57 +1,70 @@
 """Which files each commit changed. git is asked once, and later runs read only new commits."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from defectscan.cache import Cache
-from defectscan.git.log import Change, Commit, read_changes, read_merged_changes
-from defectscan.git.repository import Repository, for_git, from_git
+from defectscan.git.log import (
+    Commit,
+    Sides,
+    pack_changes,
+    read_changes,
+    read_merged_changes,
+    unpack_changes,
+)
+from defectscan.git.repository import Repository
+from defectscan.history.odd_merges import with_odd_merges_mended
+from defectscan.pipeline.pool import in_batches, run_jobs
+from defectscan.pipeline.project import Project, require_repository
+from defectscan.records import Progress, no_progress
 
-_BATCH = 400
+# Commits for one job.
+_BATCH = 1000
 
 
-class CommitChanges(NamedTuple):
-    # For each commit that could be read, its changes from each parent.
-    by_commit: dict[str, list[tuple[Change, ...]]]
-    # In a partial clone: the commits that were read without their contents.
+class ChangedFiles(NamedTuple):
+    # For each commit that could be read, its changes from each parent. A merge has only the files
+    # that differ from all of its parents.
+    by_commit: dict[str, Sides]
+    # In a partial clone: how many commits were read without their contents, and so without renames.
     approximate: int
 
 
-def read_commit_changes(
-    repository: Repository, commits: Sequence[Commit], cache: Cache
-) -> CommitChanges:
-    """`commits` come oldest first. A merge has only the files that it took from no one parent."""
+class _Read(NamedTuple):
+    commit: str
+    packed: bytes
+    is_exact: bool
+
+
+def read_changed_files(
+    project: Project, commits: Sequence[Commit], progress: Progress = no_progress
+) -> ChangedFiles:
+    """`commits` come oldest first."""
+    repository = require_repository(project, "Reading history")
     # Deepening a shallow clone gives a commit its parent, and other changes with it.
     keys = {commit.id: f"files:{commit.id}:{''.join(commit.parents)}" for commit in commits}
-    stored = cache.get_all(list(keys.values()))
-    found = {id_: _unpack(stored[key]) for id_, key in keys.items() if key in stored}
+    packed = project.cache.get_all(list(keys.values()))
     # Newest first, since git stops at the first tree that a clone lacks.
-    missing = [commit for commit in reversed(commits) if commit.id not in found]
-    plain = _of_plain(repository, [commit for commit in missing if len(commit.parents) < 2])
-    read = [(id_, [changes], is_exact) for id_, changes, is_exact in plain]
-    read += _of_merges(repository, [commit for commit in missing if len(commit.parents) > 1])
-    cache.put({keys[id_]: _pack(changes) for id_, changes, is_exact in read if is_exact})
-    found |= {id_: changes for id_, changes, _ in read}
-    return CommitChanges(found, sum(not is_exact for *_, is_exact in read))
+    missing = [
+        Commit(c.id, c.parents, 0, "", "") for c in commits[::-1] if keys[c.id] not in packed
+    ]
+    batches, done, approximate = in_batches(missing, lambda _: 1, _BATCH), 0, 0
+    for batch, read in run_jobs(partial(_read, repository), batches, project.options.jobs):
+        project.cache.put({keys[each.commit]: each.packed for each in read if each.is_exact})
+        packed |= {keys[each.commit]: each.packed for each in read}
+        approximate += sum(not each.is_exact for each in read)
+        progress("Reading history", done := done + len(batch), len(missing))
+    found = {id_: unpack_changes(packed[key]) for id_, key in keys.items() if key in packed}
+    return ChangedFiles(with_odd_merges_mended(commits, found), approximate)
 
 
-def _of_plain(
-    repository: Repository, commits: Sequence[Commit]
-) -> list[tuple[str, tuple[Change, ...], bool]]:
-    """Nothing else of history can start before this ends, so two processes share a long one."""
-    if len(commits) < 2 * _BATCH:
-        return list(read_changes(repository, commits))
-    from concurrent.futures import ThreadPoolExecutor
-
-    half = len(commits) // 2
-    with ThreadPoolExecutor(1) as thread:
-        older = thread.submit(list, read_changes(repository, commits[half:]))
-        return [*read_changes(repository, commits[:half]), *older.result()]
+def _read(repository: Repository, commits: Sequence[Commit]) -> list[_Read]:
+    plain = read_changes(repository, [commit for commit in commits if len(commit.parents) < 2])
+    read = [_Read(id_, pack_changes([changes]), is_exact) for id_, changes, is_exact in plain]
+    return [*read, *_of_merges(repository, [c for c in commits if len(c.parents) > 1])]
 
 
-def _of_merges(
-    repository: Repository, merges: Sequence[Commit]
-) -> Iterator[tuple[str, list[tuple[Change, ...]], bool]]:
+def _of_merges(repository: Repository, merges: Sequence[Commit]) -> Iterator[_Read]:
     merged = read_merged_changes(repository, merges)
     # A file that one parent lacks may stand there under another name.
     wanted = [
@@ -67,14 +80,4 @@ def _of_merges(
         merged[merge.id][side] = tuple(change for change in changes if change.path in paths)
         if is_exact:
             inexact.discard(merge.id)
-    return ((id_, changes, id_ not in inexact) for id_, changes in merged.items())
-
-
-def _pack(sides: Sequence[Sequence[Change]]) -> bytes:
-    """No field is empty, so two zero bytes can part the parents."""
-    return for_git("\0\0".join(["\0".join(map("\0".join, changes)) for changes in sides]))
-
-
-def _unpack(packed: bytes) -> list[tuple[Change, ...]]:
-    sides = (iter(side.split("\0")) for side in from_git(packed).split("\0\0"))
-    return [tuple(map(Change, each, each, each, each, each)) for each in sides]
+    return (_Read(id_, pack_changes(sides), id_ not in inexact) for id_, sides in merged.items())

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from defectscan.change.diff.steps import following
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
-from defectscan.history.line_owners import Places
-from defectscan.history.log import LogReader
-from defectscan.history.trace import FORWARD, Tracer
+from defectscan.history.changed_files import read_changed_files
+from defectscan.history.file_changes import FileChanges
+from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.log import Scope, make_log
+from defectscan.history.records import Period
+from defectscan.history.trace import Tracer
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.versions import Blob, measure_blobs
 from defectscan.records import Function, Progress, SourceFile, no_progress
@@ -31,27 +33,30 @@ def edited_functions(
     progress: Progress = no_progress,
 ) -> list[Before]:
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
-    steps = {
-        c.id: own for c, own in LogReader(project, commits, progress).steps(following(project))
-    }
+    scope, finder = Scope(project), FixFinder(project)
+    changed = read_changed_files(project, commits, progress).by_commit
     blobs = {
         id_: [
             Blob(change.old_path, Entry(_FILE_MODE, change.old_blob))
-            for change in step.changes
+            for change in scope.followed(side)
             if change.status != "A" and change.old_blob != change.new_blob and wanted(change)
         ]
-        for id_, [step] in steps.items()
+        for id_, [side] in changed.items()
     }
     measured = measure_blobs(project, (blob for own in blobs.values() for blob in own), progress)
     found = []
     with closing(BlobReader(require_repository(project, "Reading the past"))) as reader:
         for commit in commits:
-            own = blobs.get(commit.id, [])
-            files = {b: file for b in own if isinstance(file := measured[b], SourceFile)}
-            places = Places(StoredTree(dict(own), reader), list(files.values()))
-            tracer = Tracer(places, [blob.entry.blob for blob in files], FORWARD)
-            edited = tracer.cross(steps.get(commit.id, []), ()).edited
-            everyone = [(file, function) for file in places.files for function in file.functions]
-            functions = [everyone[o - 1] for o in sorted(edited) if o < places.first_file]
-            found.append(Before(functions, len(files) == len(own) and not tracer.blind))
+            log = make_log(project, scope, [commit], changed, finder, Period(0, 0, 0), no_progress)
+            changes, own = FileChanges(project, log, scope, no_progress), blobs.get(commit.id, [])
+            files = [file for blob in own if isinstance(file := measured[blob], SourceFile)]
+            tracers = [Tracer.forward(f, StoredTree(dict(own), reader), changes) for f in files]
+            functions = [
+                (tracer.file, tracer.file.functions[owner])
+                for tracer in tracers
+                for _, owner in sorted(tracer.touches)
+                if owner >= 0
+            ]
+            is_whole = len(files) == len(own) and not any(tracer.has_gap for tracer in tracers)
+            found.append(Before(functions, is_whole))
     return found

@@ -5,16 +5,21 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from defectscan.change.diff.steps import PackedDiff
+from defectscan.change.diff.steps import StepDiff
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Commit
-from defectscan.history.fixes.decide import Decision, FixFinder
+from defectscan.history.fixes.decide import Decision, Decisions, FixFinder
 from defectscan.history.records import Edit
+
+# In place of the index of an edit: for a merge, and for a commit that is not to be counted.
+NO_EDIT = -1
 
 # A commit of more source files than this sweeps over them, as a formatter or a rename does.
 _SWEEP = 30
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|^(dependabot|renovate|pre-commit-ci|github-actions)\b")
 _PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
+_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
+_REVERT = re.compile(r'Revert "(.+)"')
 # What a backport adds to a subject: `[2.x]`, `Backport:` or the number of its pull request.
 _TAG = re.compile(r"(?i)\[[^\]]*\]|\([^)]*#\d+\)|backport\w*|\W")
 # Two smaller commits may make the same change by chance, so their subjects must agree too.
@@ -23,46 +28,44 @@ _TELLING_LINES = 4
 
 class EditList(NamedTuple):
     edits: list[Edit]
-    # The index of each commit's edit. One that `.git-blame-ignore-revs` lists has none.
+    # By a commit's id, the index of its edit. Those in `.git-blame-ignore-revs` have none.
     indices: dict[str, int]
-    notes: tuple[str, ...]
 
 
 def make_edits(
     commits: Sequence[Commit],
     paths: Mapping[str, Sequence[str]],
-    diffs: Mapping[str, PackedDiff],
+    decisions: Decisions,
+    diffs: Mapping[str, StepDiff],
     finder: FixFinder,
 ) -> EditList:
     """`commits` come oldest first. `paths` has the changed files of each one that is no merge."""
-    decisions = finder.decide(commits, paths)
     edits: list[Edit] = []
     indices: dict[str, int] = {}
-    # By what a copy would have in common with them: the last such commit, and its edit.
-    seen: dict[object, tuple[str, int]] = {}
-    places = {commit.id: place for place, commit in enumerate(commits)}
+    # By the id of a commit, or of the commit that it says it was picked from, its edit's index.
+    by_id: dict[str, int] = {}
+    originals = _originals(commits, diffs)
     for commit in commits:
         if commit.id not in paths:
             continue
         decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
-        if decision.is_fix and diff and diff.changes_no_code():
+        if decision.is_fix and diff and diff.is_compared and not diff.lines:
             why = "it only moves code, or changes comments or layout"
             decision = decision._replace(is_fix=False, why=why)
         edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0, finder)
-        names, index = [commit.id, *_PICKED.findall(commit.body)], len(edits)
-        patch = _patch_name(commit, diff)
-        # The same change on top of itself is a new one, made in another place.
-        if patch in seen and not _descends(commit, seen[patch][0], commits, places):
-            index = seen[patch][1]
-        index = next((seen[name][1] for name in names if name in seen), index)
-        seen |= dict.fromkeys([*names, patch], (commit.id, index))
+        names = [commit.id, *_PICKED.findall(commit.body)]
+        index = len(edits)
+        if commit.id in originals:
+            index = by_id[originals[commit.id]]
+        index = next((by_id[name] for name in names if name in by_id), index)
+        by_id |= dict.fromkeys(names, index)
         if index == len(edits):
             edits.append(edit)
         elif edit.is_fix and not edits[index].is_fix:
             edits[index] = edit
         if not decision.is_ignored:
             indices[commit.id] = index
-    return EditList(edits, indices, decisions.notes)
+    return EditList(edits, indices)
 
 
 def uncommitted_edit(time: int) -> Edit:
@@ -70,23 +73,53 @@ def uncommitted_edit(time: int) -> Edit:
     return Edit(commit, commit, False, "it is not committed", False, False, 1, 0, 0)
 
 
-def _patch_name(commit: Commit, diff: PackedDiff | None) -> object:
-    """What a commit has in common with a cherry-pick or a backport of it."""
-    if not (diff and diff.lines):
-        return commit.id
-    subject = _TAG.sub("", commit.subject) if diff.lines < _TELLING_LINES else ""
-    return diff.checksum, diff.lines, subject
+def bare_subject(commit: Commit) -> str:
+    """A subject as it is the same for a commit and for its backports."""
+    return _TAG.sub("", commit.subject)
 
 
-def _descends(
-    commit: Commit, older: str, commits: Sequence[Commit], places: Mapping[str, int]
-) -> bool:
-    """`places` has each commit's index in `commits`."""
-    reached = set(commit.parents)
-    for place in range(places[commit.id] - 1, places[older], -1):
-        if commits[place].id in reached:
-            reached.update(commits[place].parents)
-    return older in reached
+def _originals(commits: Sequence[Commit], diffs: Mapping[str, StepDiff]) -> dict[str, str]:
+    """By the id of each commit that repeats an earlier one's patch, the id of that one."""
+    last: dict[object, Commit] = {}
+    # The place of the last revert of each commit, by its id or its subject, and of each commit.
+    reverted: dict[str, int] = {}
+    places: dict[str, int] = {}
+    repeats: dict[str, str] = {}
+    landed_again: dict[str, str] = {}
+    for place, commit in enumerate(commits):
+        if "evert" in commit.subject or "evert" in commit.body:
+            names = *_REVERTED.findall(commit.body), *_REVERT.findall(commit.subject)
+            reverted |= dict.fromkeys(names, place)
+        if not ((diff := diffs.get(commit.id)) and diff.lines):
+            continue
+        patch = diff.checksum, diff.lines, diff.lines < _TELLING_LINES and bare_subject(commit)
+        if earlier := last.get(patch):
+            undone = max(reverted.get(earlier.id, 0), reverted.get(earlier.subject, 0))
+            (landed_again if undone > places[earlier.id] else repeats)[commit.id] = earlier.id
+        last[patch], places[commit.id] = commit, place
+    # Unless it was reverted, the same patch on top of itself is a new one, made in another place.
+    on_top = _descendants(commits, repeats) if repeats else set()
+    return landed_again | {id_: older for id_, older in repeats.items() if id_ not in on_top}
+
+
+def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str]:
+    """Those keys of `pairs` that descend from the commit that they are paired with."""
+    # A commit's ancestors among the older ones of the pairs are the bits of one number. That is
+    # forgotten after the commit's last child, so thousands of pairs take little time and memory.
+    bits = {id_: bit for bit, id_ in enumerate(pairs.values())}
+    last_child = {parent: commit.id for commit in commits for parent in commit.parents}
+    ancestors: dict[str, int] = {}
+    found = set()
+    for commit in commits:
+        own = 1 << bits[commit.id] if commit.id in bits else 0
+        for parent in commit.parents:
+            own |= ancestors.get(parent, 0)
+            if last_child[parent] == commit.id:
+                ancestors.pop(parent, None)
+        ancestors[commit.id] = own
+        if commit.id in pairs and own >> bits[pairs[commit.id]] & 1:
+            found.add(commit.id)
+    return found
 
 
 def _edit(

@@ -1,115 +1,95 @@
-"""The lines of today's files, as numbers that can be carried through the commits.
+"""The lines of one of today's files: which function owns each, and which hold no code.
 
-A mark is a line's number among all the files, and three flags. Zero is the mark of no line.
+Every line of an old version gets a mark, which says what that line became:
+
+     7    It is the very line that is line 7 today.
+    -7    It stood where line 7 stands today, and has since been rewritten or deleted.
+     0    It became no line of this file.
 """
 
 import re
 from array import array
-from bisect import bisect
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import TypeAlias
 
 import webencodings
 
 from defectscan.change.diff.syntax import syntax_of
-from defectscan.discovery.trees import Tree
-from defectscan.errors import UnmeasurableError
-from defectscan.metrics.limits import MAX_BYTES
 from defectscan.records import TOP_LEVEL, SourceFile
 
-NUMBER = (1 << 27) - 1
-# Blank, or a comment by its look.
-BLANK = 1 << 27
-# Inside a docstring, a long comment or a notebook's output, which a hunk alone does not show.
-PROSE = 1 << 28
-NO_CODE = BLANK | PROSE
-# The very line, and not only one that stood in its place. Of two marks the higher is the surer.
-EXACT = 1 << 29
+Marks: TypeAlias = "array[int]"
+
+# An owner is the index of one of the file's functions, or one of these two.
+FILE, NOBODY = -1, -2
 
 _LONGEST_DECORATORS = 40
-_LONG_COMMENT = re.compile(rb"\n\+(?:[ \t]*/\*(?s:.*?)\*/|=begin(?s:.*?)\n\+=end)")
-_DOCSTRING = re.compile(
-    rb"""(?:\A|:[ \t\r]*)(?:\n\+[ \t\r]*(?:\#.*)?(?=\n))*+(\n\+[ \t]*[ru]?(\"\"\"|''')(?s:.*?)\2)"""
+_LONG_COMMENT = re.compile(rb"\n\+(?>[ \t]*/\*(?s:.*?)\*/|=begin(?s:.*?)\n\+=end)(?![^\r\n])")
+# Other strings in triple quotes are matched too, so that nothing is sought inside them.
+_DOCSTRING_OR_STRING = re.compile(
+    rb"""(?x) (?:\A|:[ \t\r]*(?:\#.*)?) (?:\n\+[ \t\r]*(?:\#.*)?(?=\n))*+
+    ( \n\+[ \t]*[ru]? (?>\"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''') ) (?![ \t]*[^\s\#])
+    | \"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''' | \#.*"""
 )
 _CELL_SOURCE = re.compile(rb'"cell_type": "code"(?s:.*?)"source": (\[\s*\]|(?s:.*?)\n\+\s*\])')
 
 
-class Places:
-    """An owner is a function or, for lines outside them all, a file. Owner 0 is nobody."""
+class LineOwners:
+    """Lines count from 1 here, and end where git ends them: at a line feed."""
 
-    def __init__(self, tree: Tree, files: Sequence[SourceFile]) -> None:
-        self._tree = tree
-        self.files = files
-        # The owners are each file's functions in a row, from 1, and then the files.
-        self._firsts = list(accumulate((len(file.functions) for file in files), initial=1))
-        self.first_file = self._firsts[-1]
-        # By a line's number: its owner, and its line in its file as an editor shows it.
-        self.owners = [0]
-        self.lines = array("i", [0])
-        # For each function but the top level, the indent of its first line.
-        self.indents: dict[int, int] = {}
-
-    def functions_of(self, index: int) -> range:
-        """The owners that are a file's functions."""
-        return range(self._firsts[index], self._firsts[index + 1])
-
-    def home_of(self, lines: Mapping[int, int], usual: int) -> int:
-        """The file that holds most of the lines, given by owner, or -1 if they are scattered."""
-        files: Counter[int] = Counter()
-        for owner, count in lines.items():
-            is_file = owner >= self.first_file
-            files[owner - self.first_file if is_file else bisect(self._firsts, owner) - 1] += count
-        best = max(files, key=lambda file: (files[file], file == usual), default=usual)
-        return best if 3 * files[best] >= files.total() else -1
-
-    def marks(self, index: int) -> "array[int]":
-        """Number a file's lines, as git counts them."""
-        file, data = self.files[index], b""
-        with suppress(UnmeasurableError):
-            data = self._tree.read(file.path, MAX_BYTES)
+    def __init__(self, file: SourceFile, data: bytes) -> None:
         data = webencodings.decode(data, "utf-8")[0].encode()
-        shown = data.splitlines()
-        owners = self._owners(index, shown)
-        lines = data.split(b"\n")
-        # git ends a line at a line feed alone, and an editor at a lone carriage return too.
-        numbers: Sequence[int] = range(len(lines))
+        lines, shown = data.split(b"\n"), data.splitlines()
+        owners, indents = _innermost_functions(file, shown)
+        # By function, the indent of its first line. `<top level>` has none.
+        self.indents = indents
+        # By line, its number in an editor, which ends a line at a lone carriage return too.
+        self.shown_as: Sequence[int] = range(len(lines) + 1)
         if len(shown) > len(lines) - (not lines[-1]):
             sizes = (len((line + b"\n").splitlines()) for line in lines[:-1])
-            numbers = list(accumulate(sizes, initial=0))
-        is_one_line = len(lines) < 3 <= len(shown)
-        owners = [self.first_file + index if is_one_line else owners[n] for n in numbers]
-        first = len(self.owners)
-        self.owners += owners
-        self.lines.extend([number + 1 for number in numbers])
-        marks = array("i", range(EXACT | first, (EXACT | first) + len(owners)))
+            self.shown_as = [0, *accumulate(sizes, initial=1)]
+            is_one_line = len(lines) < 3 <= len(shown)
+            owners = [FILE if is_one_line else owners[line - 1] for line in self.shown_as[1:]]
+        self.marks = array("i", range(1, len(lines) + 1))
+        self.bytes_per_line = len(data) / len(lines)
+        # The mark of an old line that was moved to another file.
+        self.moved_away = -len(lines) - 1
+        # By the absolute value of a mark, the owner of its line.
+        self.owners = [NOBODY, *owners[: len(lines)], NOBODY]
+        # A hunk does not show that it lies in a docstring, in a long comment or in a notebook's
+        # output, but the whole file does. What stood in the place of such a line was prose too.
         signed = b"\n+" + b"\n+".join(lines)
-        plain = syntax_of(file.path).comment.sub(b"\n+", signed).split(b"\n+")[1:]
-        for line in [line for line, text in enumerate(plain[: len(marks)]) if not text.strip()]:
-            marks[line] |= BLANK
-        for line in _prose(file.path, signed):
-            if line < len(marks):
-                marks[line] |= PROSE
-        return marks
+        self.prose = {sign * line for line in _prose(file.path, signed) for sign in (1, -1)}
+        plain = syntax_of(file.path).comment.sub(b"\n+", signed).split(b"\n+")
+        blank = {line for line, text in enumerate(plain) if line and not text.strip()}
+        # The marks of lines that are no code.
+        self.no_code = self.prose | blank
 
-    def _owners(self, index: int, shown: Sequence[bytes]) -> list[int]:
-        """Each line's innermost function. A decorator is its function's."""
-        owners = [self.first_file + index] * (len(shown) + 1)
-        numbered = enumerate(self.files[index].functions, self._firsts[index])
-        for owner, function in sorted(
-            numbered, key=lambda f: (f[1].name != TOP_LEVEL, f[1].start_line - f[1].end_line)
-        ):
-            start, end = function.start_line - 1, min(function.end_line, len(shown))
-            # A callback within one line is a small part of a line that is its outer function's.
-            if start >= end or (end - start == 1 and owners[start] in self.indents):
-                continue
-            if function.name != TOP_LEVEL:
-                head = shown[start].expandtabs(4)
-                self.indents[owner] = len(head) - len(head.lstrip())
-                start = _with_decorators(shown, start)
-            owners[start:end] = [owner] * (end - start)
-        return owners
+    def owners_of(self, marks: Marks) -> set[int]:
+        owners = self.owners
+        return {owners[abs(mark)] for mark in marks} - {NOBODY}
+
+
+def _innermost_functions(
+    file: SourceFile, lines: Sequence[bytes]
+) -> tuple[list[int], dict[int, int]]:
+    """Each line's owner, and each function's indent. A decorator is its function's."""
+    owners, indents = [FILE] * (len(lines) + 1), {}
+    outermost_first = sorted(
+        enumerate(file.functions),
+        key=lambda each: (each[1].name != TOP_LEVEL, each[1].start_line - each[1].end_line),
+    )
+    for owner, function in outermost_first:
+        start, end = function.start_line - 1, min(function.end_line, len(lines))
+        # A callback within one line is a small part of a line that is its outer function's.
+        if start >= end or (end - start == 1 and owners[start] in indents):
+            continue
+        if function.name != TOP_LEVEL:
+            head = lines[start].expandtabs(4)
+            indents[owner] = len(head) - len(head.lstrip())
+            start = _with_decorators(lines, start)
+        owners[start:end] = [owner] * (end - start)
+    return owners, indents
 
 
 def _with_decorators(lines: Sequence[bytes], head: int) -> int:
@@ -130,20 +110,19 @@ def _with_decorators(lines: Sequence[bytes], head: int) -> int:
 
 
 def _prose(path: str, signed: bytes) -> Iterator[int]:
-    """`signed` has a line end and a sign before each line."""
+    """`signed` is the file as a patch would add it, with a line end and `+` before each line."""
     if path.lower().endswith(".ipynb"):
         code = set(_lines_of(signed, [found.span(1) for found in _CELL_SOURCE.finditer(signed)]))
-        return (line for line in range(signed.count(b"\n")) if code and line not in code)
-    if syntax_of(path).indents_matter:
-        spans = [found.span(1) for found in _DOCSTRING.finditer(signed)]
+        return (line for line in range(1, signed.count(b"\n") + 1) if code and line not in code)
+    if syntax_of(path).notation.has_docstrings:
+        spans = [found.span(1) for found in _DOCSTRING_OR_STRING.finditer(signed) if found[1]]
     else:
         spans = [found.span() for found in _LONG_COMMENT.finditer(signed)]
-        spans = [span for span in spans if signed[span[1] : span[1] + 1] in b"\r\n"]
     return _lines_of(signed, spans)
 
 
 def _lines_of(signed: bytes, spans: Sequence[tuple[int, int]]) -> Iterator[int]:
-    line, position = -1, 0
+    line = position = 0
     for start, end in spans:
         line += signed.count(b"\n", position, start + 1)
         position = start + 1

@@ -1,72 +1,175 @@
-"""Some commits, read as far as they can be without knowing whose lines will be followed."""
+"""The log: commits with the files that they changed, and with what kind of edit each one is.
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+It depends on no file of today's, so one log serves every question about a commit.
+"""
 
-from defectscan.change.diff.steps import Step, followed, read_steps
-from defectscan.git.log import Change, Commit
-from defectscan.history.changed_files import read_commit_changes
-from defectscan.history.discarded import with_discarded
-from defectscan.history.edits import EditList, make_edits
-from defectscan.history.fixes.decide import FixFinder
-from defectscan.pipeline.project import Project, require_repository
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+import msgspec
+
+from defectscan.change.diff.steps import DIFF_VERSION, Step, StepDiff, read_diffs
+from defectscan.config import compile_patterns
+from defectscan.discovery.conventions import TEST, kind_by_name
+from defectscan.git.log import Change, Commit, Sides, pack_changes
+from defectscan.git.repository import for_git
+from defectscan.history.edits import NO_EDIT, make_edits
+from defectscan.history.fixes.decide import Decisions, FixFinder
+from defectscan.history.records import Edit, Period
+from defectscan.metrics.languages import language_of, may_be_script
+from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.pipeline.project import Project
+from defectscan.pipeline.survey import language_in
 from defectscan.records import Progress
 
-Changes = tuple[Change, ...]
+# Raise it with any change to what a log or a trace holds, or to what is a test.
+_VERSION = 8
 
 
-class Log(NamedTuple):
-    # Oldest first, and only those that changed a followed file.
-    commits: list[tuple[Commit, list[Step]]]
-    edits: EditList
-    # In a partial clone: commits whose changes are unknown, and those read without contents.
-    unread: int
-    approximate: int
+class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
+    """A commit that changed some code. Its index in `Log.commits` is called its number."""
+
+    time: int
+    is_merge: bool
+    # An index of `Log.edits`, or NO_EDIT.
+    edit: int
+    # Whether its own message or pull request calls it a fix, so that a lexer checks its diff.
+    is_fix: bool
+    # Whether it is recent enough to have its lines read. An older one counts for files alone.
+    has_lines: bool
+    # The files of code that differ from each of its parents.
+    packed_changes: bytes
+    # A digest of all that a trace reads of it.
+    stamp: bytes
 
 
-class LogReader:
-    def __init__(self, project: Project, commits: Sequence[Commit], progress: Progress) -> None:
-        """`commits` come oldest first."""
-        self._repository = require_repository(project, "Reading history")
-        self._cache = project.cache
-        self._commits = commits
-        self._progress = progress
-        progress("Reading history", 0, len(commits))
-        changes, self._approximate = read_commit_changes(self._repository, commits, self._cache)
-        self._changes = with_discarded(commits, changes)
-        self._steps: dict[Changes, Step] = {}
+class Log(msgspec.Struct, gc=False):
+    period: Period
+    # Both oldest first.
+    edits: list[Edit]
+    commits: list[LoggedCommit]
+    # The numbers of the commits that changed each path. See also `deletions_of`.
+    by_path: dict[bytes, list[int]]
+    notes: list[str]
+    # False if the clone lacks a version of a file, which a fetch could bring.
+    is_lasting: bool
+    # False if the clone lacks commits of these years, or their lists of files.
+    is_whole: bool = True
+    # What it is cached by, which covers all that it depends on.
+    key: str = ""
 
-    def changed_files(self, follows: Callable[[str], bool]) -> list[tuple[int, int]]:
-        """Each commit's time, and how many followed files it changed."""
-        return [(commit.time, sum(map(len, own))) for commit, own in self._groups(follows)]
 
-    def steps(
-        self, follows: Callable[[str], bool], since: int = -1
-    ) -> list[tuple[Commit, list[Step]]]:
-        """Lines are read for the commits after `since`, and only once."""
-        groups = self._groups(follows)
-        wanted = [group for commit, own in groups if commit.time > since for group in own]
-        new = [group for group in wanted if group not in self._steps]
-        read = read_steps(self._repository, new, self._cache, self._progress)
-        self._steps.update(zip(new, read, strict=True))
-        return [
-            (commit, [self._steps[g] if commit.time > since else Step(g, None) for g in own])
-            for commit, own in groups
+class Scope:
+    """Which paths are code, and which of those have their lines compared in every commit.
+
+    Old commits have paths that no survey has seen, so this goes by names alone.
+    """
+
+    def __init__(self, project: Project) -> None:
+        config, options, tree = project.config, project.options, project.tree
+        with_tests = options.include_tests or config.include_tests
+        self._kinds = (None, TEST) if with_tests else (None,)
+        self._patterns = options.exclude, config.include, config.exclude
+        candidates = filter(may_be_script, tree.paths)
+        self._scripts = {path: found for path in candidates if (found := language_in(tree, path))}
+        versions = _VERSION, DIFF_VERSION, EXTRACTOR_VERSION
+        self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
+        self.is_code, self.follows = cache(self._is_code), cache(self._follows)
+        self._compiled = cache(lambda: [compile_patterns(p, "exclude") for p in self._patterns])
+
+    def followed(self, changes: Iterable[Change]) -> tuple[Change, ...]:
+        follows = self.follows
+        return tuple([each for each in changes if follows(each.path) or follows(each.old_path)])
+
+    def _is_code(self, path: str) -> bool:
+        language = language_of(path) or self._scripts.get(path)
+        return language is not None and language.readable
+
+    def _follows(self, path: str) -> bool:
+        if not self.is_code(path):
+            return False
+        # `--exclude` beats the configuration's `include`, which beats its `exclude`.
+        for patterns, is_followed in zip(self._compiled(), (False, True, False), strict=True):
+            if patterns and patterns.match_file(path):
+                return is_followed
+        return kind_by_name(path) in self._kinds
+
+
+def deletions_of(blob: str) -> str:
+    """A name that is no path, under which `Log.by_path` lists the commits that deleted a blob."""
+    return f"/{blob}"
+
+
+def changed_paths(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> dict[str, list[str]]:
+    """The files by which commits are decided. Merges and commits that were not read have none."""
+    plain = (commit.id for commit in commits if len(commit.parents) < 2)
+    return {id_: [change.path for change in changes[id_][0]] for id_ in plain if id_ in changes}
+
+
+def make_log(
+    project: Project,
+    scope: Scope,
+    commits: Sequence[Commit],
+    changes: Mapping[str, Sides],
+    finder: FixFinder,
+    period: Period,
+    progress: Progress,
+) -> Log:
+    """`commits` come oldest first. Lines are read for those from `period.functions_start` on."""
+    paths = changed_paths(commits, changes)
+    decisions = finder.decide(commits, paths)
+    fixes = {id_ for id_, decision in decisions.by_commit.items() if decision.is_fix}
+    recent = [c for c in commits if c.time >= period.functions_start and c.id in paths]
+    diffs = diffs_of(project, scope, recent, changes, decisions, progress)
+    edits, indices = make_edits(commits, paths, decisions, diffs, finder)
+    logged, all_sides, is_code = [], [], scope.is_code
+    for commit in commits:
+        sides = [
+            [each for each in side if is_code(each.path) or is_code(each.old_path)]
+            for side in changes.get(commit.id, ())
         ]
+        if not (sides := [side for side in sides if side]):
+            continue
+        edit, packed = indices.get(commit.id, NO_EDIT), pack_changes(sides)
+        is_fix, has_lines = commit.id in fixes, commit.time >= period.functions_start
+        counted_as = edit != NO_EDIT and f"{edits[edit].commit.id}{edits[edit].is_fix}"
+        facts = f"{commit.id}{counted_as}{is_fix}{has_lines}".encode()
+        stamp = hashlib.blake2b(facts + packed, digest_size=12).digest()
+        is_merge = len(commit.parents) > 1
+        logged.append(LoggedCommit(commit.time, is_merge, edit, is_fix, has_lines, packed, stamp))
+        all_sides.append(sides)
+    is_lasting = all(diff.is_lasting for diff in diffs.values())
+    return Log(period, edits, logged, index_by_path(all_sides), list(decisions.notes), is_lasting)
 
-    def _groups(self, follows: Callable[[str], bool]) -> list[tuple[Commit, list[Changes]]]:
-        """The followed changes of each commit that has some, from each of its parents."""
-        groups = []
-        for commit in self._commits:
-            sides = self._changes.get(commit.id, ())
-            if own := [group for side in sides if (group := followed(side, follows))]:
-                groups.append((commit, own))
-        return groups
 
-    def log(self, follows: Callable[[str], bool], finder: FixFinder, since: int = -1) -> Log:
-        steps, changes = self.steps(follows, since), self._changes
-        plain = [commit.id for commit in self._commits if len(commit.parents) < 2]
-        paths = {id_: [c.path for c in changes[id_][0]] for id_ in plain if id_ in changes}
-        diffs = {commit.id: own[0].diff for commit, own in steps if own[0].diff}
-        edits = make_edits(self._commits, paths, diffs, finder)
-        return Log(steps, edits, len(plain) - len(paths), self._approximate)
+def diffs_of(
+    project: Project,
+    scope: Scope,
+    commits: Sequence[Commit],
+    changes: Mapping[str, Sides],
+    decisions: Decisions,
+    progress: Progress,
+) -> dict[str, StepDiff]:
+    """By id, the diffs of those commits that changed a followed file. None of them is a merge."""
+    steps = {
+        commit.id: Step(followed, decisions.by_commit[commit.id].is_fix)
+        for commit in commits
+        if (followed := scope.followed(changes[commit.id][0]))
+    }
+    return dict(zip(steps, read_diffs(project, list(steps.values()), progress), strict=True))
+
+
+def index_by_path(commits: Iterable[Sequence[Sequence[Change]]]) -> dict[bytes, list[int]]:
+    """`commits` has each commit's changes from each of its parents."""
+    index = defaultdict(list)
+    for number, sides in enumerate(commits):
+        for side in sides:
+            for change in side:
+                index[change.path].append(number)
+                if change.status == "R":
+                    index[change.old_path].append(number)
+                elif change.status == "D":
+                    index[deletions_of(change.old_blob)].append(number)
+    return {for_git(path): numbers for path, numbers in index.items()}

@@ -1,169 +1,196 @@
-"""The past of a project's files and functions. Nothing here looks at a later commit."""
+"""The way into history: the past of some files of a project. Nothing here sees a later commit."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import NamedTuple
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from functools import partial
 
-from defectscan.change.diff.steps import Step, following
-from defectscan.history.dates import YEAR
-from defectscan.history.edits import uncommitted_edit
-from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.history_cache import Memo
-from defectscan.history.joining import joined
-from defectscan.history.line_owners import Places
-from defectscan.history.log import Log, LogReader
-from defectscan.history.pending import read_pending
-from defectscan.history.records import History, Period
-from defectscan.history.tables import NO_EDIT, TableBuilder
-from defectscan.history.timeline import HORIZON_YEARS, read_recent, years_of_lines
-from defectscan.history.trace import BACK, Outcome, Tracer, VersionKey, version_key
+import msgspec
+
+from defectscan.change.disk import Disk, Start, StartTree
+from defectscan.discovery.trees import StoredTree
+from defectscan.errors import UnmeasurableError
+from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.repository import for_git
+from defectscan.history.file_changes import FileChanges, Uncommitted
+from defectscan.history.kept_log import KeptLog
+from defectscan.history.log import Log
+from defectscan.history.records import History
+from defectscan.history.tables import Trace, join_traces, pack_trace
+from defectscan.history.trace import Tracer
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.pipeline.pool import in_background, in_batches
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.survey import survey
-from defectscan.records import Progress, SourceFile, Survey, no_progress
+from defectscan.records import TOP_LEVEL, Progress, SourceFile, Survey, no_progress
 from defectscan.wording import counted
 
-
-def survey_with_history(
-    project: Project, progress: Progress = no_progress, paths: Iterable[str] | None = None
-) -> tuple[Survey, History | None]:
-    """Measure the project, and read its commits meanwhile. With no commit, there is no history."""
-    reader = _open_reader(project, HORIZON_YEARS, progress)
-    if reader is None:
-        return survey(project, progress, paths), None
-    memo = Memo(project, reader.commit, *reader.inputs)
-    found = survey(project, progress, paths)
-    if (history := memo.recall(found.files)) is None:
-        history, blobs, is_whole = reader.history(found.files)
-        # `git fetch` can fill what a partial clone lacks without moving HEAD.
-        if is_whole:
-            memo.keep(history, blobs)
-    return found, history
+# A project with fewer files is measured and read sooner than workers start.
+_FEWEST_FILES_FOR_WORKERS = 100
+# Traces are stored this many at a time, so a run that is killed loses little.
+_TRACES_AT_ONCE = 50
+_TRACE = msgspec.msgpack.Decoder(Trace)
 
 
 def read_history(
     project: Project,
     files: Sequence[SourceFile],
-    years: int = HORIZON_YEARS,
     progress: Progress = no_progress,
 ) -> History | None:
-    """The past of some files of the project's tree, with no survey of the others."""
-    reader = _open_reader(project, years, progress)
-    return reader.history(files)[0] if reader else None
+    """The past of any files of the project's tree. With no commit, there is no history.
+
+    A file's past does not depend on which others are asked about.
+    """
+    return _read(project, files, progress, all_years=False)
 
 
-def with_guests(project: Project, history: History, guests: Sequence[SourceFile]) -> History:
-    """Add files that a rule had left out. They are traced apart, so no other file's past moves."""
-    extra = read_history(project, guests) if guests else None
-    return joined(history, extra) if extra else history
+def read_whole_history(
+    project: Project,
+    files: Sequence[SourceFile],
+    progress: Progress = no_progress,
+) -> History | None:
+    """The same, with functions followed through all eight years. It is meant for a few files."""
+    return _read(project, files, progress, all_years=True)
 
 
-class _Window(NamedTuple):
-    reader: LogReader
-    period: Period
-    notes: list[str]
+def survey_with_history(
+    project: Project,
+    progress: Progress = no_progress,
+    paths: Iterable[str] | None = None,
+) -> tuple[Survey, History | None]:
+    """Measure the project or those of its paths, and read their history meanwhile."""
+    if not (kept := _open_log(project)):
+        return survey(project, progress, paths), None
+    log = kept.recall()
+    is_long = not log and kept.is_first and len(project.tree.paths) >= _FEWEST_FILES_FOR_WORKERS
+    with in_background(kept.read, project.options.jobs if is_long else 1, progress) as read_log:
+        found = survey(project, progress, paths)
+        log = log or read_log()
+    return found, _history(kept, log, found.files, progress, all_years=False)
 
 
-class _HistoryReader:
-    def __init__(self, project: Project, commit: str, years: int, progress: Progress) -> None:
-        self.commit = commit
-        self._project = project
-        self._repository = require_repository(project, "Reading history")
-        self._years = years
-        self._progress = progress
-        self._boundary = self._repository.shallow_commits()
-        self._finder = FixFinder(project)
-        settings = project.options.include_tests, project.config
-        self.inputs = (self._finder.stamp, sorted(self._boundary), settings)
-
-    def history(self, files: Sequence[SourceFile]) -> tuple[History, list[str], bool]:
-        """Also gives the files' blobs, and says whether the clone held all that was needed."""
-        reader, (start, functions_start, now), notes = self._window
-        follows = following(self._project, {file.path for file in files})
-        log = reader.log(follows, self._finder, functions_start - 1)
-        pending = read_pending(self._project, self.commit, files, follows)
-        places = Places(self._project.tree, files)
-        tracer, builder = Tracer(places, pending.blobs, BACK), TableBuilder(places)
-        edits, indices, fix_notes = log.edits
-        outcome = tracer.cross(pending.steps, _made_by(pending.steps))
-        builder.add(outcome, NO_EDIT, now, False)
-        new = {o for i in outcome.added for o in (places.first_file + i, *places.functions_of(i))}
-        if written := {owner: found for owner, found in outcome.edited.items() if owner in new}:
-            builder.add(Outcome(written, {}, [], set()), len(edits), now, False)
-            edits.append(uncommitted_edit(now))
-        starts = Counter(key for _, steps in log.commits for key in _started_from(steps))
-        for done, (commit, steps) in enumerate(reversed(log.commits)):
-            starts.subtract(_started_from(steps))
-            # A version that an older commit starts from too was restored, as by a revert.
-            outcome = tracer.cross(steps, [key for key in _made_by(steps) if not starts[key]])
-            builder.lose(outcome.lost, commit.time)
-            if len(commit.parents) < 2:
-                index = indices.get(commit.id, NO_EDIT)
-                builder.add(outcome, index, commit.time, index >= 0 and edits[index].is_fix)
-            self._progress("Following functions", done, len(log.commits))
-        if log.unread:
-            start = edits[0].commit.time if edits else now
-        gaps = _gaps(log, sorted(files[index].path for index in tracer.blind))
-        tables, notes = builder.tables(*tracer.remaining()), [*gaps, *notes, *fix_notes]
-        is_whole = not (log.unread or log.approximate or tracer.blind)
-        period = Period(start, max(start, functions_start), now)
-        return History(self.commit, period, edits, files, tables, notes), pending.blobs, is_whole
-
-    @cached_property
-    def _window(self) -> _Window:
-        timeline, odd_dates = read_recent(self._repository, self.commit, self._years)
-        now = timeline[-1].time
-        since = now - self._years * YEAR
-        recent = [commit for commit in timeline if commit.time > since]
-        # The last commit of a shallow clone seems to add every file.
-        known = [commit for commit in recent if commit.id not in self._boundary]
-        start = max([timeline[0].time, since, *(c.time for c in recent if c.id in self._boundary)])
-        notes = []
-        if len(known) < len(recent):
-            notes.append(
-                f"History is cut short: this shallow clone has {counted(len(recent), 'commit')}. "
-                "Run 'git fetch --unshallow' for a better ranking."
-            )
-        if odd_dates:
-            notes.append(
-                "Commits dated out of order or in the future take the date before them: "
-                f"{odd_dates}."
-            )
-        reader = LogReader(self._project, known, self._progress)
-        years = self._project.config.function_years or years_of_lines(
-            reader.changed_files(following(self._project)), now
-        )
-        return _Window(reader, Period(start, now - years * YEAR, now), notes)
+def _read(
+    project: Project,
+    files: Sequence[SourceFile],
+    progress: Progress,
+    all_years: bool,
+) -> History | None:
+    if not (kept := _open_log(project)):
+        return None
+    log = kept.recall() or kept.read(progress)
+    return _history(kept, log, files, progress, all_years)
 
 
-def _open_reader(project: Project, years: int, progress: Progress) -> _HistoryReader | None:
+def _open_log(project: Project) -> KeptLog | None:
     commit = project.revision or (project.repository and project.repository.find_commit("HEAD"))
-    return _HistoryReader(project, commit, years, progress) if commit else None
+    return KeptLog(project, commit) if commit else None
 
 
-def _started_from(steps: Sequence[Step]) -> list[VersionKey]:
-    return [version_key(change, 0) for step in steps for change in step.changes]
+def _history(
+    kept: KeptLog, log: Log, files: Sequence[SourceFile], progress: Progress, all_years: bool
+) -> History:
+    project, period = kept.project, log.period
+    all_years = all_years and period.functions_start > period.start
+    repository = require_repository(project, "Reading history")
+    with closing(BlobReader(repository)) as reader:
+        blobs, uncommitted = _blobs_of(kept, files, reader)
+
+        def read_blob(blob: str) -> bytes:
+            with suppress(UnmeasurableError):
+                return uncommitted.contents.get(blob) or reader.read(blob, MAX_BYTES)
+            return b""
+
+        changes = FileChanges(project, log, kept.scope, progress, uncommitted, all_years)
+        settings = hashlib.sha256(f"{kept.scope.stamp}{all_years}".encode()).hexdigest()
+        keys = [_key(*each, changes, settings) for each in zip(files, blobs, strict=True)]
+        versions = dict(zip(keys, zip(files, blobs, strict=True), strict=True))
+        traces = _traces(project, versions, read_blob, changes, progress)
+    tables = join_traces(files, traces, changes)
+    has_new_files = len(log.edits) in tables.touches.edit
+    gaps = sorted(file.path for file, trace in zip(files, traces, strict=True) if trace.has_gap)
+    return History(
+        kept.commit,
+        period._replace(functions_start=period.start) if all_years else period,
+        changes.edits if has_new_files else log.edits,
+        files,
+        tables,
+        [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(project)],
+        is_whole=log.is_whole and not gaps,
+    )
 
 
-def _made_by(steps: Sequence[Step]) -> list[VersionKey]:
-    """The versions that no parent had. No older commit leads to them."""
-    keys = [version_key(change, 1) for step in steps for change in step.changes]
-    return keys if len(steps) < 2 else [k for k, n in Counter(keys).items() if n == len(steps)]
+def _blobs_of(
+    kept: KeptLog, files: Sequence[SourceFile], reader: BlobReader
+) -> tuple[list[str], Uncommitted]:
+    """Each file's blob, and how the project's tree differs from its commit."""
+    tree, is_code = kept.project.tree, kept.scope.is_code
+    if isinstance(tree, StoredTree):
+        changes = Uncommitted(tree.changes, tree.contents) if isinstance(tree, StartTree) else None
+        return [tree.entries[file.path].blob for file in files], changes or Uncommitted()
+    blobs = {
+        path: each.blob for path, each in list_revision(reader.repository, kept.commit).items()
+    }
+    named = {file.path for file in files}
+    disk, ignored = Disk(tree, reader), named - blobs.keys()
+    found = disk.diff(Start(kept.commit), lambda path: path in named or is_code(path), ignored)
+    found = [
+        each for each in found if each.new_blob in disk.contents or not disk.holds(each.new_blob)
+    ]
+    blobs |= {change.path: change.new_blob for change in found}
+    return [blobs.get(file.path, "") for file in files], Uncommitted(found, disk.contents)
 
 
-def _gaps(log: Log, blind: Sequence[str]) -> list[str]:
-    notes = []
-    if log.unread:
-        notes.append(
-            "History is cut short: this partial clone lacks the files of "
-            f"{counted(log.unread, 'commit')}. Clone it without --filter for a better ranking."
-        )
-    elif log.approximate:
-        notes.append("This clone lacks some old contents, so a rename with an edit may be missed.")
-    if blind:
-        which = blind[0] + (f" and {counted(len(blind) - 1, 'other file')}" if blind[1:] else "")
-        notes.append(
-            f"This clone lacks an old version of {which}, or it is over 2 MiB. Commits up to "
-            "that version count for the file, and for none of its functions."
-        )
-    return notes
+def _traces(
+    project: Project,
+    versions: dict[str, tuple[SourceFile, str]],
+    read_blob: Callable[[str], bytes],
+    changes: FileChanges,
+    progress: Progress,
+) -> list[Trace]:
+    """Trace each file, unless the cache has a valid trace. `versions` has its blob, by its key."""
+    keys = list(versions)
+    traces = {}
+    for key, packed in project.cache.get_all(keys).items():
+        trace = _TRACE.decode(packed)
+        # The key covers the commits of the file's own path, but not those of earlier homes.
+        if len(trace.paths) == 1 or trace.stamp == changes.stamp(trace.paths):
+            traces[key] = trace
+    waiting = [key for key in keys if key not in traces]
+    changes.load(versions[key][0].path for key in waiting)
+    for batch in in_batches(waiting, lambda _: 1, _TRACES_AT_ONCE):
+        lasting = {}
+        for key in batch:
+            progress("Following functions", len(traces), len(keys))
+            file, blob = versions[key]
+            tracer = Tracer(file, blob, partial(read_blob, blob), changes).run()
+            traces[key] = pack_trace(tracer, changes)
+            if tracer.is_lasting:
+                lasting[key] = msgspec.msgpack.encode(traces[key])
+        project.cache.put(lasting)
+    return [traces[key] for key in keys]
+
+
+def _key(file: SourceFile, blob: str, changes: FileChanges, settings: str) -> str:
+    path = for_git(file.path)
+    spans = [
+        (f.name == TOP_LEVEL, f.start_line, f.end_line, f.counts.lines) for f in file.functions
+    ]
+    inputs = msgspec.msgpack.encode((settings, path, blob, spans, changes.stamp([path])))
+    return f"trace:{hashlib.blake2b(inputs, digest_size=20).hexdigest()}"
+
+
+def _notes_on_gaps(paths: Sequence[str]) -> list[str]:
+    if not paths:
+        return []
+    which = paths[0] + (f" and {counted(len(paths) - 1, 'other file')}" if paths[1:] else "")
+    return [
+        f"This clone lacks an old version of {which}, or it is too large to compare. Commits up to "
+        "that version count for the file, and for none of its functions."
+    ]
+
+
+def _notes_on_replacements(project: Project) -> list[str]:
+    """A fetch does not bring replacements, so with them two clones would rank differently."""
+    if not require_repository(project, "Reading history").run("rev-parse", "--glob=refs/replace"):
+        return []
+    return ["Commits are read as they are stored, without what 'git replace' has joined on."]

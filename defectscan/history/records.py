@@ -80,7 +80,8 @@ class Touches(NamedTuple):
     function: Integers
     added: Integers
     deleted: Integers
-    # Where each row's stretch of `Tables.lines` ends.
+    # Where each row's part of `Tables.lines` starts and ends.
+    lines_start: Integers
     lines_end: Integers
 
 
@@ -112,6 +113,7 @@ class History:
         files: Sequence[SourceFile],
         tables: Tables,
         notes: Sequence[str],
+        is_whole: bool,
     ) -> None:
         self.commit = commit
         self.period = period
@@ -123,6 +125,8 @@ class History:
         self.touches = tables.touches
         self.file_births, self.function_births = tables.file_births, tables.function_births
         self.notes = tuple(notes)
+        # False if a shallow or partial clone hid some of these files' commits. The notes say so.
+        self.is_whole = is_whole
         self._indices = {file.path: index for index, file in enumerate(files)}
         self._firsts = list(accumulate((len(file.functions) for file in files), initial=0))
 
@@ -135,7 +139,7 @@ class History:
         index = self._indices[path]
         number, rows = self.number_of(path, function), self._rows(index)
         moves = [
-            Move(self.edits[edit].commit if edit >= 0 else None, from_git(old))
+            Move(self._commit_of(edit), from_git(old))
             for edit, old in self.tables.moves.get(number, ())
         ]
         own = rows[self.touches.function[rows] == number]
@@ -179,6 +183,10 @@ class History:
             leads=[edit.lead for edit in edits],
         )
 
+    def _commit_of(self, edit: int) -> Commit | None:
+        is_known = 0 <= edit < len(self.edits) and self.edits[edit].is_committed
+        return self.edits[edit].commit if is_known else None
+
     def _rows(self, file: int) -> NDArray[np.intp]:
         return np.arange(self._bounds[file], self._bounds[file + 1])
 
@@ -195,8 +203,7 @@ class History:
         births: Floats,
         moves: Sequence[Move],
     ) -> Past:
-        edits, _, _, added, deleted, ends = (column[rows].tolist() for column in self.touches)
-        starts = np.where(rows > 0, self.touches.lines_end[rows - 1], 0).tolist()
+        edits, _, _, added, deleted, starts, ends = (each[rows].tolist() for each in self.touches)
         touches: dict[str, Touch] = {}
         fixes: dict[str, Touch] = {}
         for number, plus, minus, start, end in zip(

@@ -1,89 +1,112 @@
-"""Gathering what a tracer finds, commit by commit, into a history's tables."""
+"""Packing the trace of one file for the cache, and joining the traces of many into tables."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate, chain
 
+import msgspec
 import numpy as np
 
-from defectscan.features import Floats
 from defectscan.git.repository import for_git
-from defectscan.history.line_owners import EXACT, NUMBER, Places
+from defectscan.history.activity import Integers
+from defectscan.history.file_changes import FileChanges
+from defectscan.history.line_owners import FILE
 from defectscan.history.records import Tables, Touches
-from defectscan.history.trace import Outcome
+from defectscan.history.trace import LONG_AGO, Tracer
+from defectscan.records import SourceFile
 
-# The index of the edit, for a change that is not committed or that is not to be counted.
-NO_EDIT = -1
+_COLUMNS = 6
 
 
-class TableBuilder:
-    def __init__(self, places: Places) -> None:
-        self._places = places
-        # By edit and owner: lines added, lines deleted, and the present lines that a fix hit.
-        self._rows: dict[tuple[int, int], tuple[int, int, set[int]]] = {}
-        self._moves: dict[int, list[tuple[int, bytes]]] = defaultdict(list)
-        self._written: dict[int, int] = {}
-        self._lost: dict[int, int] = {}
-        self._added: dict[int, int] = {}
+class Trace(msgspec.Struct, array_like=True, gc=False):
+    """What a `Tracer` found, as it is cached.
 
-    def add(self, outcome: Outcome, edit: int, time: int, is_fix: bool) -> None:
-        """Going back, the last commit that wrote a function is the one that it was born in."""
-        lines = self._places.lines
-        for owner, edited in outcome.edited.items():
-            self._written[owner] = time
-            if edit != NO_EDIT:
-                # A cherry-pick has the edit of its original.
-                added, deleted, hit = self._rows.get((edit, owner)) or (0, 0, set())
-                if is_fix:
-                    hit |= {lines[m & NUMBER] * (1 if m & EXACT else -1) for m in edited.marks}
-                self._rows[edit, owner] = (
-                    max(added, edited.added),
-                    max(deleted, edited.deleted),
-                    hit,
-                )
-        for owner, path in outcome.moved.items():
-            if owner < self._places.first_file:
-                self._moves[owner - 1].append((edit, for_git(path)))
-        self._added |= dict.fromkeys(outcome.added, time)
+    A commit's number changes from one log to the next, so a commit is known here by its position
+    among the commits that changed `paths`.
+    """
 
-    def lose(self, owners: set[int], time: int) -> None:
-        """Their lines cannot be followed further, so they are taken to be as old as their file."""
-        self._lost |= dict.fromkeys(owners, time)
+    paths: list[bytes]
+    # The digest of those commits. The trace holds for any log in which they have the same digest.
+    stamp: bytes
+    # Rows of 32-bit numbers: the commit, the owner, the lines added, the lines deleted, and where
+    # the row's part of `lines` starts and ends.
+    touches: bytes
+    # Today's lines that each fix hit. Those that it did not write itself are negated.
+    lines: bytes
+    # The commit that first wrote the file, and then that of each function.
+    births: bytes
+    # A function, the commit that moved it, and its path before that.
+    moves: list[tuple[int, int, bytes]]
+    has_gap: bool
 
-    def tables(self, old_owners: set[int], old_files: set[int]) -> Tables:
-        """The two sets hold the functions and files that are older than every commit."""
-        files, first_file = self._places.files, self._places.first_file
-        sizes = [len(file.functions) for file in files]
-        homes = [0, *np.repeat(np.arange(len(files)), sizes).tolist(), *range(len(files))]
-        rows, lines = [], []
-        for edit, owner in sorted(self._rows, key=lambda key: (homes[key[1]], -key[0], key[1])):
-            added, deleted, hit = self._rows[edit, owner]
-            if hit:
-                lines += sorted([line for line in hit if line > 0 or -line not in hit], key=abs)
-            function = owner - 1 if owner < first_file else -1
-            rows.append((edit, homes[owner], function, added, deleted, len(lines)))
-        added_at = [
-            -np.inf if i in old_files else self._added.get(i, -np.inf) for i in range(len(files))
-        ]
-        born = self._written | {o: min(t, added_at[homes[o]]) for o, t in self._lost.items()}
-        functions = np.array(
-            [
-                -np.inf if owner in old_owners else born.get(owner, added_at[homes[owner]])
-                for owner in range(1, first_file)
-            ],
-            dtype=float,
-        )
-        columns = np.array(rows, dtype=np.int32).reshape(-1, len(Touches._fields)).T.copy()
-        births = self._file_births(added_at, functions)
-        return Tables(Touches(*columns), np.array(lines, np.int32), births, functions, self._moves)
 
-    def _file_births(self, added_at: Sequence[float], functions: Floats) -> Floats:
-        """A new file is as old as its code, if most of that came from elsewhere."""
-        births, each = np.array(added_at, dtype=float), iter(functions.tolist())
-        for index, file in enumerate(self._places.files):
-            ages = sorted((next(each), function.counts.lines) for function in file.functions)
-            left = sum(lines for _, lines in ages) / 2
-            for born, lines in ages:
-                if (left := left - lines) < 0:
-                    births[index] = min(births[index], born)
-                    break
-        return births
+def pack_trace(tracer: Tracer, changes: FileChanges) -> Trace:
+    paths = sorted(map(for_git, tracer.paths))
+    numbers = changes.numbers(paths)
+    position = {LONG_AGO: LONG_AGO} | {number: at for at, number in enumerate(numbers)}
+    touches, lines = array("i"), array("i")
+    for (edit, owner), edited in tracer.touches.items():
+        start = len(lines)
+        if edited.marks and changes.edits[edit].is_fix:
+            marks, shown_as = set(edited.marks), tracer.today.shown_as
+            hit = sorted([mark for mark in marks if mark > 0 or -mark not in marks], key=abs)
+            lines.extend([shown_as[mark] if mark > 0 else -shown_as[-mark] for mark in hit])
+        counts = edited.added, edited.deleted
+        touches.extend([position[edited.commit], owner, *counts, start, len(lines)])
+    return Trace(
+        paths,
+        changes.stamp(paths),
+        touches.tobytes(),
+        lines.tobytes(),
+        array("i", [position[birth] for birth in tracer.births()]).tobytes(),
+        [(function, position[commit], for_git(path)) for function, commit, path in tracer.moves],
+        tracer.has_gap,
+    )
+
+
+def join_traces(
+    files: Sequence[SourceFile], traces: Sequence[Trace], changes: FileChanges
+) -> Tables:
+    # Each file's commits in a row, after an entry that its position LONG_AGO leads to.
+    own_numbers = [[LONG_AGO, *changes.numbers(trace.paths)] for trace in traces]
+    numbers = np.fromiter(chain.from_iterable(own_numbers), np.intp)
+    first_number = _starts([len(own) for own in own_numbers]) + 1
+    first_function = _starts([len(file.functions) for file in files])
+    first_line = _starts([len(trace.lines) // 4 for trace in traces])
+    edits = np.array([commit.edit for commit in changes.commits], dtype=np.int32)
+    times = np.array([*(commit.time for commit in changes.commits), -np.inf])
+
+    rows, file = _joined([trace.touches for trace in traces], _COLUMNS)
+    position, owner, added, deleted, start, end = rows.T
+    edit = edits[numbers[first_number[file] + position]]
+    function = np.where(owner == FILE, -1, first_function[file] + owner)
+    order = np.lexsort((function, owner == FILE, -edit, file))
+    columns = edit, file, function, added, deleted, first_line[file] + start, first_line[file] + end
+
+    positions, file = _joined([trace.births for trace in traces], 1)
+    births = times[numbers[first_number[file] + positions[:, 0]]]
+    is_of_file = np.diff(file, prepend=-1) > 0
+
+    moves = defaultdict(list)
+    for trace, own, first in zip(traces, own_numbers, first_function.tolist(), strict=True):
+        for moved, at, path in trace.moves:
+            moves[first + moved].append((changes.commits[own[at + 1]].edit, path))
+    return Tables(
+        Touches(*(column[order].astype(np.int32) for column in columns)),
+        np.frombuffer(b"".join(trace.lines for trace in traces), np.int32),
+        births[is_of_file],
+        births[~is_of_file],
+        moves,
+    )
+
+
+def _starts(sizes: Sequence[int]) -> Integers:
+    return np.array([*accumulate(sizes, initial=0)][:-1], dtype=np.int32)
+
+
+def _joined(parts: Sequence[bytes], columns: int) -> tuple[Integers, Integers]:
+    """The rows of all the files, and for each row the index of its file."""
+    sizes = [len(part) // (4 * columns) for part in parts]
+    file = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
+    return np.frombuffer(b"".join(parts), np.int32).reshape(-1, columns), file

@@ -1,209 +1,331 @@
-"""Following the lines of some files through commits, and noting whose lines each one edited.
+"""Following the lines of one file through the commits, and noting whose lines each commit edited.
 
-Marks are kept for each version of a file, by its path and its blob. So a commit finds those that
-are its own on whichever branch it stands, and only a file that a merge rewrote needs the merge.
+No old version is parsed. Today's lines are marked, and the marks are carried across one commit
+after another, into other files too where the code came from there. Marks are kept for each version
+of a file, by its path and its blob, so a commit finds those that are its own on whichever branch
+it stands.
+
+Each file is traced alone. So its past is the same whichever other files a command asks about, and
+stays valid until a commit touches one of the paths that its lines were found in.
 """
 
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from heapq import heappop, heappush
 from typing import NamedTuple
 
-import numpy as np
-
-from defectscan.change.diff.records import ALONE, SAME, FileDiff, FileSide
-from defectscan.change.diff.steps import Step
+from defectscan.change.diff.records import FileDiff, FileSide, Kind, Piece
+from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change
-from defectscan.history.carry import carry
-from defectscan.history.line_owners import EXACT, NO_CODE, NUMBER, Places
+from defectscan.history.carry import carry_piece, carry_unchanged, join_marks
+from defectscan.history.edits import NO_EDIT
+from defectscan.history.file_changes import FileChange, FileChanges
+from defectscan.history.line_owners import FILE, NOBODY, LineOwners, Marks
+from defectscan.history.log import deletions_of
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.records import SourceFile
 
-BACK, FORWARD = 0, 1
-VersionKey = tuple[str, str]
+# In place of a commit's number: before all the commits that are known.
+LONG_AGO = -1
+# Files with no more lines than this, such as an empty `__init__.py`, are equal by chance.
+_FEW_LINES = 3
+
+# The marks of a version whose lines could not be followed.
+_LOST = array("i")
+
+# A path and a blob.
+_VersionKey = tuple[str, str]
 
 
-class MarkedFile(NamedTuple):
-    # None for one of the given files, until a commit needs its lines.
-    marks: "array[int] | None"
-    # The given file that this is a version of, or -1 if only some of its code went to one.
-    home: int
-    # A version on the way could not be read, so edits are known only to be the file's.
-    is_blind: bool = False
+class _Version(NamedTuple):
+    """What is known of one version of a file."""
+
+    # None for today's version, until a commit needs its lines.
+    marks: "Marks | None"
+    # True for a version of the traced file itself, and False for a file that only gave it code.
+    is_own: bool
+    # In bytes, if a diff has told.
+    size: int = 0
 
 
 @dataclass(slots=True)
 class Edited:
-    """What one commit did to one owner."""
+    """What one commit did to the lines of one owner."""
 
+    commit: int
     added: int = 0
     deleted: int = 0
+    # The marks of the lines that it wrote, and the negated marks of those that it removed.
     marks: list[int] = field(default_factory=list)
 
 
-class Outcome(NamedTuple):
-    edited: dict[int, Edited]
-    # The owners that changed their file, with the path on the far side.
-    moved: dict[int, str]
-    # The given files that the commit added.
-    added: list[int]
-    # The owners whose lines cannot be followed past this commit.
-    lost: set[int]
-
-
-_UNMARKED = MarkedFile(array("i"), -1)
-
-
-def version_key(change: Change, side: int) -> VersionKey:
-    """Side 0 is the file before the commit, and side 1 the file after it."""
-    return (change.path, change.new_blob) if side else (change.old_path, change.old_blob)
-
-
 class Tracer:
-    def __init__(self, places: Places, blobs: Sequence[str], toward: int) -> None:
-        """`blobs` are those of the given files, and `toward` is BACK or FORWARD."""
-        self.places = places
-        self.versions = {
-            (file.path, blob): MarkedFile(None, index)
-            for index, (file, blob) in enumerate(zip(places.files, blobs, strict=True))
-        }
-        # The given files with a version that could not be read.
-        self.blind: set[int] = set()
-        self._deleted: dict[str, str] = {}
-        self._far, self._near = toward, 1 - toward
+    """Commits are known by their numbers in the log, which rise from parents to children."""
 
-    def cross(self, steps: Sequence[Step], spent: Iterable[VersionKey]) -> Outcome:
-        """Go over one commit, with a step for each parent, and then forget the `spent` versions."""
-        outcome = Outcome({}, {}, [], set())
-        arrived = [pair for step in steps for pair in self._step(step, outcome)]
-        for key in spent:
-            self.versions.pop(key, None)
-        for key, file in arrived:
-            self.versions[key] = _joined(self._get(key), file) if key in self.versions else file
-        return outcome
-
-    def _step(self, step: Step, outcome: Outcome) -> list[tuple[VersionKey, MarkedFile]]:
-        keys = [version_key(change, self._near) for change in step.changes]
-        if self._far == BACK:
-            self._deleted |= {c.old_blob: c.old_path for c in step.changes if c.status == "D"}
-        if not any(key in self.versions for key in keys):
-            return []
-        # Numbering a file's lines means reading it, which a step without lines can do without.
-        is_renaming = any(change.status == "R" for change in step.changes)
-        needs_lines = step.diff or is_renaming
-        files = [self._get(k) if needs_lines else self.versions.get(k, _UNMARKED) for k in keys]
-        known = [file.marks or array("i") for file in files]
-        arrived = []
-        for index, (change, diff) in enumerate(zip(step.changes, step.files(), strict=True)):
-            file, key = files[index], version_key(change, self._far)
-            if change.old_blob == change.new_blob:
-                far = file
-            elif diff is None:
-                far = self._cross_blindly(file, change, outcome)
-                if step.diff and far.home >= 0:
-                    self.blind.add(far.home)
-            else:
-                far = file._replace(marks=self._cross_file(file, known, index, diff, key, outcome))
-            if change.status == "R":
-                for owner in self._owners(far.marks or ()):
-                    outcome.moved.setdefault(owner, key[0])
-            if change.status == "A" and (original := self._original_of(change, file)):
-                # It is a copy whose original was deleted later, which makes a move in two commits.
-                arrived.append(((original, change.new_blob), file))
-            elif change.status == "A" and far.home >= 0:
-                outcome.added.append(far.home)
-            if change.status != "AD"[self._far] and (far.home >= 0 or any(far.marks or ())):
-                arrived.append((key, far))
-        return arrived
-
-    def _cross_file(
+    def __init__(
         self,
-        file: MarkedFile,
-        known: Sequence["array[int]"],
-        index: int,
-        diff: FileDiff,
-        key: VersionKey,
-        outcome: Outcome,
-    ) -> "array[int]":
-        near, far = diff[self._near], diff[self._far]
-        marks = carry(self.places, known, index, near, far)
-        self._note(near, known[index], file, self._near, outcome)
-        self._note(far, marks, file, self._far, outcome)
-        for piece in far.pieces:
-            if piece.kind == SAME and piece.file != index:
-                moved = marks[piece.start : piece.start + piece.size]
-                outcome.moved.update(dict.fromkeys(self._owners(moved), key[0]))
-        return marks
-
-    def _cross_blindly(self, file: MarkedFile, change: Change, outcome: Outcome) -> MarkedFile:
-        """The lines are lost here. The past before this is the file's that has most of them."""
-        home = file.home
-        if file.marks is None:
-            outcome.lost.update(self.places.functions_of(home))
-        elif file.marks:
-            owners = self.places.owners
-            lines = Counter([owners[mark & NUMBER] for mark in file.marks if mark])
-            outcome.lost.update(lines)
-            home = self.places.home_of(lines, home)
-        if home >= 0 and change.status != "D":
-            outcome.edited.setdefault(self.places.first_file + home, Edited())
-        return MarkedFile(array("i"), home, is_blind=True)
-
-    def _note(
-        self, side: FileSide, marks: "array[int]", file: MarkedFile, is_new: int, outcome: Outcome
+        file: SourceFile,
+        blob: str,
+        read: Callable[[], bytes],
+        changes: FileChanges,
+        goes_back: bool = True,
     ) -> None:
-        owners = self.places.owners
-        for piece in side.pieces:
+        """`read` gives the content of `blob`, and is called only if a commit needs its lines."""
+        self.file = file
+        self._read = read
+        self._changes = changes
+        self._goes_back = goes_back
+        self._versions = {(file.path, blob): _Version(None, is_own=True)}
+        # The changes that are still to be crossed, by commit, and those commits in a heap.
+        self._waiting: dict[int, list[FileChange]] = {}
+        self._heap: list[int] = []
+        # For each version, the oldest commit that changed it.
+        self._first_used: dict[_VersionKey, int] = {}
+        self._commit = len(changes.commits) if goes_back else LONG_AGO
+        self._edited: dict[int, Edited] = {}
+        self._moved: dict[int, str] = {}
+
+        # The results. First, all that the trace looked up in the log, and so depends on.
+        self.paths: set[str] = set()
+        # By the index of an edit and an owner.
+        self.touches: dict[tuple[int, int], Edited] = {}
+        # A function, the commit that took it to another file, and its path before that.
+        self.moves: list[tuple[int, int, str]] = []
+        # The oldest commit that added the file, and by owner the oldest that edited it.
+        self._added = LONG_AGO
+        self._written: dict[int, int] = {}
+        # By owner, the oldest commit past which its lines could not be followed.
+        self._lost: dict[int, int] = {}
+        # The edit that stands for a patch, where the log has not matched cherry-picks.
+        self._copies: dict[object, int] = {}
+        # Whether a version was missing or too large, and whether a fetch cannot change the result.
+        self.has_gap, self.is_lasting = False, True
+
+    @classmethod
+    def forward(cls, file: SourceFile, tree: StoredTree, changes: FileChanges) -> "Tracer":
+        """Trace a file of a past tree through later commits. That tree then stands for today."""
+        read = partial(tree.read, file.path, MAX_BYTES)
+        return cls(file, tree.entries[file.path].blob, read, changes, goes_back=False).run()
+
+    @cached_property
+    def today(self) -> LineOwners:
+        return LineOwners(self.file, self._read())
+
+    def run(self) -> "Tracer":
+        self._follow(self.file.path)
+        while self._heap:
+            self._commit = abs(heappop(self._heap))
+            self._cross_commit(self._waiting.pop(self._commit))
+        return self
+
+    def births(self) -> list[int]:
+        """The commit that first wrote the file, and then that of each of its functions."""
+        # A version that no commit has made is older than all of them, and so are its lines.
+        left, functions = self._versions.values(), self.file.functions
+        added = LONG_AGO if any(version.is_own for version in left) else self._added
+        born = self._written | {owner: min(lost, added) for owner, lost in self._lost.items()}
+        for version in left:
+            born |= dict.fromkeys(self._owners_in(version), LONG_AGO)
+        births = [born.get(owner, added) for owner in range(len(functions))]
+        # A new file is as old as its code, if most of that came from elsewhere.
+        sizes = [function.counts.lines for function in functions]
+        half = sum(sizes) / 2
+        for birth, size in sorted(zip(births, sizes, strict=True)):
+            if (half := half - size) < 0:
+                return [min(added, birth), *births]
+        return [added, *births]
+
+    def _follow(self, path: str) -> None:
+        """From now on, stop at the commits that changed this path."""
+        if path in self.paths:
+            return
+        self.paths.add(path)
+        for each in self._changes.of_path(path):
+            self._first_used.setdefault(_before(each.change), each.commit)
+            is_ahead = each.commit < self._commit if self._goes_back else each.commit > self._commit
+            if is_ahead and self._sides(each.change)[0][0] == path:
+                if each.commit not in self._waiting:
+                    heappush(self._heap, -each.commit if self._goes_back else each.commit)
+                self._waiting.setdefault(each.commit, []).append(each)
+
+    def _cross_commit(self, changes: list[FileChange]) -> None:
+        """A merge has a change of the same file for each of its parents."""
+        near = [(each, key) for each in changes if (key := self._near(each)) in self._versions]
+        if not near:
+            return
+        self._edited, self._moved = {}, {}
+        arrived = [pair for each, key in near for pair in self._cross(each, key)]
+        self._record(near[0][0])
+        for _, key in near if self._goes_back else ():
+            # A version that an older commit changed too was restored since, as by a revert.
+            if self._first_used.get(key, self._commit) >= self._commit:
+                self._versions.pop(key, None)
+        for key, version in arrived:
+            if known := self._versions.get(key):
+                marks = join_marks(self._marks_of(known), self._marks_of(version))
+                version = _Version(marks, known.is_own or version.is_own, version.size)
+            self._versions[key] = version
+            self._follow(key[0])
+
+    def _cross(self, each: FileChange, key: _VersionKey) -> Iterator[tuple[_VersionKey, _Version]]:
+        """The versions on the far side of one change that hold some of the traced lines."""
+        change, version = each.change, self._versions[key]
+        diff = each.diff.file(each.place) if each.diff else None
+        self.is_lasting &= not each.diff or each.diff.is_lasting
+        if change.old_blob == change.new_blob:
+            far = version
+        elif diff is None or version.marks == _LOST:
+            far = self._cross_without_lines(version, change)
+            self.has_gap |= bool(each.diff) and not diff and far.is_own
+        else:
+            far = self._cross_lines(each, diff, version)
+            yield from self._cross_to_other_files(each, diff, version)
+        far_key = self._sides(change)[1]
+        if change.status == "R":
+            self._moved = dict.fromkeys(self._owners_in(far), far_key[0]) | self._moved
+        if change.status != ("A" if self._goes_back else "D"):
+            if far.is_own or any(far.marks or ()):
+                yield far_key, far
+        elif self._goes_back and diff and (original := self._original_of(change, version)):
+            # It is a copy whose original was deleted later, which makes a move in two commits.
+            yield (original, change.new_blob), version
+        elif self._goes_back and far.is_own and not self._changes.commits[each.commit].is_merge:
+            self._added = each.commit
+
+    def _cross_lines(self, each: FileChange, diff: FileDiff, version: _Version) -> _Version:
+        """The same file on the far side."""
+        near, far = self._near_and_far(diff)
+        marks, today = self._marks_of(version), self.today
+        carried = carry_unchanged(marks, near, far)
+        for piece in far.pieces:
+            lines = slice(piece.start, piece.start + piece.size)
+            if piece.target_file == each.place:
+                carried[lines] = carry_piece(piece, marks, today)
+            elif version.is_own:
+                carried[lines] = array("i", [today.moved_away]) * piece.size
+        self._note(near.pieces, marks, version.is_own, are_added=self._goes_back)
+        self._note(far.pieces, carried, version.is_own, are_added=not self._goes_back)
+        return _Version(carried, version.is_own, far.size)
+
+    def _cross_to_other_files(
+        self, each: FileChange, diff: FileDiff, version: _Version
+    ) -> Iterator[tuple[_VersionKey, _Version]]:
+        """The commit's other files that some of the traced lines stood in, on its far side."""
+        near = self._near_and_far(diff)[0]
+        for index in sorted({piece.target_file for piece in near.pieces} - {each.place}):
+            other = each.diff and each.diff.file(index)
+            assert other
+            far, key = self._near_and_far(other)[1], self._sides(each.step.changes[index])[1]
+            pieces = [piece for piece in far.pieces if piece.target_file == each.place]
+            carried = array("i", [0]) * max((p.start + p.size for p in pieces), default=0)
+            for piece in pieces:
+                marks = carry_piece(piece, self._marks_of(version), self.today)
+                carried[piece.start : piece.start + piece.size] = marks
+                if piece.kind is Kind.SAME:
+                    self._moved |= dict.fromkeys(self.today.owners_of(marks), key[0])
+            self._note(pieces, carried, is_own=False, are_added=not self._goes_back)
+            if self.today.owners_of(carried):
+                yield key, _Version(carried, False, far.size)
+
+    def _cross_without_lines(self, version: _Version, change: Change) -> _Version:
+        """The marks end here. Older commits count for the file, if it holds enough of the code."""
+        is_own = version.is_own
+        self._lost |= dict.fromkeys(self._owners_in(version), self._commit)
+        if marks := version.marks:
+            moved_away = marks.count(self.today.moved_away)
+            held = len(marks) - marks.count(0) - moved_away
+            # A third is enough, so both halves of a file that was split inherit its past.
+            if is_own:
+                is_own = 2 * held >= moved_away
+            else:
+                is_own = 3 * held * self.today.bytes_per_line >= version.size
+        if is_own and change.status != "D":
+            self._edited.setdefault(FILE, Edited(self._commit))
+        return _Version(_LOST, is_own)
+
+    def _note(self, pieces: list[Piece], marks: Marks, is_own: bool, are_added: bool) -> None:
+        """Count the edited lines of one side of a commit for their owners."""
+        owners, no_code = self.today.owners, self.today.no_code
+        for piece in pieces:
             if not piece.edited:
                 continue
             part = marks[piece.code_start : piece.code_start + piece.code_size]
-            code = [mark for mark in part if not mark & NO_CODE]
-            counts = Counter([owners[mark & NUMBER] for mark in code]) if part else {0: 1}
-            for owner, count in counts.items():
-                own = code if len(counts) == 1 else [m for m in code if owners[m & NUMBER] == owner]
-                # Code that is gone takes its past with it. Code that came later is its file's.
-                if not owner:
-                    is_deletion = piece.kind == ALONE and not is_new
-                    if file.home < 0 or not (self._far == FORWARD or file.is_blind or is_deletion):
+            by_owner = defaultdict(list)
+            for mark in part or [0]:
+                if piece.is_lexed or mark not in no_code:
+                    by_owner[owners[abs(mark)]].append(mark)
+            for owner, own in by_owner.items():
+                count = min(len(own), piece.edited)
+                if owner == NOBODY:
+                    if not (is_own and 0 in own and self._counts_for_file(piece, are_added)):
                         continue
-                    owner, own = self.places.first_file + file.home, []
-                edited = outcome.edited.get(owner) or outcome.edited.setdefault(owner, Edited())
-                if is_new:
-                    edited.added += min(count, piece.edited)
+                    owner, own = FILE, []
+                if not (edited := self._edited.get(owner)):
+                    edited = self._edited[owner] = Edited(self._commit)
+                if are_added:
+                    edited.added += count
                     edited.marks += own
                 else:
-                    edited.deleted += min(count, piece.edited)
-                    edited.marks += [mark & ~EXACT for mark in own]
+                    edited.deleted += count
+                    edited.marks += [-abs(mark) for mark in own]
 
-    def _original_of(self, change: Change, file: MarkedFile) -> str | None:
-        """Files of a line or two, such as an empty `__init__.py`, are equal by chance."""
-        original = self._deleted.get(change.new_blob)
-        return original if original != change.path and len(file.marks or ()) > 3 else None
+    def _counts_for_file(self, piece: Piece, is_added: bool) -> bool:
+        """Whether an edit of lines that today's file lacks is an edit of the file.
 
-    def _get(self, key: VersionKey) -> MarkedFile:
-        file = self.versions.get(key, _UNMARKED)
-        if file.marks is None:
-            file = self.versions[key] = file._replace(marks=self.places.marks(file.home))
-        return file
+        Code that is gone takes its past with it, all but its deletion. Code that comes later than
+        a backtest's commit is its file's.
+        """
+        return not self._goes_back or (piece.kind is Kind.WHOLE_FUNCTION and not is_added)
 
-    def _owners(self, marks: Iterable[int]) -> set[int]:
-        owners = self.places.owners
-        return {owners[mark & NUMBER] for mark in marks} - {0}
+    def _record(self, each: FileChange) -> None:
+        """Add what the commit did to the results. A merge only carries marks."""
+        commit = self._changes.commits[self._commit]
+        if commit.is_merge:
+            return
+        self._written |= dict.fromkeys(self._edited, self._commit)
+        self.moves += [(o, self._commit, path) for o, path in self._moved.items() if o != FILE]
+        # An edit that is not committed counts only for a new file, to rank it as it will be ranked.
+        is_ahead = self._commit == self._changes.uncommitted and self._added != self._commit
+        if commit.edit == NO_EDIT or is_ahead:
+            return
+        patch = self._changes.unmatched_patch(each)
+        for owner, edited in self._edited.items():
+            edit = self._copies.setdefault((patch, owner), commit.edit) if patch else commit.edit
+            # A cherry-pick has the same edit as its original.
+            if (known := self.touches.setdefault((edit, owner), edited)) is not edited:
+                known.added = max(known.added, edited.added)
+                known.deleted = max(known.deleted, edited.deleted)
+                known.marks += edited.marks
 
-    def remaining(self) -> tuple[set[int], set[int]]:
-        """The owners and the given files that no commit accounted for: they are older than all."""
-        owners: set[int] = set()
-        for file in self.versions.values():
-            if file.marks is None:
-                owners.update(self.places.functions_of(file.home))
-            else:
-                owners |= self._owners(file.marks)
-        return owners, {file.home for file in self.versions.values()}
+    def _original_of(self, change: Change, version: _Version) -> str | None:
+        if len(self._marks_of(version)) <= _FEW_LINES:
+            return None
+        self.paths.add(deletions_of(change.new_blob))
+        original = self._changes.next_deletion(change.new_blob, self._commit)
+        return None if original == change.path else original
+
+    def _marks_of(self, version: _Version) -> Marks:
+        return self.today.marks if version.marks is None else version.marks
+
+    def _owners_in(self, version: _Version) -> set[int]:
+        if version.marks is None:
+            return set(range(len(self.file.functions)))
+        return self.today.owners_of(version.marks) if version.marks else set()
+
+    def _near(self, each: FileChange) -> _VersionKey:
+        return self._sides(each.change)[0]
+
+    def _sides(self, change: Change) -> tuple[_VersionKey, _VersionKey]:
+        """The version on the near side of a change, and that on its far side."""
+        before, after = _before(change), (change.path, change.new_blob)
+        return (after, before) if self._goes_back else (before, after)
+
+    def _near_and_far(self, diff: FileDiff) -> tuple[FileSide, FileSide]:
+        return (diff.new, diff.old) if self._goes_back else (diff.old, diff.new)
 
 
-def _joined(one: MarkedFile, other: MarkedFile) -> MarkedFile:
-    """Two branches lead to one version, and each may know lines that the other lost."""
-    short, long = sorted((one.marks or array("i"), other.marks or array("i")), key=len)
-    marks = np.array(long, dtype=np.intc)
-    np.maximum(marks[: len(short)], np.array(short, dtype=np.intc), out=marks[: len(short)])
-    home = max(one.home, other.home)
-    return MarkedFile(array("i", marks.tobytes()), home, one.is_blind or other.is_blind)
+def _before(change: Change) -> _VersionKey:
+    return change.old_path, change.old_blob

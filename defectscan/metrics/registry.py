@@ -29,6 +29,9 @@ class Notation(NamedTuple):
     has_block_comments: bool = True
     # Whether a string in triple quotes may stand as a comment.
     has_docstrings: bool = False
+    # The quotes round a string of several lines, and the pattern that starts any other kind.
+    long_quotes: tuple[bytes, ...] = (b'"""', b"'''", b"`")
+    long_string: bytes = rb'R"\w*\(|@\$?"'
     # The pattern that starts a line which only imports something.
     imports: bytes = (
         rb"(?:import|package|use|require(?:_relative|_once)?)[ \t]|from[ \t]+[\w.]+[ \t]+import\b"
@@ -42,11 +45,16 @@ class Notation(NamedTuple):
 
 # In Ruby `#{` starts an interpolation, and in PHP `#[` starts an attribute.
 _HASH = rb"\#(?![{\[])"
+# In some languages every string may run over several lines, or a `<<` may start one.
+_ANY_STRING = rb"""["']|<<"""
 _LIKE_GO = Notation(heads="keyword")
-_LIKE_PHP = Notation(rb"//|" + _HASH, heads="keyword")
+_LIKE_RUST = Notation(long_string=_ANY_STRING, heads="keyword")
+_LIKE_PHP = _LIKE_RUST._replace(comment=rb"//|" + _HASH)
 _LIKE_JS = Notation(heads="script", semicolons_matter=False)
-_LIKE_RUBY = Notation(_HASH, has_block_comments=False, heads="keyword", semicolons_matter=False)
-_LIKE_PYTHON = _LIKE_RUBY._replace(has_docstrings=True, indents_matter=True)
+_LIKE_RUBY = _LIKE_RUST._replace(comment=_HASH, has_block_comments=False, semicolons_matter=False)
+_LIKE_PYTHON = _LIKE_RUBY._replace(
+    has_docstrings=True, long_quotes=(b'"""', b"'''"), long_string=b"(?!)", indents_matter=True
+)
 
 
 class KnownLanguage(NamedTuple):
@@ -162,7 +170,7 @@ LANGUAGES = (
     ),
     KnownLanguage("TypeScript", "tsx", "", "tsx", _javascript, _LIKE_JS),
     KnownLanguage("Go", "go", "", "go", _go, _LIKE_GO),
-    KnownLanguage("Rust", "rs", "rust-script cargo", "rust", _rust, _LIKE_GO),
+    KnownLanguage("Rust", "rs", "rust-script cargo", "rust", _rust, _LIKE_RUST),
     KnownLanguage("C#", "cs csx", "", "csharp", _csharp),
     KnownLanguage("Kotlin", "kt", "", "kotlin", _kotlin, _LIKE_GO),
     KnownLanguage("Kotlin", "kts", "kotlin", "kotlin-script", _kotlin, _LIKE_GO),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from defectscan.history.reading import with_guests
+from defectscan.history.reading import read_history
 from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import gather_evidence
@@ -25,7 +25,7 @@ class State:
         own = {file.path for file in self.survey.files}
         if not (guests := [file for file in named if file.path not in own]):
             return self
-        history = self.history and with_guests(self.project, self.history, guests)
+        history = self.history and read_history(self.project, [*self.survey.files, *guests])
         return State(self.project, self.inputs._replace(history=history), guests)
 
     def ranking(self, model: Model) -> Ranking:

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
 
-from defectscan.change.diff.steps import following
+from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.fixes.paths import changed_paths
-from defectscan.history.log import LogReader
+from defectscan.history.log import Scope, changed_paths, diffs_of
 from defectscan.history.timeline import ancestry
-from defectscan.metrics.languages import may_be_script
 from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 from defectscan.trend.points import Route
@@ -28,16 +25,20 @@ def count_fixes(
     for index, stop in reversed(list(enumerate(route.stops))):
         reached_at |= dict.fromkeys(ancestry(route.timeline, stop.commit.id), index)
     commits = [commit for commit in route.timeline if reached_at.get(commit.id)]
-    is_source = following(project, set(filter(may_be_script, project.tree.paths)))
-    follows = cache(lambda path: is_source(path) and is_counted(path))
-    finder = FixFinder(project)
-    paths = changed_paths(project, commits)
-    decisions = finder.decide(commits, paths).by_commit
+    scope, finder = Scope(project), FixFinder(project)
+    changes = read_changed_files(project, commits, progress).by_commit
+    paths = changed_paths(commits, changes)
+    decisions = finder.decide(commits, paths)
     # Lines cost the most to read, and only those of fixes tell a backport or a mere move.
-    fixes = [c for c in commits if c.id in decisions and decisions[c.id].is_fix]
-    steps = LogReader(project, fixes, progress).steps(follows)
-    diffs = {commit.id: own[0].diff for commit, own in steps if own[0].diff}
-    edits, indices, notes = make_edits(commits, paths, diffs, finder)
+    fixes = [c for c in commits if c.id in paths and decisions.by_commit[c.id].is_fix]
+    counted_changes = {
+        fix.id: [
+            tuple(c for c in changes[fix.id][0] if is_counted(c.path) or is_counted(c.old_path))
+        ]
+        for fix in fixes
+    }
+    diffs = diffs_of(project, scope, fixes, counted_changes, decisions, progress)
+    edits, indices = make_edits(commits, paths, decisions, diffs, finder)
     landed: dict[str, int] = {}
     for id_ in (id_ for id_ in diffs if edits[indices[id_]].is_fix):
         lead, index = edits[indices[id_]].lead.id, reached_at[id_]
@@ -49,4 +50,4 @@ def count_fixes(
         "are not counted. Use a full clone."
     ]
     each = [counts[index] if index else None for index in range(len(route.stops))]
-    return each, [*notes, *(gaps if unread else ())]
+    return each, [*decisions.notes, *(gaps if unread else ())]

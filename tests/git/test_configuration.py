@@ -50,6 +50,8 @@ def test_it_runs_nothing_and_changes_nothing(project, tmp_path, monkeypatch):
     def contents():
         return {path: path.read_bytes() for path in project.path.rglob("*") if path.is_file()}
 
+    # Any replacement gets a note, so both runs have one. This one is of a commit that none reaches.
+    project.git("replace", project.git("commit-tree", "-m", "Loose", "HEAD^{tree}"), "HEAD")
     clean = results("clean")
     assert all(outcome.json for outcome in clean)
 

@@ -335,7 +335,7 @@ def test_a_repository_of_sha256_ids_is_read(folder, repo, pasts):
 def test_in_a_busy_project_old_fixes_count_for_the_file_that_got_the_code(
     mended, pasts, monkeypatch
 ):
-    monkeypatch.setattr("defectscan.history.timeline._MOST_CHANGED_FILES", 0)
+    monkeypatch.setattr("defectscan.history.kept_log._MOST_CHANGED_FILES", 0)
     mended.commit("Move", {"all.py": KEEP, "mail.py": SEND_FIXED}, day=1200)
     found = pasts(mended)
     assert found.history.functions_start == START + (1200 - 730) * DAY

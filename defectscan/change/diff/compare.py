@@ -1,4 +1,4 @@
-"""From the patches of a commit's files to what it did."""
+"""From the patches of a commit's files to what the commit did to their lines."""
 
 import zlib
 from collections.abc import Sequence
@@ -6,57 +6,60 @@ from typing import NamedTuple
 
 from defectscan.change.diff.functions import link_functions
 from defectscan.change.diff.hunks import Hunk, Run, read_hunks
-from defectscan.change.diff.layout import link_layout
+from defectscan.change.diff.layout import link_layout, link_lines, only_raises_a_version
+from defectscan.change.diff.lexing import settle_by_tokens
 from defectscan.change.diff.moves import link_moves
 from defectscan.change.diff.pieces import pieces_of
 from defectscan.change.diff.records import FileDiff, FileSide
 from defectscan.change.diff.syntax import syntax_of
 from defectscan.git.log import Change
-from defectscan.git.patches import Patches
+from defectscan.git.objects import BlobReader
+from defectscan.git.patches import Patch
 
-# Hardly a file that people write is larger, and one that a program writes may change every day.
-LARGEST_VERSION = 2 << 20
+# Only a program changes one file in more places than this, and comparing them would take seconds.
+_MOST_HUNKS = 10_000
 
 
 class Diff(NamedTuple):
-    # For each change, or None where a version of the file is missing or too large.
+    # One for each change, or None where a version of the file is missing or too large.
     files: list[FileDiff | None]
-    # The lines of code that it added or deleted, and a checksum of their text and files' paths.
+    # The lines of code that were added or deleted, and a checksum of their text and files' paths.
     lines: int
     checksum: int
 
 
-def read_patches(patches: Patches, changes: Sequence[Change]) -> list[bytes | None]:
-    # git stores a file's versions as steps from one to the next, and reads them fastest together.
-    order = sorted(range(len(changes)), key=lambda index: changes[index].path)
-    pairs = [(changes[index].old_blob, changes[index].new_blob) for index in order]
-    found = dict(zip(order, patches.read(pairs, LARGEST_VERSION), strict=True))
-    return [found[index] for index in range(len(changes))]
-
-
-def compare(changes: Sequence[Change], patches: Sequence[bytes | None]) -> Diff:
-    files: list[list[Hunk] | None] = []
+def compare(
+    changes: Sequence[Change], patches: Sequence[Patch | None], blobs: BlobReader | None = None
+) -> Diff:
+    """With `blobs`, a lexer checks wherever a pattern would claim that no code changed."""
+    files: dict[int, tuple[Patch, list[Hunk]]] = {}
+    for index, (change, patch) in enumerate(zip(changes, patches, strict=True)):
+        if patch and patch.hunks is not None and patch.hunks.count(b"\n@@ ") <= _MOST_HUNKS:
+            files[index] = patch, read_hunks(patch.hunks, syntax_of(change.path), index)
+    # Some projects raise their version number with every fix, which is no fault of its file.
+    in_passing = {index for index, (_, hunks) in files.items() if only_raises_a_version(hunks)}
     unexplained: list[Hunk] = []
     checksum = 0
-    for index, (change, patch) in enumerate(zip(changes, patches, strict=True)):
-        if patch is None:
-            files.append(None)
+    for index, (_, hunks) in files.items():
+        change = changes[index]
+        if index in in_passing and len(in_passing) < len(files):
+            for hunk in hunks:
+                link_lines(hunk, is_edit=False)
             continue
-        syntax = syntax_of(change.path)
-        files.append(hunks := read_hunks(patch, syntax, index))
-        unexplained += link_layout(hunks, syntax)
-        name = ascii(change.path).encode()
         code = (b"".join(run.code) for hunk in hunks for run in hunk)
-        checksum = zlib.crc32(b"\n".join([name, *code]), checksum)
+        checksum = zlib.crc32(b"\n".join([ascii(change.path).encode(), *code]), checksum)
+        syntax = syntax_of(change.path)
+        unsettled = settle_by_tokens(hunks, syntax, change, blobs) if blobs else hunks
+        unexplained += link_layout(unsettled, syntax)
     link_moves(unexplained)
     link_functions(unexplained)
-    diffs = [None if hunks is None else _file_diff(hunks) for hunks in files]
-    lines = sum(piece.edited for diff in diffs if diff for side in diff for piece in side.pieces)
-    return Diff(diffs, lines, checksum)
+    diffs = {index: _file_diff(*file) for index, file in files.items()}
+    lines = sum(p.edited for diff in diffs.values() for p in (*diff.old.pieces, *diff.new.pieces))
+    return Diff([diffs.get(index) for index in range(len(changes))], lines, checksum)
 
 
-def _file_diff(hunks: Sequence[Hunk]) -> FileDiff:
-    diff = FileDiff(FileSide([], []), FileSide([], []))
+def _file_diff(patch: Patch, hunks: Sequence[Hunk]) -> FileDiff:
+    diff = FileDiff(FileSide(patch.old_size, [], []), FileSide(patch.new_size, [], []))
     for old, new in hunks:
         _add(diff.old, old, new)
         _add(diff.new, new, old)
@@ -64,6 +67,6 @@ def _file_diff(hunks: Sequence[Hunk]) -> FileDiff:
 
 
 def _add(side: FileSide, run: Run, other: Run) -> None:
-    side.hunks.extend((run.start, len(run.code)))
+    side.hunks.append((run.start, len(run.code)))
     if run.code:
         side.pieces.extend(pieces_of(run, other))

@@ -46,10 +46,15 @@ class Run:
     code: list[bytes]
     # With their indents, each after the diff's sign.
     text: list[bytes]
+    # By the line that it starts on, the name of each function.
     heads: dict[int, bytes]
+    # As `text`, but with the comments.
+    written: list[bytes] = field(default_factory=list)
     links: dict[int, Link] = field(default_factory=dict)
     # The starts of the functions that were found again as a whole.
     followed: set[int] = field(default_factory=set)
+    # A lexer found that its hunk changes code.
+    is_lexed: bool = False
 
     def is_followed(self, part: Part) -> bool:
         """Whether a function went where its linked lines did."""
@@ -101,13 +106,14 @@ class Hunk(NamedTuple):
 def read_hunks(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
     """Imports follow the code that needs them, so they count only where nothing else changed."""
     patch = patch.replace(_NO_LINE_END, b"")
-    hunks = _read(without_comments(patch, syntax, keep_imports=False), syntax, file)
+    written = patch.split(b"\n")
+    hunks = _read(without_comments(patch, syntax, keep_imports=False), written, syntax, file)
     if any(any(old.code) or any(new.code) for old, new in hunks):
         return hunks
-    return _read(without_comments(patch, syntax, keep_imports=True), syntax, file)
+    return _read(without_comments(patch, syntax, keep_imports=True), written, syntax, file)
 
 
-def _read(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
+def _read(patch: bytes, written: list[bytes], syntax: Syntax, file: int) -> list[Hunk]:
     text = patch.split(b"\n")
     unsigned = patch.replace(b"\n-", b"\n ").replace(b"\n+", b"\n ")
     code = unsigned.translate(_ONE_QUOTE, _SPACE).split(b"\n")
@@ -127,7 +133,8 @@ def _read(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
             while heads and heads[-1][0] < end:
                 line, name = heads.pop()
                 own[line - at] = name
-            runs.append(Run(file, int(first) - (end > at), code[at:end], text[at:end], own))
+            start = int(first) - (end > at)
+            runs.append(Run(file, start, code[at:end], text[at:end], own, written[at:end]))
             at = end
         hunks.append(Hunk(*runs))
     return hunks

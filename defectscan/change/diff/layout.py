@@ -1,4 +1,4 @@
-"""Finding the hunks that only lay code out anew."""
+"""Finding the hunks that only lay code out anew, or only raise a version number."""
 
 import re
 from bisect import bisect_right
@@ -14,6 +14,15 @@ _SPARE_COMMA = re.compile(rb",(?=[)\]}]|$)")
 _LAST_COMMA = re.compile(rb",(?=\n[)\]}]|\Z)")
 _WHOLE_CONDITION = re.compile(rb"(if|while)\(([^()]*)\):")
 _LONE_PARAMETER = re.compile(rb"\((\w+)\)(?==>)")
+# Parentheses before an operator group a part of an expression, so no formatter added them.
+_GROUP_END = re.compile(rb"\)[-+*/%&|^<>=!?.\[]")
+# The definition of a version number, at a file's top level or in a class, and what names it.
+_VERSION = re.compile(
+    rb"""(?ix) [-+] (?:\ {0,4}|\t) (?!self|this|return|if|el|case|assert)
+    ( [\w\ \t\#*&:]{0,50} version [\w\ \t&:\[\]]{0,40}? ) [\ \t]*+ =?+ [\ \t]*+
+    (?: ["']v?\d+\.\d[\w.+-]*["'] | \(\d+,[\w,"'\ ]+\) | (?<![a-z_=])(?<!=\ )(?:0x)?\d+ )
+    (?:\.freeze)?;?\s*"""
+)
 # A formatter changes the indents of a whole file, and a fix those of a few blocks.
 _MOST_INDENT_EDITS = 5
 
@@ -24,13 +33,27 @@ def link_layout(hunks: Sequence[Hunk], syntax: Syntax) -> list[Hunk]:
     same: list[Hunk] = []
     for hunk in hunks:
         (same if _is_same_code(*hunk, syntax) else others).append(hunk)
-    for old, new in same:
-        is_edit = (
-            syntax.indents_matter and len(same) <= _MOST_INDENT_EDITS and _is_shifted(old, new)
-        )
-        _link(old, new, is_edit)
-        _link(new, old, is_edit)
+    for hunk in same:
+        may_be_edit = syntax.notation.indents_matter and len(same) <= _MOST_INDENT_EDITS
+        link_lines(hunk, is_edit=may_be_edit and _is_shifted(*hunk))
     return others
+
+
+def link_lines(hunk: Hunk, is_edit: bool) -> None:
+    """Note that the two sides of a hunk are the same lines. Both must have some code."""
+    _link(hunk.old, hunk.new, is_edit)
+    _link(hunk.new, hunk.old, is_edit)
+
+
+def only_raises_a_version(hunks: Sequence[Hunk]) -> bool:
+    """Whether all that one file's hunks change is the value of a constant such as `VERSION`."""
+    for hunk in hunks:
+        old, new = ([_VERSION.fullmatch(line) for line in run.written] for run in hunk)
+        if not (all(old) and all(new) and any(hunk.old.code) and any(hunk.new.code)):
+            return False
+        if [found[1] for found in old if found] != [found[1] for found in new if found]:
+            return False
+    return bool(hunks)
 
 
 def _is_same_code(old: Run, new: Run, syntax: Syntax) -> bool:
@@ -41,18 +64,20 @@ def _is_same_code(old: Run, new: Run, syntax: Syntax) -> bool:
     is_wrapped = len(before) != len(after)
     if _plain(before, is_wrapped, syntax) != _plain(after, is_wrapped, syntax):
         return False
-    return is_wrapped or strings(b"\n".join(old.text)) == strings(b"\n".join(new.text))
+    if is_wrapped:
+        return len(_GROUP_END.findall(b"".join(before))) == len(_GROUP_END.findall(b"".join(after)))
+    return strings(b"\n".join(old.text)) == strings(b"\n".join(new.text))
 
 
 def _plain(lines: Sequence[bytes], is_wrapped: bool, syntax: Syntax) -> bytes:
     """Without the punctuation that means nothing. Wrapping a line can take parentheses."""
-    if not syntax.semicolons_matter:
+    if not syntax.notation.semicolons_matter:
         lines = [line.removesuffix(b";") for line in lines]
     if is_wrapped:
         return _SPARE_COMMA.sub(b"", b"".join(lines)).translate(None, b"()\\")
     # Here a comma is spare only at the end of a line: `(x,)` is not `(x)`.
     code = _LAST_COMMA.sub(b"", b"\n".join(lines)).replace(b"\n", b"")
-    if syntax.indents_matter:
+    if syntax.notation.indents_matter:
         code = _WHOLE_CONDITION.sub(rb"\1\2:", code)
     return _LONE_PARAMETER.sub(rb"\1", code)
 
@@ -66,8 +91,8 @@ def _is_shifted(old: Run, new: Run) -> bool:
     if old.heads or len(before) != len(after) or code.endswith(b","):
         return False
     shifts = {now - was for was, now in zip(before, after, strict=True)}
-    # From two spaces to four, or back, is another width of the same indent.
-    is_rescaled = {before[0], after[0]} == {2, 4}
+    # From two spaces to four, or back, is another width of the same indent, if many lines say so.
+    is_rescaled = {before[0], after[0]} == {2, 4} and len(before) > 1
     is_whole = code.count(b"(") == code.count(b")")
     return len(shifts) == 1 and shifts != {0} and is_whole and not is_rescaled
 

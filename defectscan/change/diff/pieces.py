@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from defectscan.change.diff.functions import words_of
 from defectscan.change.diff.hunks import Part, Run, is_trivial
-from defectscan.change.diff.records import ALONE, BETWEEN, REPLACED, SAME, Piece
+from defectscan.change.diff.records import Kind, Piece
 from defectscan.change.likeness import overlap
 
 # With another name and no line in common, it is the same function if it has this many of its words.
@@ -31,8 +31,7 @@ def pieces_of(run: Run, other: Run) -> Iterator[Piece]:
         gap = other.start + (len(other.code) if part.start else 0)
         for start, end in _unlinked(part, linked):
             if part.name and not partner:
-                indent = _indent(run, start, end)
-                yield _piece(ALONE, run, start, end, run.file, other.start, indent)
+                yield _piece(Kind.WHOLE_FUNCTION, run, start, end, run.file, other.start)
             else:
                 yield _in_place(run, start, end, other, partner[:2] if partner else (0, 0), gap)
 
@@ -45,7 +44,8 @@ def _linked(run: Run, linked: Sequence[int]) -> Iterator[Piece]:
         following = linked[count : count + 1] == [index + 1] and run.links[index + 1]
         if following != (file, line + 1, is_edit):
             start, size = run.start + linked[first], count - first
-            yield Piece(SAME, start, size, start, size, size * is_edit, file, line + 1 - size, size)
+            place, target = (start, size, start, size), (file, line + 1 - size, size)
+            yield Piece(Kind.SAME, *place, size * is_edit, *target, 0, run.is_lexed)
             first = count
 
 
@@ -72,12 +72,12 @@ def _beside_links(run: Run, start: int, end: int, guides: Sequence[int]) -> Piec
     after = bisect_left(guides, end)
     file, line, _ = run.links[guides[max(after - 1, 0)]]
     if not any(run.code[start:end]):
-        return _piece(BETWEEN, run, start, end, file, line + bool(after), 0)
+        return _piece(Kind.ONE_SIDED, run, start, end, file, line + bool(after))
     if 0 < after < len(guides):
         following = run.links[guides[after]]
         if following.file == file and 1 < following.line - line <= 2 * (end - start) + 2:
-            return _piece(REPLACED, run, start, end, file, line + 1, following.line - line - 1)
-    return _piece(REPLACED, run, start, end, file, line, 1)
+            return _piece(Kind.REPLACED, run, start, end, file, line + 1, following.line - line - 1)
+    return _piece(Kind.REPLACED, run, start, end, file, line, 1)
 
 
 def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part | None:
@@ -101,20 +101,21 @@ def _in_place(
 ) -> Piece:
     first, last = _code_within(other, *theirs)
     if first < last:
-        return _piece(REPLACED, run, start, end, run.file, other.start + first, last - first)
-    return _piece(BETWEEN, run, start, end, run.file, gap, _indent(run, start, end))
+        return _piece(Kind.REPLACED, run, start, end, run.file, other.start + first, last - first)
+    return _piece(Kind.ONE_SIDED, run, start, end, run.file, gap)
 
 
-def _indent(run: Run, start: int, end: int) -> int:
+def _piece(
+    kind: Kind, run: Run, start: int, end: int, file: int, target: int, target_size: int = 0
+) -> Piece:
     first, last = _code_within(run, start, end)
-    return run.indent(first) if first < last else 0
-
-
-def _piece(kind: int, run: Run, start: int, end: int, file: int, target: int, span: int) -> Piece:
-    first, last = _code_within(run, start, end)
-    edited = sum([len(code) > 4 or not is_trivial(code) for code in run.code[first:last]])
+    if run.is_lexed:
+        edited = sum(map(bool, run.code[first:last]))
+    else:
+        edited = sum([len(code) > 4 or not is_trivial(code) for code in run.code[first:last]])
+    indent = run.indent(first) if first < last and not target_size else 0
     place = run.start + start, end - start, run.start + first, last - first
-    return Piece(kind, *place, edited, file, target, span)
+    return Piece(kind, *place, edited, file, target, target_size, indent, run.is_lexed)
 
 
 def _code_within(run: Run, start: int, end: int) -> tuple[int, int]:

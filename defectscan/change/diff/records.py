@@ -1,36 +1,57 @@
-"""What a commit did, in the form in which it is cached. Lines count from 0."""
+"""What a commit did to the lines of its files, in the form in which it is cached.
 
-from typing import NamedTuple
+A commit has two sides: the files before it, and the files after it. Lines count from 0.
+"""
 
-# How a piece stands to the other side of its commit.
-SAME = 0  # The same code, line for line, from `target` on.
-REPLACED = 1  # The `span` lines from `target` on stand in its place.
-BETWEEN = 2  # Nothing does. It lies just before `target`, and `span` is its indent.
-ALONE = 3  # Likewise, and it is a whole function.
+from enum import IntEnum
+
+from msgspec import Struct
 
 
-class Piece(NamedTuple):
-    kind: int
+class Kind(IntEnum):
+    """What stands in a piece's place on the other side of its commit."""
+
+    # The same code, line for line. It was moved, or laid out anew.
+    SAME = 0
+    # Other code.
+    REPLACED = 1
+    # Nothing, since the piece was added or deleted.
+    ONE_SIDED = 2
+    # Nothing, and the piece is a whole function.
+    WHOLE_FUNCTION = 3
+
+
+class Piece(Struct, array_like=True, gc=False):
+    """Lines of one side of a hunk, to all of which the commit did the same thing."""
+
+    kind: Kind
     start: int
     size: int
-    # The part from its first line of code to its last, and how many lines there are edits.
+    # The part from its first line of code to its last, and how many of those lines are edits.
     code_start: int
     code_size: int
     edited: int
-    # The index of the file that `target` is a line of, among the commit's.
-    file: int
+    # The lines that stand in its place on the other side: the index of their file among the
+    # commit's, the first line, and their number. With none, the piece lies just before `target`.
+    target_file: int
     target: int
-    span: int
+    target_size: int
+    # The indent of its first line of code, which tells whether it lies inside a function.
+    indent: int
+    # A lexer found it to be an edit, however much its lines may look like comments.
+    is_lexed: bool = False
 
 
-class FileSide(NamedTuple):
+class FileSide(Struct, array_like=True, gc=False):
     """A file before a commit, or after it."""
 
-    # Each hunk's first line and its size, in a row.
-    hunks: list[int]
+    # In bytes.
+    size: int
+    # Each hunk's first line, and its number of lines.
+    hunks: list[tuple[int, int]]
     pieces: list[Piece]
 
 
-class FileDiff(NamedTuple):
+class FileDiff(Struct, array_like=True, gc=False):
     old: FileSide
     new: FileSide

@@ -1,135 +1,110 @@
-"""Reading what each commit did. git is asked once, and later runs read only the new commits."""
+"""Comparing the lines of many commits: through the cache, and else on all cores."""
 
 import hashlib
-from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
-from defectscan.cache import Cache
 from defectscan.change.diff.records import FileDiff
-from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.git.log import Change
-from defectscan.git.repository import Repository, for_git
-from defectscan.metrics.languages import language_of
-from defectscan.pipeline.project import Project
-from defectscan.records import Progress
+from defectscan.git.log import Change, pack_changes
+from defectscan.git.objects import BlobReader
+from defectscan.git.repository import Repository
+from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.pipeline.pool import in_batches, run_jobs
+from defectscan.pipeline.project import Project, require_repository
+from defectscan.records import Progress, no_progress
+
+if TYPE_CHECKING:
+    from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 4
-# Changed files for one call to git, and how many such calls run ahead of their reader.
-_BATCH, _AHEAD = 400, 2
-
-
-class PackedDiff(NamedTuple):
-    lines: int
-    checksum: int
-    files: msgspec.Raw
-
-    def changes_no_code(self) -> bool:
-        """`lines` is 0 also where a file could not be compared, which proves nothing."""
-        return not self.lines and None not in _FILES.decode(self.files)
+DIFF_VERSION = 5
+# Changed files for one job, which is one call to git.
+_BATCH = 200
 
 
 class Step(NamedTuple):
-    """The followed files that differ between a commit and one of its parents."""
+    """Files to be compared together, so that code can be seen to move between them."""
 
     changes: tuple[Change, ...]
-    # None for a commit whose lines are not read.
-    diff: PackedDiff | None
-
-    def files(self) -> list[FileDiff | None]:
-        """Unpacked only for a step that touches code which is being followed."""
-        return _FILES.decode(self.diff.files) if self.diff else [None] * len(self.changes)
+    # For a fix, a lexer checks wherever a pattern would claim that no code changed.
+    is_fix: bool = False
 
 
-_FILES = msgspec.msgpack.Decoder(list[FileDiff | None])
-_PACKED = msgspec.msgpack.Decoder(PackedDiff)
+class StepDiff(msgspec.Struct, array_like=True, gc=False):
+    # The lines of code that were added or deleted, and a checksum of their text and files' paths.
+    lines: int
+    checksum: int
+    # Whether every file could be compared. If not, having no lines proves nothing.
+    is_compared: bool
+    # Whether the clone holds every version. If not, a fetch may change this diff.
+    is_lasting: bool
+    packed_files: list[msgspec.Raw]
+
+    def file(self, index: int) -> FileDiff | None:
+        """None where a version of the file is missing, or too large to compare."""
+        return _FILE.decode(self.packed_files[index])
 
 
-def read_steps(
-    repository: Repository,
-    groups: Sequence[tuple[Change, ...]],
-    cache: Cache,
-    progress: Progress,
-    contents: Sequence[bytes] = (),
-) -> list[Step]:
-    """A step for each group of changes. `contents` holds the blobs that no commit does."""
-    keys = [_key(changes) for changes in groups]
-    packed = cache.get_all(keys)
-    missing = {key: group for key, group in zip(keys, groups, strict=True) if key not in packed}
-    for done, batch in _compare_all(repository, list(missing.items()), contents):
-        packed |= {key: value for key, value, _ in batch}
-        # A missing blob may be fetched, with no new commit.
-        cache.put({key: value for key, value, is_whole in batch if is_whole})
+_FILE: msgspec.msgpack.Decoder[FileDiff | None] = msgspec.msgpack.Decoder(FileDiff | None)
+_STEP = msgspec.msgpack.Decoder(StepDiff)
+_Batch = list[tuple[str, Step]]
+
+
+def read_diffs(
+    project: Project,
+    steps: Sequence[Step],
+    progress: Progress = no_progress,
+    contents: Mapping[str, bytes] | None = None,
+) -> list[StepDiff]:
+    """`contents` has, by their ids, the blobs that git does not hold."""
+    keys = [_key(step) for step in steps]
+    diffs = {key: _STEP.decode(packed) for key, packed in project.cache.get_all(keys).items()}
+    missing = {key: step for key, step in zip(keys, steps, strict=True) if key not in diffs}
+    done = 0
+    for packed in _compare_all(project, list(missing.items()), contents or {}):
+        diffs |= {key: _STEP.decode(value) for key, value in packed.items()}
+        project.cache.put({key: value for key, value in packed.items() if diffs[key].is_lasting})
+        done += len(packed)
         progress("Reading history", done, len(missing))
-    return [Step(group, _PACKED.decode(packed[k])) for group, k in zip(groups, keys, strict=True)]
+    return [diffs[key] for key in keys]
 
 
-def following(project: Project, also: Collection[str] = ()) -> Callable[[str], bool]:
-    """Which paths have their lines read: the source by its name, and those in `also`."""
-    with_tests = project.options.include_tests or project.config.include_tests
-    kinds = (None, TEST) if with_tests else (None,)
-
-    @cache
-    def follows(path: str) -> bool:
-        language = language_of(path)
-        return path in also or bool(language and language.readable and kind_by_name(path) in kinds)
-
-    return follows
-
-
-def followed(changes: Sequence[Change], follows: Callable[[str], bool]) -> tuple[Change, ...]:
-    return tuple([c for c in changes if follows(c.path) or follows(c.old_path)])
-
-
-_Group = tuple[str, tuple[Change, ...]]
+def _key(step: Step) -> str:
+    digest = hashlib.blake2b(pack_changes([step.changes]), digest_size=16).hexdigest()
+    return f"lines:{DIFF_VERSION}:{EXTRACTOR_VERSION if step.is_fix else ''}:{digest}"
 
 
 def _compare_all(
-    repository: Repository, groups: Sequence[_Group], contents: Sequence[bytes]
-) -> Iterator[tuple[int, list[tuple[str, bytes, bool]]]]:
-    if not groups:
+    project: Project, steps: _Batch, contents: Mapping[str, bytes]
+) -> Iterator[dict[str, bytes]]:
+    if not steps:
         return
-    # Imported here, since a run that finds everything in the cache needs none of them.
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    from defectscan.change.diff.compare import compare, read_patches
+    # Imported here, since a run that finds everything in the cache does not need it.
     from defectscan.git.patches import open_patches
 
-    batches, done = deque(_batches(groups)), 0
-    like = groups[0][1][0].new_blob
-    with open_patches(repository, like) as patches, ThreadPoolExecutor(_AHEAD) as threads:
-        for data in contents:
+    repository = require_repository(project, "Reading history")
+    batches = in_batches(steps, lambda each: len(each[1].changes), _BATCH)
+    with open_patches(repository, like=steps[0][1].changes[0].new_blob) as patches:
+        for data in contents.values():
             patches.add(data)
-        ahead: deque[tuple[list[_Group], Future[list[bytes | None]]]] = deque()
-        while batches or ahead:
-            while batches and len(ahead) <= _AHEAD:
-                changes = [change for _, group in batches[0] for change in group]
-                ahead.append((batches.popleft(), threads.submit(read_patches, patches, changes)))
-            batch, reading = ahead.popleft()
-            texts, results = iter(reading.result()), []
-            for key, group in batch:
-                files, *summary = compare(group, [next(texts) for _ in group])
-                results.append((key, msgspec.msgpack.encode((*summary, files)), None not in files))
-            done += len(batch)
-            yield done, results
+        job: Callable[[_Batch], dict[str, bytes]] = partial(_compare_batch, repository, patches)
+        for _, packed in run_jobs(job, batches, project.options.jobs):
+            yield packed
 
 
-def _batches(groups: Sequence[_Group]) -> list[list[_Group]]:
-    batches: list[list[_Group]] = []
-    size = _BATCH
-    for group in groups:
-        if size >= _BATCH:
-            batches.append([])
-            size = 0
-        batches[-1].append(group)
-        size += len(group[1])
-    return batches
+def _compare_batch(repository: Repository, patches: "Patches", batch: _Batch) -> dict[str, bytes]:
+    from defectscan.change.diff.compare import compare
 
-
-def _key(changes: Sequence[Change]) -> str:
-    packed = for_git("\0".join(map("\0".join, changes)))
-    return f"lines:{DIFF_VERSION}:{hashlib.blake2b(packed, digest_size=16).hexdigest()}"
+    read, packed = patches.read([change for _, step in batch for change in step.changes]), {}
+    with closing(BlobReader(repository)) as blobs:
+        for key, step in batch:
+            own = [read.get(change) for change in step.changes]
+            files, lines, checksum = compare(step.changes, own, blobs if step.is_fix else None)
+            raw = [msgspec.Raw(msgspec.msgpack.encode(file)) for file in files]
+            diff = StepDiff(lines, checksum, None not in files, None not in own, raw)
+            packed[key] = msgspec.msgpack.encode(diff)
+    return packed

@@ -1,16 +1,20 @@
-"""Telling comments, imports and the heads of functions in a hunk, which no parser can read."""
+"""Telling comments, imports and the heads of functions in a hunk, which no parser can read.
+
+These patterns claim little. A line that they cannot be sure of is code.
+"""
 
 import re
 from functools import cache
 from typing import NamedTuple
 
 from defectscan.metrics.languages import language_of
-from defectscan.metrics.registry import LANGUAGES, NOTEBOOK
+from defectscan.metrics.registry import LANGUAGES, NOTEBOOK, Notation
 
 _BLOCK_COMMENT = rb"/\*(?!.*\*/[ \t]*\S)|\*/"
 # The stars of a long comment stand one space in. A line that goes on with `* rate` does not.
 _STAR = rb"(?:\t|  )*+ \*(?:[ \t]|\r?$)"
-_DOCSTRING = rb"r?(?:\"\"\"|\'\'\')(?![ \t]*[.,)%])"
+# A docstring of one line. With anything after it, the string is a value.
+_DOCSTRING = rb"r?(?:\"\"\"[^\"\n]+\"\"\"|\'\'\'[^\'\n]+\'\'\')[ \t]*\r?$"
 # One that is whole in the hunk, and whose inner lines look like code.
 _WHOLE_DOCSTRING = (
     rb"\n([-+])[ \t]*+r?\"\"\"(?=\w)(?!.*\"\"\").*+"
@@ -48,8 +52,14 @@ class Syntax(NamedTuple):
     head: re.Pattern[bytes]
     trailing_comment: re.Pattern[bytes]
     long_comment: re.Pattern[bytes]
-    indents_matter: bool
-    semicolons_matter: bool
+    # From anything that could start a comment or a docstring, to the end of its line.
+    possible_comment: re.Pattern[bytes]
+    notation: Notation
+
+    def may_end_in_a_string(self, text: bytes) -> bool:
+        """Whether a string of several lines could still be open at the end of `text`."""
+        quotes, opener = self.notation.long_quotes, self.notation.long_string
+        return any(text.count(each) % 2 for each in quotes) or bool(re.search(opener, text))
 
 
 def syntax_of(path: str) -> Syntax:
@@ -61,13 +71,15 @@ def syntax_of(path: str) -> Syntax:
 @cache
 def _syntax(dialect: str) -> Syntax:
     notation = _NOTATIONS[dialect]
-    comment, trailing = notation.comment, b"(?:%b).*" % notation.comment
-    long_comment, star = _NOTHING, _NOTHING
+    comment, trailing = notation.comment, rb"(?:%b)[ \t].*" % notation.comment
+    possible, long_comment, star = notation.comment, _NOTHING, _NOTHING
     if notation.has_block_comments:
-        comment, trailing = comment + b"|" + _BLOCK_COMMENT, trailing + rb"|/\*.*?(?:\*/|$)"
+        comment, possible = comment + b"|" + _BLOCK_COMMENT, possible + rb"|/\*|\*/|^[ \t]*\*"
+        trailing += rb"|/\*(?:.*?\*/|[ \t].*)"
         long_comment, star = _WHOLE_COMMENT, _STAR
     if notation.has_docstrings:
         comment, long_comment = comment + b"|" + _DOCSTRING, _WHOLE_DOCSTRING
+        possible += rb"|r?(?:\"\"\"|\'\'\')"
     head = _KEYWORD_HEAD
     if dialect == NOTEBOOK:
         # Each line of a notebook's code is a string of JSON.
@@ -79,17 +91,18 @@ def _syntax(dialect: str) -> Syntax:
         head = rb"(?!.{%d})(?=[^\n(]*+\()(?:%b)" % (_LONGEST_LINE, head)
     return Syntax(
         _line_of(comment, star),
-        _line_of(comment + b"|" + notation.imports, star),
+        _line_of(comment, b"%b|(?:%b)(?![ \t]*[=.,])" % (star, notation.imports)),
         _line_of(head),
         re.compile(trailing, re.MULTILINE),
         re.compile(long_comment, re.MULTILINE),
-        notation.indents_matter,
-        notation.semicolons_matter,
+        re.compile(b"(?:%b).*" % possible, re.MULTILINE),
+        notation,
     )
 
 
-def _line_of(start: bytes, with_its_indent: bytes = _NOTHING) -> re.Pattern[bytes]:
-    return re.compile(rb"\n[-+](?:[ \t]*+(?:%b)|%b).*" % (start, with_its_indent), re.MULTILINE)
+def _line_of(start: bytes, at_margin: bytes = _NOTHING) -> re.Pattern[bytes]:
+    """A line that has `start` after its indent, or that has `at_margin` at its very beginning."""
+    return re.compile(rb"\n[-+](?:[ \t]*+(?:%b)|%b).*" % (start, at_margin), re.MULTILINE)
 
 
 def without_comments(patch: bytes, syntax: Syntax, keep_imports: bool) -> bytes:
@@ -103,4 +116,6 @@ def _unless_in_a_string(found: re.Match[bytes]) -> bytes:
     text, start = found.string, found.start()
     before = text[max(start - _LONGEST_LINE, 0) : start].rpartition(b"\n")[2]
     is_quoted = before.count(b'"') % 2 or before.count(b"'") % 2 or before.count(b"`") % 2
-    return found[0] if is_quoted or before.endswith((b":", b"\\", b"$")) else b""
+    # A comment after code has white space round its sign, unlike a colour's `#` or a path's `//`.
+    stands_apart = before.endswith((b" ", b"\t", b";")) or found[0].endswith(b"*/")
+    return b"" if stands_apart and not is_quoted else found[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
-from defectscan.history.reading import survey_with_history, with_guests
+from defectscan.history.reading import read_history, survey_with_history
 from defectscan.history.records import Edit, History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
 from defectscan.pipeline.project import Options, require_repository
@@ -52,7 +52,8 @@ def list_fixes(target: str, revision: str | None, options: Options, progress: Pr
             raise UserError(f"{project.root} has no commit yet, so there is no fix to list.")
         traced = {file.path for file in history.files}
         guests = [file for file in narrow(found, scope).files if file.path not in traced]
-        history = with_guests(project, history, guests)
+        if guests:
+            history = read_history(project, [*history.files, *guests], progress) or history
     number = history.number_of(named.path, function) if named and function else None
     is_whole = scope.folders == ("",)
     typed = "" if is_whole else target or f"{Path.cwd().name}/"

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from defectscan.git.log import Commit
-from defectscan.history.changed_files import read_commit_changes
-from defectscan.pipeline.project import Project, require_repository
+from defectscan.history import log
+from defectscan.history.changed_files import read_changed_files
+from defectscan.pipeline.project import Project
 
 
 def changed_paths(project: Project, commits: Sequence[Commit]) -> dict[str, list[str]]:
     """Without merges, and without the commits whose trees a partial clone lacks."""
-    plain = [commit for commit in commits if len(commit.parents) < 2]
-    repository = require_repository(project, "Reading history")
-    changes = read_commit_changes(repository, plain, project.cache)[0]
-    return {id_: [change.path for change in sides[0]] for id_, sides in changes.items()}
+    return log.changed_paths(commits, read_changed_files(project, commits).by_commit)

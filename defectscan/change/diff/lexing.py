@@ -1,0 +1,105 @@
+"""Letting the tokens decide whether a fix's hunk changes code, where patterns might say no.
+
+A hunk cannot show whether it lies in a string, so a line of a query may look like a comment. Only
+the whole file can tell. Lexing it is too slow for every old commit, and is done for fixes alone.
+"""
+
+from collections.abc import Sequence
+
+from defectscan.change.diff.hunks import Hunk, Run, is_trivial
+from defectscan.change.diff.layout import link_lines
+from defectscan.change.diff.syntax import Syntax
+from defectscan.change.tokens import Token, is_same_code, on_lines, read_tokens
+from defectscan.errors import UnmeasurableError
+from defectscan.git.log import Change
+from defectscan.git.objects import BlobReader
+from defectscan.metrics.languages import language_of_file
+from defectscan.metrics.limits import MAX_BYTES
+
+_SPACE = b" \t\r\f"
+# All that a formatter may add, drop or replace.
+_LAYOUT = _SPACE + b"\n,;()\\\"'"
+
+
+def settle_by_tokens(
+    hunks: list[Hunk], syntax: Syntax, change: Change, blobs: BlobReader
+) -> list[Hunk]:
+    """Settle those of one file's hunks that may be no edit, and give the others."""
+    doubtful: list[Hunk] = []
+    edits: list[Hunk] = []
+    for hunk in hunks:
+        (doubtful if _may_be_no_edit(hunk, syntax) else edits).append(hunk)
+    if all(is_trivial(code) for hunk in edits for run in hunk for code in run.code):
+        doubtful, edits = hunks, []
+    if not doubtful or change.status in "AD":
+        return hunks
+    try:
+        versions = [blobs.read(blob, MAX_BYTES) for blob in (change.old_blob, change.new_blob)]
+        # Where the file has an edit for certain, most of its doubts need no lexer.
+        if edits and all(_is_plainly_no_code(hunk, versions, syntax) for hunk in doubtful):
+            return hunks
+        old, new = (_tokens(change.path, data) for data in versions)
+    except UnmeasurableError:
+        return hunks
+    if edits:
+        # Imports follow the code that needs them, so they count only where nothing else changed.
+        old, new = ([token for token in side if not token.is_import] for side in (old, new))
+    is_all_layout = is_same_code(old, new)
+    for hunk in doubtful:
+        before, after = _take_code(hunk.old, old), _take_code(hunk.new, new)
+        if is_all_layout or is_same_code(before, after):
+            _link_if_code(hunk, is_edit=False)
+        else:
+            hunk.old.is_lexed = hunk.new.is_lexed = True
+            # Lines that only went into a block, or came out of one, stay the same lines.
+            if _text(hunk.old).translate(None, _SPACE) == _text(hunk.new).translate(None, _SPACE):
+                _link_if_code(hunk, is_edit=True)
+    return edits
+
+
+def _may_be_no_edit(hunk: Hunk, syntax: Syntax) -> bool:
+    """Whether its two sides are equal without all that could be a comment or layout."""
+    old, new = (b"".join(run.code).translate(None, _LAYOUT) for run in hunk)
+    if old != new:
+        old, new = (
+            syntax.possible_comment.sub(b"", _text(run)).translate(None, _LAYOUT) for run in hunk
+        )
+    return old == new
+
+
+def _is_plainly_no_code(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
+    """Whether it has only comments, imports and blank lines, and no string can be open there."""
+    for run, data in zip(hunk, versions, strict=True):
+        above = b"\n".join(data.split(b"\n", run.start)[: run.start])
+        if any(run.code) or syntax.may_end_in_a_string(above) or b'"""' in _text(run):
+            return False
+    return True
+
+
+def _tokens(path: str, data: bytes) -> list[Token]:
+    language = language_of_file(path, lambda: data)
+    # The lexer ends a line at a lone carriage return too, and git does not.
+    if language is None or data.count(b"\r") > data.count(b"\r\n"):
+        raise UnmeasurableError("its lines cannot be matched with those of its patch")
+    return read_tokens(data, language)
+
+
+def _take_code(run: Run, tokens: Sequence[Token]) -> Sequence[Token]:
+    """Replace what the patterns took for the run's code with its tokens, and give those."""
+    own = on_lines(tokens, run.start + 1, run.start + len(run.code))
+    run.code, run.text, run.heads = [b""] * len(run.code), run.written, {}
+    for token in own:
+        run.code[token.line - 1 - run.start] += token.text.encode(errors="replace") or b" "
+    return own
+
+
+def _link_if_code(hunk: Hunk, is_edit: bool) -> None:
+    if any(hunk.old.code) and any(hunk.new.code):
+        link_lines(hunk, is_edit)
+    elif not is_edit:
+        for run in hunk:
+            run.code = [b""] * len(run.code)
+
+
+def _text(run: Run) -> bytes:
+    return b"\n".join([line[1:] for line in run.written])
