@@ -1,8 +1,10 @@
 """CSV as people save it from spreadsheets, and the words they use for labels."""
 
+import codecs
 import csv
+import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ SIZE_LIMIT = 100 * 2**20
 
 _DELIMITERS = ",;\t"
 _ROWS_SEARCHED_FOR_HEADER = 50
+_LINES_SEARCHED_FOR_HEADER = 1000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _LABEL_WORDS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y", "buggy", "defective"], True),
@@ -53,6 +56,17 @@ class Sheet(NamedTuple):
     # What ends the header's line.
     newline: str
 
+    def text(self, rows: Iterable[Sequence[str]]) -> str:
+        """These rows, the header first, below this sheet's title and with its separators."""
+        stream = io.StringIO()
+        stream.writelines(line + self.newline for line in self.preamble)
+        for cells in rows:
+            # csv quotes only the line ends that it writes itself, so it is left to write both.
+            line = io.StringIO()
+            csv.writer(line, delimiter=self.delimiter).writerow(cells)
+            stream.write(line.getvalue().removesuffix("\r\n") + self.newline)
+        return stream.getvalue()
+
 
 def read_bytes(path: Path) -> bytes:
     """No more than it takes to tell that the file is over the limit."""
@@ -82,6 +96,11 @@ def decode_text(data: bytes, name: str) -> str:
     return text
 
 
+def has_mark(data: bytes) -> bool:
+    """Whether a file starts with a byte-order mark."""
+    return data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
 def parse_sheet(
     text: str, name: str, is_header: Callable[[Sequence[str]], bool], wanted: str
 ) -> Sheet:
@@ -90,7 +109,16 @@ def parse_sheet(
     The header is the widest of the first rows that `is_header` accepts, so a title above it does
     no harm. If there is none, the message ends with "Start it with a row that names `wanted`."
     """
-    lines = split_lines(text)
+    sheet, rows = stream_sheet(split_lines(text), name, is_header, wanted)
+    return sheet._replace(rows=tuple(rows))
+
+
+def stream_sheet(
+    source: Iterable[str], name: str, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> tuple[Sheet, Iterator[Row]]:
+    """As `parse_sheet`, from lines with their ends. The rows come apart, one at a time."""
+    source = iter(source)
+    lines = list(islice(source, _LINES_SEARCHED_FOR_HEADER))
     stated = _SEPARATOR_LINE.fullmatch(lines[0].rstrip("\r\n")) if lines else None
     candidates = [
         (row, delimiter)
@@ -99,14 +127,15 @@ def parse_sheet(
         if is_header(row.cells)
     ]
     if not candidates:
-        cause = "has no header, or lacks a column" if text.strip() else "is empty"
+        cause = "has no header, or lacks a column" if any(map(str.strip, lines)) else "is empty"
         raise UserError(f"{name} {cause}. Start it with a row that names {wanted}.")
     found, delimiter = max(candidates, key=lambda pair: (pair[0].width, -pair[0].line))
-    header, *rows = _rows(lines, delimiter, name, start=found.line - 1)
+    rows = _rows(chain(lines, source), delimiter, name, start=found.line - 1)
+    header = next(rows)
     preamble = tuple(line.rstrip("\r\n") for line in lines[: header.line - 1])
     first = lines[header.line - 1]
     newline = first[len(first.rstrip("\r\n")) :] or "\n"
-    return Sheet(header, tuple(rows), delimiter, preamble, newline)
+    return Sheet(header, (), delimiter, preamble, newline), rows
 
 
 def split_lines(text: str) -> list[str]:
@@ -122,15 +151,18 @@ def _first_rows(lines: Sequence[str], delimiter: str, name: str) -> Iterator[Row
         return
 
 
-def _rows(lines: Sequence[str], delimiter: str, name: str, start: int = 0) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, name: str, start: int = 0) -> Iterator[Row]:
     # csv takes an unclosed quote to run to the end. It then swallows the extra line too.
+    extra = ["\n"]
     reader = csv.reader(
-        chain(islice(lines, start, None), ["\n"]), delimiter=delimiter, skipinitialspace=True
+        chain(islice(lines, start, None), (extra.pop() for _ in range(1))),
+        delimiter=delimiter,
+        skipinitialspace=True,
     )
     line = start + 1
     try:
         for cells in reader:
-            if line <= len(lines) < start + reader.line_num:
+            if cells and not extra:
                 raise csv.Error
             row = Row(line, tuple(map(str.strip, cells)))
             if any(row.cells):

@@ -75,7 +75,8 @@ def import_command(
     """Store which tickets are bugs.
 
     It reads Jira's and GitLab's CSV, the output of 'gh issue list --state all --limit 100000
-    --json number,labels', and a plain list of bugs, one on each line.
+    --json number,labels' or of 'glab api --paginate projects/:id/issues', and a plain list of bugs,
+    one on each line.
     """
     with open_project(options=Options(use_cache=not no_cache)) as project:
         done = import_tickets(project, files, bug or ())

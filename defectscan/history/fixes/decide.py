@@ -1,16 +1,25 @@
 """Deciding, for each commit of a history, whether it is a fix and why."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from defectscan.discovery.conventions import kind_by_name
+from defectscan.discovery.trees import Tree
+from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
-from defectscan.history.fixes.ignored import ignored_commits
-from defectscan.history.fixes.merges import PullRequest, find_pull_requests
-from defectscan.history.fixes.message import FixVerdict, Kind, is_chore, split_subject
+from defectscan.history.fixes.message import (
+    DecidedBy,
+    FixVerdict,
+    Kind,
+    is_chore,
+    split_subject,
+    starts_like_a_fix,
+)
+from defectscan.history.fixes.pull_requests import PullRequest, find_pull_requests
 from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule
 from defectscan.history.fixes.tickets import TICKETS_FILE, parse_tickets
 from defectscan.pipeline.project import Project
@@ -18,24 +27,43 @@ from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 5
-# Of fewer commits than this, most may well be fixes.
-_FEWEST_FOR_A_WARNING = 10
+_VERSION = 6
+# A share of fewer commits than this may be chance, and gets no note.
+_FEWEST_FOR_A_NOTE = 10
+# Most projects have some commits such as "Fix typo". More than this share of them gets a note.
+_USUAL_SHARE_PASSED_OVER = 0.25
+_IGNORE_FILE = ".git-blame-ignore-revs"
+_COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 
+# By a commit's id, the files that it changed.
 Paths = Mapping[str, Sequence[str]]
+
+
+class Reading(NamedTuple):
+    """What one commit says of itself, or a pull request of itself, apart from any other."""
+
+    verdict: FixVerdict
+    is_chore: bool = False
+    looks_like_a_fix: bool = False
+    # The ticket that its subject is about.
+    ticket: str | None = None
 
 
 class Decision(NamedTuple):
     is_fix: bool
     # In a few words, for a user who asks why it was counted or not.
     why: str
-    # What stands for its pull request: the merge, with the title as its subject, or the only
-    # commit there that is a fix. Outside a pull request it is the commit itself.
+    # The commit under which users see the fix. Commits with the same lead count as one fix. In a
+    # pull request it is the only commit there that is a fix, or else the merge, with the title as
+    # its subject. Outside a pull request it is the commit itself.
     lead: Commit
     # Its message calls it upkeep, such as a typo or a new version number.
     is_chore: bool = False
     # It is listed in `.git-blame-ignore-revs`.
     is_ignored: bool = False
+    by: DecidedBy = "message"
+    # Its subject starts with "fix" or the like, and it changes the product's source.
+    looks_like_a_fix: bool = False
 
 
 class Decisions(NamedTuple):
@@ -47,16 +75,16 @@ class FixFinder:
     def __init__(self, project: Project, tickets: bytes | None = None) -> None:
         """`tickets` stands in for the content of the project's stored file."""
         if tickets is None:
-            # Today's, like the configuration: they say how to read the past.
+            # Today's tickets hold for every commit, as today's configuration does.
             tickets = project.work_tree.read_project_file(TICKETS_FILE) or b""
         self._tickets = tickets
         self._pattern = project.config.fix_pattern
-        # Not by a scan's options, so that what counts as a fix does not move with them.
+        # A scan's options play no part here, so they cannot change what counts as a fix.
         self._language_of = cache(partial(language_in, project.tree))
         self.is_source = cache(
             lambda path: bool(self._language_of(path)) and not kind_by_name(path)
         )
-        self._ignored = ignored_commits(project.tree)
+        self._ignored = _ignored_commits(project.tree)
         self._homes = sorted(mentions.home_names(project.repository)) if tickets else []
         settings = ascii((_VERSION, self._pattern, sorted(self._ignored), self._homes)).encode()
         # All that its decisions depend on beside the commits, for the key of a cache.
@@ -64,61 +92,85 @@ class FixFinder:
 
     @cached_property
     def _rule(self) -> FixRule:
-        """Made late, since a scan that the cache answers need not parse the tickets."""
+        """It is made at its first use, since a scan that the cache answers needs no tickets."""
         return FixRule(self._pattern, parse_tickets(self._tickets), self._homes)
 
-    def decide(self, commits: Sequence[Commit], paths: Paths) -> Decisions:
-        """`commits` come oldest first, with merges. Each id in `paths` gets a decision."""
-        decisions = {}
-        open_to_fix = {}
-        for commit in commits:
-            if commit.id not in paths:
-                continue
-            subject = split_subject(commit.subject)
-            is_ignored = commit.id in self._ignored
-            verdict = self._barred(commit, paths[commit.id], is_ignored)
-            if verdict is None:
-                verdict = self._rule.of_commit(commit, subject, paths[commit.id])
-                open_to_fix[commit.id] = verdict
-            chore = not verdict.is_fix and is_chore(subject)
-            decisions[commit.id] = Decision(verdict.is_fix, verdict.why, commit, chore, is_ignored)
+    def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, Reading]:
+        """The costly part of `decide`, which depends only on each commit, its paths and `stamp`."""
+        return {c.id: self._read_commit(c, paths[c.id]) for c in commits if c.id in paths}
+
+    def decide(
+        self, commits: Sequence[Commit], paths: Paths, known: dict[str, Reading] | None = None
+    ) -> Decisions:
+        """`commits` come oldest first, with merges. Each id in `paths` gets a decision.
+
+        `known` holds earlier readings under the same `stamp`, and the new ones are added to it.
+        """
+        known = {} if known is None else known
+        known |= self.read((commit for commit in commits if commit.id not in known), paths)
+        decisions = {
+            commit.id: self._decision(commit, known[commit.id], known[commit.id].verdict, commit)
+            for commit in commits
+            if commit.id in paths
+        }
         for pull in find_pull_requests(commits):
-            own = [commit for commit in pull.commits if commit.id in open_to_fix]
-            for commit, verdict, lead in self._as_one(pull, own, open_to_fix, paths):
-                was = decisions[commit.id]
-                chore = was.is_chore and not verdict.is_fix
-                decisions[commit.id] = Decision(verdict.is_fix, verdict.why, lead, chore)
-        return Decisions(decisions, self._warnings(list(open_to_fix.values())))
+            decisions |= self._decide_pull_request(pull, paths, known)
+        return Decisions(decisions, notes_on(decisions.values()))
 
-    def _as_one(
-        self, pull: PullRequest, own: list[Commit], verdicts: Mapping[str, FixVerdict], paths: Paths
-    ) -> list[tuple[Commit, FixVerdict, Commit]]:
-        """Each of a pull request's commits, with its verdict and its lead."""
-        if not own:
-            return []
-        changed = {path for commit in pull.commits for path in paths.get(commit.id, ())}
-        whole = self._rule.of_pull_request(pull, changed)
-        if whole.is_fix and sum(map(self.is_source, changed)) > MOST_FILES_IN_A_FIX:
-            whole = FixVerdict(Kind.SILENT, "")
-        joined = {commit.id: self._rule.join(verdicts[commit.id], whole) for commit in own}
-        fixes = [commit for commit in own if joined[commit.id].is_fix]
-        lead = _lead(pull, whole, fixes, [c for c in fixes if verdicts[c.id].is_fix])
-        leads = _leads_by_ticket(fixes)
-        return [(commit, joined[commit.id], leads.get(commit.id, lead)) for commit in own]
-
-    def _warnings(self, verdicts: Sequence[FixVerdict]) -> tuple[str, ...]:
-        matched = sum(verdict.is_fix and verdict.by == "pattern" for verdict in verdicts)
-        if len(verdicts) < _FEWEST_FOR_A_WARNING or 2 * matched <= len(verdicts):
-            return ()
-        return (
-            f"'fix-pattern' matches {percent(matched / len(verdicts))} of the commits to source "
-            "files, so features probably count as fixes too. If it matches any ticket's number, "
-            "remove it, and bring in the tracker's bugs with 'defectscan fixes import'.",
+    def _read_commit(self, commit: Commit, paths: Sequence[str]) -> Reading:
+        subject = split_subject(commit.subject)
+        verdict = self._barred(commit, paths) or self._rule.of_commit(commit, subject, paths)
+        return Reading(
+            verdict,
+            is_chore=not verdict.is_fix and is_chore(subject),
+            looks_like_a_fix=starts_like_a_fix(subject) and any(map(self.is_source, paths)),
+            ticket=mentions.own_ticket(commit.subject),
         )
 
-    def _barred(self, commit: Commit, paths: Sequence[str], is_ignored: bool) -> FixVerdict | None:
+    def _read_pull_request(self, pull: PullRequest, paths: Paths) -> Reading:
+        changed = {path for commit in pull.commits for path in paths.get(commit.id, ())}
+        verdict = self._rule.of_pull_request(pull, changed)
+        if verdict.is_fix and sum(map(self.is_source, changed)) > MOST_FILES_IN_A_FIX:
+            verdict = FixVerdict(Kind.SILENT, "")
+        return Reading(verdict)
+
+    def _decide_pull_request(
+        self, pull: PullRequest, paths: Paths, known: dict[str, Reading]
+    ) -> dict[str, Decision]:
+        """The decisions on those of its commits that nothing bars from being a fix."""
+        present = [commit for commit in pull.commits if commit.id in paths]
+        own = [commit for commit in present if known[commit.id].verdict.by != "files"]
+        if not own:
+            return {}
+        key = " ".join(commit.id for commit in (pull.merge, *present))
+        if key not in known:
+            known[key] = self._read_pull_request(pull, paths)
+        whole = known[key].verdict
+        joined = {commit.id: FixRule.join(known[commit.id].verdict, whole) for commit in own}
+        fixes = [commit for commit in own if joined[commit.id].is_fix]
+        lead = _lead(pull, whole, fixes, [c for c in fixes if known[c.id].verdict.is_fix])
+        leads = _leads_by_ticket(fixes, known)
+        return {
+            c.id: self._decision(c, known[c.id], joined[c.id], leads.get(c.id, lead)) for c in own
+        }
+
+    def _decision(
+        self, commit: Commit, reading: Reading, verdict: FixVerdict, lead: Commit
+    ) -> Decision:
+        is_fix = verdict.is_fix
+        return Decision(
+            is_fix,
+            verdict.why,
+            lead,
+            is_chore=reading.is_chore and not is_fix,
+            is_ignored=commit.id in self._ignored,
+            by=reading.verdict.by,
+            looks_like_a_fix=reading.looks_like_a_fix,
+        )
+
+    def _barred(self, commit: Commit, paths: Sequence[str]) -> FixVerdict | None:
         """Why a commit is no fix whatever it says, if that is so."""
-        if is_ignored:
+        if commit.id in self._ignored:
             why = "it is listed in .git-blame-ignore-revs"
         elif len(commit.parents) != 1:
             why = "it is a merge" if commit.parents else "it starts the history"
@@ -128,26 +180,57 @@ class FixFinder:
             why = "it changes no source file"
         else:
             return None
-        return FixVerdict(Kind.OTHER, why)
+        return FixVerdict(Kind.OTHER, why, "files")
+
+
+def notes_on(decisions: Collection[Decision]) -> tuple[str, ...]:
+    """What a user should know if the rule seems not to suit this project's commits."""
+    notes = []
+    read = [each for each in decisions if each.by != "files"]
+    matched = sum(each.is_fix and each.by == "pattern" for each in read)
+    if len(read) >= _FEWEST_FOR_A_NOTE and 2 * matched > len(read):
+        notes.append(
+            f"'fix-pattern' matches {percent(matched / len(read))} of the commits to source "
+            "files, so features probably count as fixes too. If it matches any ticket's number, "
+            "remove it, and bring in the tracker's bugs with 'defectscan fixes import'."
+        )
+    alike = [each.is_fix for each in decisions if each.looks_like_a_fix and not each.is_ignored]
+    passed_over = alike.count(False)
+    if passed_over >= _FEWEST_FOR_A_NOTE and passed_over > _USUAL_SHARE_PASSED_OVER * len(alike):
+        notes.append(
+            f"{passed_over:,} of the {len(alike):,} commits that start like a fix do not count as "
+            "one. To see why, run 'defectscan fixes list --all'."
+        )
+    return tuple(notes)
+
+
+def _ignored_commits(tree: Tree) -> frozenset[str]:
+    """The commits that the project asks `git blame` to pass over."""
+    try:
+        listed = tree.read(_IGNORE_FILE, 1 << 24) if tree.has(_IGNORE_FILE) else b""
+    except UnmeasurableError:
+        return frozenset()
+    return frozenset(found.decode() for found in _COMMIT_ID.findall(listed))
 
 
 def _lead(
     pull: PullRequest, whole: FixVerdict, fixes: Sequence[Commit], said_so: Sequence[Commit]
 ) -> Commit:
-    """Users read a fix's subject, and "Merge pull request #7" tells them nothing."""
+    """The commit under which users see a pull request's fix, with a subject that tells them what.
+
+    `fixes` are its commits that count, and `said_so` those of them whose own message says so.
+    """
     if len(fixes) == len(said_so) == 1:
         return fixes[0]
     subject = said_so[0].subject if said_so and not whole.is_fix else pull.title
     return pull.merge._replace(subject=subject or (fixes[0] if fixes else pull.merge).subject)
 
 
-def _leads_by_ticket(fixes: Sequence[Commit]) -> dict[str, Commit]:
+def _leads_by_ticket(fixes: Sequence[Commit], known: Mapping[str, Reading]) -> dict[str, Commit]:
     """Where the fixes of one branch name different tickets, each ticket is a fix of its own."""
-    if len(fixes) < 2:
-        return {}
     first: dict[str, Commit] = {}
     leads = {}
     for commit in fixes:
-        if named := mentions.own_ticket(commit.subject):
+        if named := known[commit.id].ticket:
             leads[commit.id] = first.setdefault(named, commit)
     return leads if len(first) > 1 else {}

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.dates import YEAR
+from defectscan.history.fixes.bug_types import SortedExport, may_be_cut_off, sort_exports
 from defectscan.history.fixes.decide import FixFinder, Paths
-from defectscan.history.fixes.exports import GH_COMMAND, Export, read_export
-from defectscan.history.fixes.kinds import SortedExport, sort_exports
+from defectscan.history.fixes.exports import Export, read_export
 from defectscan.history.fixes.mentions import home_names
-from defectscan.history.fixes.merges import find_pull_requests
 from defectscan.history.fixes.paths import changed_paths
+from defectscan.history.fixes.pull_requests import find_pull_requests
 from defectscan.history.fixes.rule import (
     tickets_of_commit,
     tickets_of_pull_request,
@@ -23,6 +23,7 @@ from defectscan.history.fixes.rule import (
 from defectscan.history.fixes.tickets import (
     TICKETS_FILE,
     Tickets,
+    annotated_tickets,
     format_tickets,
     parse_tickets,
     split_ticket,
@@ -30,8 +31,9 @@ from defectscan.history.fixes.tickets import (
 from defectscan.history.timeline import HORIZON_YEARS, read_timeline
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.stored import editing_stored, sparse_note
+from defectscan.wording import listed
 
-_GH_DEFAULT_LIMIT = 30
+_MOST_TICKETS_LISTED = 5
 
 
 class Imported(NamedTuple):
@@ -63,11 +65,18 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
         before = parse_tickets(file.data)
         found = sort_exports(exports, bug_names, before)
         incoming = reduce(Tickets.updated, (each.tickets for each in found))
-        notes = [*_untied(found, named, timeline, is_shallow), *_cut_short(exports)]
+        # Someone who wrote a note beside a ticket has looked at it, so their answer stands.
+        theirs = {ticket: before.is_bug[ticket] for ticket in annotated_tickets(file.data)}
+        notes = [
+            *_untied(found, named, timeline, is_shallow),
+            *_cut_off(exports),
+            *_overruled(theirs, incoming),
+        ]
         after = before.updated(incoming)
+        after.is_bug.update(theirs)
         recent = [c for c in timeline if c.time > timeline[-1].time - HORIZON_YEARS * YEAR]
         paths = changed_paths(project, recent)
-        contents = file.data or b"", format_tickets(after)
+        contents = file.data or b"", format_tickets(after, file.data)
         old, new = (_fixes(FixFinder(project, each), recent, paths) for each in contents)
         file.write(contents[1])
     return Imported(
@@ -84,6 +93,7 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
 
 
 def _named_tickets(timeline: Sequence[Commit], homes: Collection[str]) -> dict[str, list[str]]:
+    """By a commit's id, the tickets that it or its pull request names."""
     plain = (commit for commit in timeline if len(commit.parents) < 2)
     named = {commit.id: list(chain(*tickets_of_commit(commit, homes))) for commit in plain}
     for pull in find_pull_requests(timeline):
@@ -103,6 +113,7 @@ def _fixes(finder: FixFinder, commits: Sequence[Commit], paths: Paths) -> dict[s
 
 
 def _fixes_only_in(these: Mapping[str, str], those: Mapping[str, str]) -> int:
+    """How many fixes of `these` have no commit in `those`. Both are as `_fixes` gives them."""
     return len(set(these.values()) - {lead for id_, lead in these.items() if id_ in those})
 
 
@@ -141,10 +152,23 @@ def _example(named: Mapping[str, Sequence[str]], timeline: Sequence[Commit]) -> 
     return f"the commits name none: the last is '{timeline[-1].subject[:100]}'."
 
 
-def _cut_short(exports: Sequence[Export]) -> Iterator[str]:
-    for export in exports:
-        if export.is_json and len(export.entries) == _GH_DEFAULT_LIMIT:
+def _cut_off(exports: Sequence[Export]) -> Iterator[str]:
+    for export in filter(may_be_cut_off, exports):
+        start = f"{export.name} has exactly {export.size:,} tickets"
+        if export.command:
+            yield f"{start}, so it may be only the first page. For all, run '{export.command}'."
+        elif not export.is_list:
             yield (
-                f"{export.name} has {_GH_DEFAULT_LIMIT} issues, which is where gh stops by "
-                f"default. For all of them, run '{GH_COMMAND}'."
+                f"{start}, so the tracker's limit may have cut it off. The commits' messages "
+                "decide for any ticket that it lacks. If there are more, export those too."
             )
+
+
+def _overruled(theirs: Mapping[str, bool], incoming: Tickets) -> Iterator[str]:
+    differing = [t for t, answer in theirs.items() if incoming.is_bug.get(t, answer) != answer]
+    if differing:
+        yield (
+            f"The export says otherwise of {listed(sorted(differing), _MOST_TICKETS_LISTED)}, but "
+            f"a row of {TICKETS_FILE} that has a note is kept as it is. To take the export's "
+            "answer, delete the row and import again."
+        )

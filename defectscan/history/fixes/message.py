@@ -1,27 +1,36 @@
-"""What a commit's message says of it."""
+"""Whether a commit's message says that it is a fix."""
 
 import re
+import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from defectscan.history.fixes import words
+from defectscan.history.fixes import upkeep, words
 
 
 class Kind(IntEnum):
+    """What a change is, from the least like a fix to the most."""
+
     REVERT = 0
     # It names other work: a feature, docs, a typo.
     OTHER = 1
+    # It does not say what kind of work it is.
     SILENT = 2
     # It describes a symptom or a remedy, or says "fix" of nothing in particular.
     LIKELY_FIX = 3
     FIX = 4
 
 
+# 'files' stands for all that bars a commit before its message is read.
+DecidedBy = Literal["files", "tracker", "pattern", "message"]
+
+
 class FixVerdict(NamedTuple):
     kind: Kind
+    # It completes "A fix: ..." or "No fix: ...".
     why: str
-    by: Literal["tracker", "pattern", "message"] = "message"
+    by: DecidedBy = "message"
 
     @property
     def is_fix(self) -> bool:
@@ -35,21 +44,34 @@ class Subject(NamedTuple):
     scope: str
     # The rest, in lower case.
     text: str
+    # It has the number of a pull request, as the subject of a squashed one does.
+    is_squashed: bool = False
+
+    @property
+    def has_fix_tag(self) -> bool:
+        return not words.FIX_TAGS.isdisjoint(self.tags)
 
 
 _LONGEST_SUBJECT, _LONGEST_BODY = 300, 1500
 _PREFIX = re.compile(
-    r"""merged\ pr\ \d+: | (?:(?!revert-)[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
-    | \[(?P<bracket>[^\]]{0,60})\] | \((?P<round>[^)]{0,30})\) | :(?P<code>\w+):
-    | (?P<area>[\w./-]{1,40}|(?:bug|hot)\ fix)(?:\ ?\((?P<scope>[^)]{0,60})\))?!?:(?!:)
+    r"""merged\ pr\ \d+: | (?:(?!revert-|cve-|ghsa-)[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
+    | \[(?P<bracket>[^\]]{0,60})\] | \((?P<round>[^)]{0,30})\) | (?P<code>:\w+:)
+    | (?P<area>[\w./-]{1,40}|(?:bug|hot|security)\ fix)(?:\ ?\((?P<scope>[^)]{0,60})\))?!?\ ?:(?!:)
     | (?P<folder>(?:bug|hot)?fix(?:es)?|bug|feat(?:ure)?(?!.*fix)|chore|docs?|refactor)/
     | (?!add|updat|improv|clean|test)\w+/(?=(?:bug|hot)?fix\b)
     | (?P<sign>[^\w`"'\#])""",
     re.VERBOSE,
 )
+# Chinese, Japanese and Korean are written with no space around an English word.
+_EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_TYPE_WITHOUT_COLON = re.compile(rf"^([a-z]+(?:\([^)]*\))?) ?(?={_EAST_ASIAN.pattern})")
+_ASCII_MARKS = str.maketrans("\u2019【】。、", "'[].,")
+_PULL_NUMBER = re.compile(r"[#!]\d+\)|^merged pr \d")
+_FIRST_LISTED = re.compile(r"\s{0,9}\* (?!\[[ xX]?\])(.+)")
 # A squashed pull request is often titled after its branch: `shop-4_fix_total (#12)`.
 _BRANCH_AS_TITLE = re.compile(r"[\w/-]+(?: \(#\d+\))?")
 _REVERT = re.compile(r"(?:partial(?:ly)? |partly )?(?:revert(?:s|ed|ing)?|reapply)\b")
+_STARTS_WITH_FIX = re.compile(r"fix(?:es|ed)? (?!#)")
 _AMENDS = re.compile(r"(?:fixup|squash|amend)!")
 _TICKET = r"(?:issue |bug )?(?:[\w./-]*\#|[a-z]\w*-|https?://\S+/)\d+\b"
 # Trackers close a feature request on "fixes #12" too, so that is no proof of a bug.
@@ -57,7 +79,7 @@ _CLOSES = re.compile(rf"\b(?:fix(?:es|ed)?):? {_TICKET}")
 _VAGUE = re.compile(r"(?:\w+ )?fix\w*(?: \w+)?\W*")
 # A pull request's template leaves its instructions, and boxes that nobody ticked, in the body.
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-# Its body lists the fixes of others.
+# The body of a release lists the fixes of other commits.
 _RELEASE = re.compile(r"\b(?:version|release)\b|^v?\d+\.\d+")
 _TICKETS_BRANCH = re.compile(r"\b(?:issue|gh) ?\d+\b|\b\d{3,6}(?= [a-z])")
 _PURPOSE = re.compile(
@@ -68,7 +90,7 @@ _SILENT = FixVerdict(Kind.SILENT, "nothing in its message names a bug")
 
 
 def split_subject(subject: str) -> Subject:
-    text = subject[:_LONGEST_SUBJECT].lower().replace("\u2019", "'")
+    text = _plain(subject[:_LONGEST_SUBJECT].lower())
     tags, scope, start = [], "", 0
     if _BRANCH_AS_TITLE.fullmatch(text):
         text = re.sub(r"_|-(?!\d)", " ", text)
@@ -78,7 +100,19 @@ def split_subject(subject: str) -> Subject:
         elif found["sign"] and not found["sign"].isascii():
             tags.append(found["sign"])
         scope, start = scope or found["scope"] or "", found.end()
-    return Subject(tuple(tags), scope, text[start:])
+    return Subject(tuple(tags), scope, text[start:], bool(_PULL_NUMBER.search(text)))
+
+
+def _plain(text: str) -> str:
+    """With ASCII's marks for full-width ones, and with spaces around each English word."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text).translate(_ASCII_MARKS)
+    return _EAST_ASIAN.sub(r" \g<0> ", _TYPE_WITHOUT_COLON.sub(r"\1:", text)).strip()
+
+
+def starts_like_a_fix(subject: Subject) -> bool:
+    return subject.has_fix_tag or bool(_STARTS_WITH_FIX.match(subject.text))
 
 
 def is_revert(subject: Subject) -> bool:
@@ -93,22 +127,26 @@ def is_chore(subject: Subject) -> bool:
 def read_message(
     subject: Subject, body: str, place: str = "its subject", body_place: str = "its body"
 ) -> FixVerdict:
-    """The places are what the verdict's reason calls the subject and the body."""
+    """`place` and `body_place` are what the verdict's reason calls the subject and the body."""
     if _AMENDS.match(subject.text):
         return FixVerdict(Kind.SILENT, "it amends another commit")
     if other := next(filter(_is_other_tag, subject.tags), None):
-        return FixVerdict(Kind.OTHER, f"{place} is marked '{other}'")
-    kind, said = _evidence(subject)
+        return FixVerdict(Kind.OTHER, f"{place} is marked '{other.strip(':')}'")
+    kind, said = _subject_evidence(subject)
     if "perf" in subject.tags and kind is not Kind.FIX:
         return FixVerdict(Kind.OTHER, f"{place} is marked 'perf'")
-    if not said and body:
-        kind, said, place = Kind.LIKELY_FIX, _body_evidence(subject, body), body_place
-    if not said:
+    if said:
+        verdict = FixVerdict(kind, f"{place} says '{said}'")
+    elif body and (said := _body_evidence(subject, body)):
+        verdict = FixVerdict(Kind.LIKELY_FIX, f"{body_place} says '{said}'")
+    elif first := _first_squashed_commit(subject, body):
+        verdict = first
+    else:
         tidies = words.TIDYING.find(subject.text) and " and " not in subject.text
         return _SILENT._replace(kind=Kind.OTHER) if tidies else _SILENT
-    if topic := _topic(subject):
+    if topic := _upkeep(subject):
         return FixVerdict(Kind.OTHER, f"it says '{topic}', so it mends no bug of the product")
-    return FixVerdict(kind, f"{place} says '{said}'")
+    return verdict
 
 
 def read_branch(branch: str, title: Subject) -> FixVerdict:
@@ -123,26 +161,29 @@ def read_branch(branch: str, title: Subject) -> FixVerdict:
     if not said and _TICKETS_BRANCH.search(name):
         said = words.CAUTION.find(title.text)
         why = f"its branch is a ticket's, and its merge's title says '{said}'"
-    if not said or words.BOT_BRANCH.search(name) or _topic(title) or _topic(Subject((), "", name)):
+    if not said or words.BOT_BRANCH.search(name):
+        return _SILENT
+    if _upkeep(title) or _upkeep(Subject((), "", name)):
         return _SILENT
     return FixVerdict(Kind.LIKELY_FIX, why)
 
 
 @lru_cache(maxsize=1 << 12)
 def _is_other_tag(tag: str) -> bool:
-    # `unittest:` is as often a module of the product.
-    return tag in words.OTHER_TAGS or (tag != "unittest" and words.NOT_A_BUG.find(tag) == tag != "")
+    return tag in words.OTHER_TAGS or upkeep.is_upkeep_tag(tag)
 
 
-def _evidence(subject: Subject) -> tuple[Kind, str]:
-    """How surely a subject tells of a bug, and the words that do."""
+def _subject_evidence(subject: Subject) -> tuple[Kind, str]:
+    """How surely a subject tells of a bug, and the words that do. They are '' if none do."""
     if tag := next((tag for tag in subject.tags if tag in words.FIX_TAGS), None):
-        return Kind.FIX, tag
+        return Kind.FIX, tag.strip(":")
     whole = " ".join([*subject.tags, subject.text])
+    if advisory := words.ADVISORY.find(whole):
+        return Kind.FIX, advisory
     closes = _CLOSES.search(whole) if "fix" in whole else None
     text = _CLOSES.sub("", subject.text).lstrip(" :,.-") if closes else subject.text
     if words.OTHER_WORK.find(text):
-        return Kind.LIKELY_FIX, _purpose(text)
+        return Kind.LIKELY_FIX, _fixing_purpose(text)
     if said := words.FIX.find(text):
         return (Kind.LIKELY_FIX if _VAGUE.fullmatch(text) else Kind.FIX), said
     if said := words.GRAVE.find(text):
@@ -155,7 +196,7 @@ def _evidence(subject: Subject) -> tuple[Kind, str]:
     )
 
 
-def _purpose(text: str) -> str:
+def _fixing_purpose(text: str) -> str:
     """New code can be a fix: 'Add a lock to fix the count' is, and 'Add a crash menu' is not."""
     if not (found := _PURPOSE.search(text)):
         return ""
@@ -173,9 +214,27 @@ def _body_evidence(subject: Subject, body: str) -> str:
     return closes[0] if closes and words.CAUTION.find(subject.text) else ""
 
 
-def _topic(subject: Subject) -> str:
-    """What the subject is about, if that is no behaviour of the product."""
+def _first_squashed_commit(title: Subject, body: str) -> FixVerdict | None:
+    """The verdict on the first commit that a squashed pull request lists, if that is a fix.
+
+    Later commits say nothing, since they mostly mend the first one.
+    """
+    first = _FIRST_LISTED.match(body)
+    if not (first and title.is_squashed) or _RELEASE.match(title.text):
+        return None
+    subject = split_subject(first[1])
+    # Under a title such as "Improve the reader", only a first commit marked `fix:` is sure enough.
+    if (words.NEW_WORK if subject.has_fix_tag else words.OTHER_WORK.pattern).match(title.text):
+        return None
+    verdict = read_message(subject, "", "its first commit")
+    return verdict if verdict.is_fix else None
+
+
+def _upkeep(subject: Subject) -> str:
+    """The word that shows the subject to be about upkeep and not the product, or ''."""
     if subject.scope in words.UPKEEP_TAGS or subject.scope == "types":
         return subject.scope
-    text = words.ASIDE.pattern.sub(" ", subject.text).strip(" .")
-    return (words.TESTS if words.GRAVE.find(text) else words.NOT_A_BUG).find(text)
+    text = _CLOSES.sub("", subject.text).lstrip(" :,.-")
+    if subject.has_fix_tag or words.FIX.find(text):
+        return upkeep.upkeep_fixed(text, subject.has_fix_tag)
+    return upkeep.upkeep_mentioned(text)

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
-from defectscan.history.fixes.merges import PullRequest
 from defectscan.history.fixes.message import (
     REVERT,
     FixVerdict,
@@ -18,16 +17,20 @@ from defectscan.history.fixes.message import (
     read_message,
     split_subject,
 )
+from defectscan.history.fixes.pull_requests import PullRequest
 from defectscan.history.fixes.tickets import Tickets
 
 MOST_FILES_IN_A_FIX = 12
 
 # One change's entry for the release notes, as towncrier and its like name it.
-_BUG_ENTRY = re.compile(r"(?i)(?:^|/)(?:change|news)[\w.]*/[^/]*\.(?:bugfix|bug|fix|fixed)\b[^/]*$")
+_BUG_NOTE = re.compile(r"(?i)(?:^|/)(?:change|news)[\w.]*/[^/]*\.(?:bugfix|bug|fix|fixed)\b[^/]*$")
 
 
 class FixRule:
+    """Each verdict depends only on the commit or pull request given, and the files it changed."""
+
     def __init__(self, pattern: str | None, tickets: Tickets, homes: Collection[str]) -> None:
+        """`homes` are the names of this repository, as `mentions.home_names` gives them."""
         self._homes = homes
         self._pattern = re.compile(pattern, re.IGNORECASE) if pattern else None
         self._tickets = tickets if tickets.is_bug or tickets.ranges else None
@@ -39,7 +42,7 @@ class FixRule:
             return known
         if self._pattern:
             return _by_pattern(self._pattern, "its subject", commit.subject)
-        return _or_entry(read_message(subject, commit.body), subject, paths)
+        return _or_release_note(read_message(subject, commit.body), subject, paths)
 
     def of_pull_request(self, pull: PullRequest, paths: Collection[str]) -> FixVerdict:
         title = split_subject(pull.title)
@@ -52,7 +55,7 @@ class FixRule:
         verdict = read_message(title, pull.description, "its merge's title", "its merge's body")
         if verdict.kind is Kind.SILENT and pull.branch:
             verdict = read_branch(pull.branch, title)
-        return _or_entry(verdict, title, paths)
+        return _or_release_note(verdict, title, paths)
 
     @staticmethod
     def join(own: FixVerdict, whole: FixVerdict) -> FixVerdict:
@@ -69,7 +72,7 @@ class FixRule:
         return own
 
     def _ask_tracker(self, places: Iterable[list[str]]) -> FixVerdict | None:
-        """The first place that names a known ticket decides. There, one bug is enough."""
+        """The first part of the message that names a known ticket decides. One bug is enough."""
         if self._tickets is None:
             return None
         for named in places:
@@ -82,12 +85,13 @@ class FixRule:
 
 
 def tickets_of_commit(commit: Commit, homes: Collection[str]) -> Iterator[list[str]]:
+    """The tickets that each part of the message names, the most telling part first."""
     yield mentions.in_subject(commit.subject, homes)
     yield mentions.in_body(commit.body, homes)
 
 
 def tickets_of_pull_request(pull: PullRequest, homes: Collection[str]) -> Iterator[list[str]]:
-    yield mentions.in_subject(pull.title, homes)
+    yield mentions.in_subject(pull.title, homes) + ([pull.ticket] if pull.ticket else [])
     yield mentions.in_branch(pull.branch)
     yield mentions.in_body(pull.description, homes)
 
@@ -98,15 +102,18 @@ def _by_pattern(pattern: re.Pattern[str], place: str, *texts: str) -> FixVerdict
     return FixVerdict(Kind.SILENT, f"{place} does not match 'fix-pattern'", "pattern")
 
 
-def _or_entry(verdict: FixVerdict, subject: Subject, paths: Collection[str]) -> FixVerdict:
-    """A release gathers many entries and removes them, so only a single one tells of a fix."""
+def _or_release_note(verdict: FixVerdict, subject: Subject, paths: Collection[str]) -> FixVerdict:
+    """Where the message does not tell, a file such as `changelog/12.bugfix.rst` does.
+
+    A release removes many such files at once, so the change must have exactly one.
+    """
     if verdict.kind is Kind.SILENT:
-        entries = [path for path in paths if _is_bug_entry(path)]
+        entries = [path for path in paths if _is_bug_note(path)]
         if len(entries) == 1 and not is_chore(subject):
             return FixVerdict(Kind.FIX, f"it comes with {entries[0]}")
     return verdict
 
 
 @lru_cache(maxsize=1 << 16)
-def _is_bug_entry(path: str) -> bool:
-    return bool(_BUG_ENTRY.search(path))
+def _is_bug_note(path: str) -> bool:
+    return bool(_BUG_NOTE.search(path))

@@ -1,11 +1,13 @@
 """`.defectscan/tickets.csv`: which of the tracker's tickets are bugs."""
 
+import io
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.errors import UserError
-from defectscan.spreadsheet import decode_text, parse_sheet, read_label
+from defectscan.spreadsheet import Row, Sheet, decode_text, has_mark, read_label, stream_sheet
 
 TICKETS_FILE = ".defectscan/tickets.csv"
 
@@ -42,6 +44,14 @@ class Tickets(NamedTuple):
         return Tickets(self.is_bug | newer.is_bug, _joined([*self.ranges, *newer.ranges]))
 
 
+class _StoredRow(NamedTuple):
+    subject: str | KeyRange
+    is_bug: bool
+    # It has text in a column that people added.
+    has_note: bool
+    row: Row
+
+
 def ticket_name(text: str) -> str | None:
     """`SHOP-7` or `#7`, from a key, a number or an address. None for anything else."""
     text = text.strip().upper()
@@ -59,29 +69,16 @@ def split_ticket(ticket: str) -> tuple[str, int]:
 
 
 def parse_tickets(data: bytes | None, name: str = TICKETS_FILE) -> Tickets:
-    text = decode_text(data or b"", name)
-    if not text.strip():
-        return Tickets({})
-    sheet = parse_sheet(text, name, is_tickets_header, "the columns 'ticket' and 'bug'")
-    columns = [cell.lower() for cell in sheet.header.cells]
-    of_ticket, of_bug = columns.index("ticket"), columns.index("bug")
     is_bug: dict[str, bool] = {}
     ranges = []
-    for row in sheet.rows:
-        place, cell, word = f"{name}, line {row.line}", row.cell(of_ticket), row.cell(of_bug)
-        if [each.lower() for each in row.cells] == columns:
-            continue
-        ticket, answer = ticket_name(cell), read_label(word)
-        if not ticket and not (keys := _key_range(cell)):
-            raise UserError(f"{place}: '{cell}' is not a ticket. Write it as SHOP-7 or #7.")
-        if answer is None:
-            raise UserError(f"{place}: '{word}' does not say if {cell} is a bug. Use yes or no.")
-        if ticket and is_bug.setdefault(ticket, answer) != answer:
-            raise UserError(f"{place}: an earlier line says otherwise of {ticket}. Remove one.")
-        if not ticket and keys:
-            if answer:
-                raise UserError(f"{place}: a range can only say 'no'. List each bug by itself.")
-            ranges.append(keys)
+    for each in _read(data, name)[1]:
+        if isinstance(each.subject, KeyRange):
+            ranges.append(each.subject)
+        elif is_bug.setdefault(each.subject, each.is_bug) != each.is_bug:
+            raise UserError(
+                f"{name}, line {each.row.line}: an earlier line says otherwise of {each.subject}. "
+                "Remove one."
+            )
     return Tickets(is_bug, _joined(ranges))
 
 
@@ -89,12 +86,62 @@ def is_tickets_header(cells: Sequence[str]) -> bool:
     return {"ticket", "bug"} <= {cell.lower() for cell in cells}
 
 
-def format_tickets(tickets: Tickets) -> bytes:
-    rows = [
-        f"{ticket},{'yes' if tickets.is_bug[ticket] else 'no'}"
-        for ticket in sorted(tickets.is_bug, key=split_ticket)
-    ]
-    return "\n".join(["ticket,bug", *rows, *(f"{r},no" for r in tickets.ranges), ""]).encode()
+def annotated_tickets(data: bytes | None) -> set[str]:
+    """The tickets in whose row someone has written more than an import does, such as a reason."""
+    rows = _read(data, TICKETS_FILE)[1]
+    return {each.subject for each in rows if each.has_note and isinstance(each.subject, str)}
+
+
+def format_tickets(tickets: Tickets, old: bytes | None) -> bytes:
+    """The file with `tickets`. The title, columns, notes and separator of `old` are kept."""
+    sheet, stored = _read(old, TICKETS_FILE)
+    noted = defaultdict(list)
+    for each in stored:
+        if each.has_note:
+            noted[each.subject].append(each.row.cells)
+    of_ticket, of_bug = _columns(sheet)
+    ranges = {*tickets.ranges, *(each for each in noted if isinstance(each, KeyRange))}
+
+    def rows() -> Iterator[Sequence[str]]:
+        yield sheet.header.cells
+        subjects: list[str | KeyRange] = [
+            *sorted(tickets.is_bug, key=split_ticket),
+            *sorted(ranges),
+        ]
+        for subject in subjects:
+            cells = [""] * len(sheet.header.cells)
+            cells[of_ticket] = str(subject)
+            cells[of_bug] = "yes" if tickets.is_bug.get(str(subject)) else "no"
+            yield from noted.get(subject, [cells])
+
+    # Excel needs a byte-order mark to take a file for UTF-8.
+    return sheet.text(rows()).encode("utf-8-sig" if has_mark(old or b"") else "utf-8")
+
+
+def _read(data: bytes | None, name: str) -> tuple[Sheet, Iterator[_StoredRow]]:
+    text = decode_text(data or b"", name)
+    lines = io.StringIO(text if text.strip() else "ticket,bug", newline="")
+    sheet, rows = stream_sheet(lines, name, is_tickets_header, "the columns 'ticket' and 'bug'")
+    columns = _columns(sheet)
+    # Joining two such files repeats the header.
+    return sheet, (_read_row(r, columns, name) for r in rows if not is_tickets_header(r.cells))
+
+
+def _columns(sheet: Sheet) -> tuple[int, int]:
+    headings = [cell.lower() for cell in sheet.header.cells]
+    return headings.index("ticket"), headings.index("bug")
+
+
+def _read_row(row: Row, columns: tuple[int, int], name: str) -> _StoredRow:
+    place, (cell, word) = f"{name}, line {row.line}", map(row.cell, columns)
+    subject, answer = ticket_name(cell) or _key_range(cell), read_label(word)
+    if not subject:
+        raise UserError(f"{place}: '{cell}' is not a ticket. Write it as SHOP-7 or #7.")
+    if answer is None:
+        raise UserError(f"{place}: '{word}' does not say if {cell} is a bug. Use yes or no.")
+    if answer and isinstance(subject, KeyRange):
+        raise UserError(f"{place}: a range can only say 'no'. List each bug by itself.")
+    return _StoredRow(subject, answer, sum(map(bool, row.cells)) > len(columns), row)
 
 
 def _key_range(cell: str) -> KeyRange | None:

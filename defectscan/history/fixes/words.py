@@ -20,36 +20,45 @@ class Phrases:
         return found[0] if found else ""
 
 
-def _whole(words: str, unless_before: str = "") -> Phrases:
+def whole_words(words: str) -> Phrases:
     """Any of `words`, but not as part of a longer word, a path, an option or a dotted name."""
-    part = rf"|\ (?:{unless_before})s?\b" if unless_before else ""
-    return Phrases(rf"(?<![\w/.-])(?:{words})(?![\w/]|\.\w{part})")
+    return Phrases(rf"(?<![\w/.-])(?:{words})(?![\w/]|\.\w)")
 
 
 # A tag stands before the subject proper: `fix:`, `[BUGFIX]`, an emoji or its code.
 FIX_TAGS = frozenset(
-    "fix,fixes,fixed,bug,bugfix,bug fix,bug-fix,hotfix,hot fix,"
-    "ambulance,adhesive_bandage,🐛,🐞,🚑,🩹".split(",")
+    "fix,fixes,fixed,bug,bugfix,bug fix,bug-fix,hotfix,hot fix,security,security fix,"
+    ":bug:,:ambulance:,:adhesive_bandage:,:lock:,🐛,🐞,🚑,🩹,🔒".split(",")
 )
 UPKEEP_TAGS = frozenset(
     """doc docs documentation readme changelog test tests testing ci chore style lint deps release
-    typo typing example examples refactor cleanup tidy-up memo recycle art pencil2 white_check_mark
-    green_heart rotating_light bookmark arrow_up 📝 ♻ 🎨 ✏ ✅ 💚 🚨 🔖 ⬆""".split()
+    typo typing example examples refactor cleanup tidy-up :memo: :recycle: :art: :pencil2:
+    :white_check_mark: :green_heart: :rotating_light: :bookmark: :arrow_up:
+    📝 ♻ 🎨 ✏ ✅ 💚 🚨 🔖 ⬆""".split()
 )
-OTHER_TAGS = UPKEEP_TAGS | {"feat", "feature", "enh", "improvement", "build", "sparkles", "✨"}
+OTHER_TAGS = UPKEEP_TAGS | {"feat", "feature", "enh", "improvement", "build", ":sparkles:", "✨"}
 
 # After one of these, "fixed" means "constant": "Use a fixed seed".
 _NO_ADJECTIVE = "".join(
     rf"(?<!\b{word}\ )" for word in "use uses used using set sets a the with to for of".split()
 )
-FIX = _whole(
+FIX = whole_words(
     rf"""(?:bug|hot|quick)?-?fix(?:es|ing)? | bugs?(?!\ report|\ track) | buggy | repair(?:s|ed)?
     | (?=fixed){_NO_ADJECTIVE}fixed(?![- ](?:size|length|width|point|rate|array|delay|window))
     """
 )
 
+# The word that is followed by what was fixed.
+FIX_VERB = whole_words(
+    r"""(?:bug\ ?|hot\ ?|quick)?-?fix(?:es|ed|ing)? | repair(?:s|ed)?
+    | ^(?:correct|resolve)(?:s|e?d)?"""
+)
+
+# The id of a security advisory, or the subject that GitHub gives to the merge of its fix.
+ADVISORY = whole_words(r"cve-\d+-\d+ | ghsa(?:-\w{4}){3} | ^merge\ commit\ from\ fork")
+
 # These name a bug whatever else the subject mentions.
-GRAVE = _whole(
+GRAVE = whole_words(
     r"""crash(?:es|ed|ing)?(?![- ](?:report|handler|log|dump|test|recovery))
     | regressions?(?![- ]test) | (?:mem)?leak(?:s|ed|ing)?(?!\ detect) | deadlock(?:s|ed)?
     | (?:over|under)flows?(?!\ menu|\ flag) | races?(?!\ detect) | racy | npes? | segfaults?
@@ -57,12 +66,14 @@ GRAVE = _whole(
     | null.deref\w* | segmentation\ fault | infinite\ (?:loop|recursion)s? | endless\ loop
     | off.by.one | hangs? | hanging(?!\ indent) | out.of.bounds? | (?:division|divide).by.zero
     | false[- ](?:positive|negative)s? | data\ loss | corrupt(?:s|ed|ion|ing)? | xss
-    | cve-\d+-\d+ | undefined\ behaviou?r | panics | panicking
+    | undefined\ behaviou?r | panics | panicking | vulnerability(?!\ (?:scan|report|check|data))
+    | security\ (?:hole|flaw|issue)s? | (?:sql|command|shell|header|code)\ injection | ssrf | redos
+    | (?:path|directory)\ traversal | open\ redirect | privilege\ escalation
     """
 )
 
 # What is wrong, as the title of a ticket says it.
-SYMPTOM = _whole(
+SYMPTOM = whole_words(
     r"""incorrect(?:ly)? | wrong(?:ly)? | broken? | improper(?:ly)? | erroneous(?:ly)? | spurious
     | mistakenly | accidental(?:ly)? | inadvertent(?:ly)? | unexpectedly | bogus | garbled
     | (?<!that\ )(?<!which\ )(?<!now\ )(?:
@@ -83,8 +94,8 @@ OPENING_SYMPTOM = Phrases(
     """
 )
 
-# What was done about it.
-REMEDY = _whole(
+# What was done about a bug.
+REMEDY = whole_words(
     r"""correctly | properly | gracefully | correct(?:s|ed)? | us(?:e|es|ing)\ (?:the\ )?proper
     | (?:guard|protect)s?\ (?:\w+\ ){0,2}against | null.checks? | work.?around
     | ^(?:add(?:s|ed)?\ (?:a\ |the\ )?)?missing(?!-)
@@ -97,15 +108,16 @@ REMEDY = _whole(
     """
 )
 
-# Too common to count alone, these do in a change that closes a ticket.
-CAUTION = _whole(
+# These words are too common to count alone. They count in a change that closes a ticket.
+CAUTION = whole_words(
     r"""^(?:don'?t | do\ not | avoid | only | always | never | ignore | skip | check | validate
         | reset | clear | close | keep | stop | reject)
     | when | invalid | empty | null | unknown | twice | errors? | exceptions? | fail\w* | missing
     """
 )
 
-# A subject that opens so adds or tidies something, or is a user's story, and may use any words.
+# A subject that opens with one of these adds or tidies something, or is a user's story. Words such
+# as "wrong" or "crash" that follow then describe the new work.
 OTHER_WORK = Phrases(
     r"""^(?:add(?:s|ed|ing)?(?!\w*\ (?:a\ |the\ )?(?:missing|null.check|work.?around|fix\b))
     | (?:implement|support|document|refactor|bump|clean|test|allow|extract)(?:s|ed|ing|up)?
@@ -118,6 +130,7 @@ OTHER_WORK = Phrases(
     )\b(?![\w-]|\ (?:fails|failed|crashes|hangs|throws|does|is|should|can)\b)
     """
 )
+# Those openings that are sure enough to overrule the name of a branch, or a squashed commit.
 NEW_WORK = re.compile(
     r"(?:add(?:s|ed)?(?! (?:a )?(?:missing|null|default|check|guard))|implement|introduce|new"
     r"|deprecate|refactor)\b"
@@ -127,51 +140,20 @@ BUG_BRANCH = re.compile(r"(?:^|/)(?:bug|bugfix|hotfix)[-_/]")
 # These are named after a package or another branch, which may be called anything.
 BOT_BRANCH = re.compile(r"\b(?:dependabot|renovate|snyk|revert \d+)\b")
 
-_TESTS = r"(?:unit|e2e)?tests? | test.?cases? | specs | testing | flaky | flakiness"
-# Before one of these, a word such as "test" or "license" names a part of the product.
-_PART = r"""pars(?:er|ing) | runner | handl(?:er|ing) | detection | discovery | collection | loader
-    | command | generator | validation | reporter | key | number | id | dialog | option | flag
-    | mode | button | form | e?mail | notification | payment"""
-# Products have comments and licences too. Where another noun follows, as in "comment deletion",
-# that one is the topic.
-_ALONE = r"""(?=$|\ ?[^\w\ -]|\ -|-\W|\ (?:in|of|on|for|about|at|to|from|and|after|per|that
-    |headers?|years?|files?|texts?|notices?|links?|blocks?|style|format\w*|indent\w*|rot|spec)\b)"""
-TESTS = _whole(_TESTS, _PART)
-# What gets mended without being a bug of the product.
-NOT_A_BUG = _whole(
-    _TESTS
-    + rf"""
-    | typos? | spellings? | misspell\w* | grammar | wording | docs? | documentation | docstrings?
-    | (?:java|k|go|rust|js|php)docs? | doxygen | readme(?:\.\w+)? | change.?log | copyright
-    | licen[sc]e{_ALONE} | (?:broken|dead)\ links?
-    | (?:fix\w*|in|code|wrong|incorrect|correct)\ (?:some\ |a\ |the\ )?comments?{_ALONE}
-    | typings? | type[ -](?:hints?|annotations?|check\w*|warnings?) | fix\w*\ types | mypy | pyright
-    | phpstan | lint(?:s|ers?|ing)? | flake8 | ruff | pep.?8 | clippy | checkstyle | clang-tidy
-    | codespell | py(?:code|doc)style | (?:code|coding)\ style | style\ (?:fix|issue)\w* | -w[a-z-]+
-    | fix\w*\ (?:code\ |some\ |the\ |bad\ )?(?:style|formatting|indentation|whitespaces?|nits?|cs
-        |imports|naming|conflicts?|merge|rebase)(?=$|\ \(|\ in\ \S+$|\ issues?\b|\ errors\b)
-    | (?:cs|formatting|whitespace|review|cosmetic)\ fix\w* | (?:review|pr)\ (?:comments?|feedback)
-    | (?:merge|rebase)\ (?:conflict|error|issue)s?
-    | builds? | ci | travis | appveyor | cmake | makefile | pre-commit | sonar\w*
-    | compil(?:e|er|ation)\ (?:error|failure|issue|problem)s? | fix\w*\ compil(?:e|ation)
-    | (?:compiler?|compilation|analy[sz]er|gcc|clang|msvc|deprecation|unused\ \w+|fix\w*)
-        \ (?!spurious|false|wrong|incorrect|missing|duplicate)(?:\w+\ )?warnings?
-    """,
-    _PART,
-)
-
 # These parts tell when the bug shows, what it is called, or what came with the fix.
 ASIDE = Phrases(
     r"""`+[^`]*`+ | "[^"]*" | \b(?:when|while|if|unless|where|because|due\ to)\b.*
-    | (?:\band|\bwith|[,;+&.])\ (?:add\w*\ )?(?:\w+\ ){0,2}test(?:s|\ ?cases?)?\b
+    | (?:(?<!unit\ )\band|\bwith|[,;+&.])\ (?!(?:and\ )?fix)
+        (?:add\w*\ )?(?:\w+\ ){0,2}test(?:s|\ ?cases?)?\b
     """
 )
 
-# A body tells of much, so only a sentence that is about a bug counts. A line that starts with
-# "* fix" is one of the steps that were squashed into the commit.
+# A body mentions many things, so only a sentence that is about a bug counts. A line that starts
+# with "* fix" does not: it is one of the commits that were squashed into this one.
 BODY = Phrases(
     r"""^fixes:\ +[0-9a-f]{7,40}\b | ^regression\ (?:from|in|since|introduced)\b
     | ^[-*\ ]{0,4}(?:\[x?\]?\ ?)?(?:bug|hot)\ ?fix(?:es)?\b(?!.*\|)
+    | \b(?:cve-\d+-\d+|ghsa(?:-\w{4}){3})\b
     | \b(?:this|it)\ (?:\w+\ )?fixes\ (?:an?|the)\ (?:\w+\ ){0,2}?(?:bug|issue|problem|error)\b
     | \b(?:(?<!\*\ )fix(?:es|ed)? | caus(?:es|ed|ing) | (?:leads?|led|leading)\ to
         | result(?:s|ed|ing)?\ in)
@@ -180,16 +162,17 @@ BODY = Phrases(
     """
 )
 # A line without any of these cannot match BODY, and looking for them is far quicker.
-BODY_HINT = re.compile(r"fix|caus|lead|led to|result|regression")
+BODY_HINT = re.compile(r"fix|caus|lead|led to|result|regression|cve-|ghsa-")
 
-# Such a commit rides along in a pull request, and is no part of its fix.
-TIDYING = _whole(
+# A commit with one of these words is no part of the fix that its pull request makes.
+TIDYING = whole_words(
     r"""typos? | copyright | licen[sc]e\ years? | trailing\ whitespaces? | lint(?:s|ers?|ing)?
     | reformat\w* | bump(?:s|ed)? | change.?log | readme | ^refactor\w* | ^document
     """
 )
 
-CHORE = _whole(
+# A commit with one of these words says less about risk than other changes do.
+CHORE = whole_words(
     r"""typos? | docs? | document(?:s|ed|ation|ing)? | docstrings? | (?:java|k|go|rust|js|php)docs?
     | comments? | lint(?:s|ers?|ing)? | styles? | (?:re)?format(?:ted|ting)? | refactor\w* | chores?
     | clean(?:s|ed|ing|ups?)? | warnings? | types? | typings? | (?:mis)?spell\w* | bump(?:s|ed|ing)?

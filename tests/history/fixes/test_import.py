@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -27,6 +28,13 @@ Rounding,"Steps:
 1. Pay",7,https://example.invalid/shop/cart/-/issues/7,Closed,"backend,type::bug"
 Coupons,,9,https://example.invalid/shop/cart/-/issues/9,Closed,type::feature
 """
+GLAB = json.dumps(
+    [
+        {"id": 907, "iid": 7, "labels": ["type::bug"], "issue_type": "issue"},
+        {"id": 908, "iid": 8, "labels": [], "issue_type": "issue"},
+        {"id": 909, "iid": 9, "labels": ["type::feature"], "issue_type": "issue"},
+    ]
+)
 
 
 @pytest.fixture
@@ -94,9 +102,12 @@ def test_an_export_reads_the_same_however_it_was_saved(shop, content):
         ("# Our bugs\nshop-1\n\n#7, 12\n", "#7,yes\n#12,yes\nSHOP-1,yes\n"),
         ("Issue key\nSHOP-1\nhttps://example.invalid/browse/SHOP-4\n", "SHOP-1,yes\nSHOP-4,yes\n"),
         ("- SHOP-1\n* SHOP-4", "SHOP-1,yes\nSHOP-4,yes\n"),
+        (GLAB, "#7,yes\n#9,no\n"),
+        (GLAB.replace("}, {", "}]\n[{"), "#7,yes\n#9,no\n"),
+        ('[{"number": 7, "type": {"name": "Bug"}}, {"number": 8, "type": null}]', "#7,yes\n"),
         (OF_JIRA, "SHOP-1,yes\nSHOP-2,no\nSHOP-4,yes\n"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_each_kind_of_export(shop, content, rows):
     outcome = bring(shop, content)
@@ -168,6 +179,7 @@ def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
         (GITHUB[:-20], "cut off"),
         ('[{"number": 7}]', "has no labels"),
         ('[{"title": "Rounding"}]', "'number'"),
+        ('[{"iid": 7, "web_url": "https://example.invalid/a/-/merge_requests/7"}]', "glab api"),
         (JIRA[:115], "line 3"),
         (JIRA[:-25], "line 5"),
         ("Issue key,Issue Type,Summary\nSHOP-1,Bug,a\nSHOP-5,Sto", "line 3: the file seems cut"),
@@ -181,7 +193,7 @@ def test_types_that_do_not_say_bug_are_listed_and_can_be_named(shop):
         (GITLAB.replace("cart/-/issues/9", "pay/-/issues/9"), "several projects"),
         ("PAY-5\n", "look like PAY-5, and the commits' like SHOP-3, in 'SHOP-3 Fix the order"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_failed_import_says_why_and_stores_nothing(shop, content, said):
     shop.write({STORED: "ticket,bug\nSHOP-9,yes\n"})
@@ -202,6 +214,68 @@ def test_an_export_over_the_limit_is_refused_unread(shop):
         stream.truncate(exports.SIZE_LIMIT + 1)
     outcome = shop.run("fixes", "import", "big.csv")
     assert (outcome.code, "200 MiB" in outcome.err) == (2, True)
+
+
+def test_an_export_that_may_be_cut_off_says_nothing_of_the_tickets_that_it_lacks(shop):
+    rows = "".join(f"SHOP-{number},Bug\n" for number in [1, *range(4, 1003)])
+    assert "may have cut it off" in bring(shop, "Issue key,Issue Type\n" + rows).err
+    assert fixed(shop) == ["a.py", "b.py", "c.py"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "bug", "story"), [("Parent id", "101", "105"), ("Parent key", "SHOP-1", "SHOP-5")]
+)
+def test_a_subtask_is_what_its_parent_is(shop, heading, bug, story):
+    rows = [
+        f"Issue key,Issue id,Issue Type,{heading}",
+        f"SHOP-2,102,Sub-task,{bug}",
+        f"SHOP-3,103,Subtask,{story}",
+        "SHOP-4,104,Sub-task,999",
+        "SHOP-1,101,Bug,",
+        "SHOP-5,105,Story,",
+    ]
+    bring(shop, "\n".join(rows) + "\n")
+    assert stored(shop) == "ticket,bug\nSHOP-1,yes\nSHOP-2,yes\nSHOP-3,no\nSHOP-5,no\n"
+
+
+def test_a_report_that_was_found_wrong_is_no_bug(shop):
+    outcomes = ["Fixed", "Not A Bug", "Works as Designed", "Duplicate"]
+    rows = "".join(f"SHOP-{number},Bug,{each}\n" for number, each in enumerate(outcomes, 1))
+    bring(shop, "Issue key,Issue Type,Resolution\n" + rows)
+    labels = {7: "invalid input", 8: "invalid", 9: "status: by design"}
+    bring(shop, json.dumps([{"number": n, "labels": ["bug", x]} for n, x in labels.items()]))
+    assert stored(shop).split()[1:] == [
+        *("#7,yes", "#8,no", "#9,no"),
+        *("SHOP-1,yes", "SHOP-2,no", "SHOP-3,no", "SHOP-4,yes"),
+    ]
+
+
+def test_an_import_keeps_what_people_added(shop):
+    rows = ["\ufeffOur tickets", "Why;Ticket;Bug", '"an outage; see the log";SHOP-2;Yes']
+    last = "checked in März;SHOP-20..SHOP-30;no"
+    (shop.path / ".defectscan").mkdir(exist_ok=True)
+    (shop.path / STORED).write_bytes("\r\n".join([*rows, ";SHOP-4;no", last, ""]).encode())
+    assert "says otherwise of SHOP-2" in bring(shop, JIRA).err
+    expected = [*rows[:2], ";SHOP-1;yes", rows[2], ";SHOP-4;yes", last, ""]
+    assert (shop.path / STORED).read_bytes().decode() == "\r\n".join(expected)
+    assert fixed(shop) == ["a.py", "b.py", "c.py"]
+
+
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_reading_an_export_takes_little_more_memory_than_its_size(tmp_path, form):
+    text, path = "A long description 🙂. " * 50, tmp_path / "export"
+    rows = "".join(f"{number},bug,{text}\n" for number in range(1, 5001))
+    issues = [{"number": number, "labels": ["bug"], "body": text} for number in range(1, 5001)]
+    content = (
+        json.dumps(issues, ensure_ascii=False) if form == "json" else "ID,Labels,Text\n" + rows
+    )
+    size = path.write_bytes(content.encode())
+    tracemalloc.start()
+    try:
+        assert exports.read_export(path).size == 5000
+        assert tracemalloc.get_traced_memory()[1] < 2.5 * size
+    finally:
+        tracemalloc.stop()
 
 
 def test_thirty_issues_are_probably_not_all(shop):

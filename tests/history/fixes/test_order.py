@@ -1,8 +1,9 @@
 """What decides: ignored commits and reverts, the tracker, the pattern, the message."""
 
+import msgspec
 import pytest
 
-from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.decide import FixFinder, Reading
 from defectscan.pipeline.project import open_project
 from tests.history.fixes.graphs import Graph, decision
 
@@ -12,7 +13,7 @@ CONFIG = ".defectscan/config.toml"
 
 @pytest.fixture
 def tracked(folder):
-    rows = "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\nPAY-5,yes\nPAY-5..PAY-20,no\n"
+    rows = "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\n#333,yes\nPAY-5,yes\nPAY-5..PAY-20,no\n"
     folder.write({TICKETS: "ticket,bug\n" + rows})
     return folder
 
@@ -48,6 +49,22 @@ def tracked(folder):
         ("PAY-6: Fix crash", False),
         ("PAY-21: Fix crash", True),
         ("Fix crash (#13)", True),
+        ("Fix crash\n\n    #14 0x4f5a in read_row src/reader.c:41", True),
+        ("Fix crash\n\n#14 /srv/app/Cart.php(31): total()\n#15 {main}", True),
+        ("Fix crash\n\n  * frame #14: 0x01 app`main\nThread #14 waits", True),
+        ("Fix crash\n\nThe log of shop-8 shows it.", True),
+        ("Fix crash, attempt #14", True),
+        ("Add a theme\n\nText is now #333 on white.", False),
+        ("Add a theme\n\n  color: #333;", False),
+        ("Add a theme\n\nLinks are dark grey (#333)", False),
+        ("Set the links to #333", False),
+        ("Give headings the colour #333", False),
+        ("Add a theme with #000333", False),
+        ("Darken the text (#333)", True),
+        ("Darken the text, closes #333", True),
+        ("Round up #333", True),
+        ("Round up\n\n#12", True),
+        ("Round up\n\nRefs #12", True),
     ],
 )
 def test_the_tracker_decides_for_a_ticket_that_it_knows(tracked, message, is_fix):
@@ -72,8 +89,30 @@ def test_a_merges_ticket_that_is_no_bug_overrules_the_messages(tracked):
     assert graph.fixes() == ["t2"]
 
 
-def test_a_pull_requests_number_is_no_ticket(tracked):
-    assert Graph(tracked).pull_request("Merge pull request #12 from a/b", "Start").fixes() == []
+@pytest.mark.parametrize(
+    ("merge", "fixes"),
+    [
+        ("Merge pull request #12 from a/b", ["t1"]),
+        ("Merge pull request 'Rounding' (#12) from topic into main", ["t1"]),
+        ("Auto merge of #12 - al:topic, r=bo", ["t1"]),
+        ("Merged in topic (pull request #12)", []),
+        ("Merge pull request #12 in SHOP/cart from topic to master", []),
+        ("Merged PR 12: Rounding", []),
+    ],
+)
+def test_a_pull_requests_number_is_a_ticket_where_issues_share_its_sequence(tracked, merge, fixes):
+    assert Graph(tracked).pull_request(merge, "Start").fixes() == fixes
+
+
+@pytest.mark.parametrize(
+    ("typos", "real", "warns"), [(10, 20, True), (9, 0, False), (10, 40, False)]
+)
+def test_a_note_tells_of_many_commits_that_only_start_like_a_fix(folder, typos, real, warns):
+    graph = Graph(folder)
+    for number in range(typos + real):
+        graph.add(f"c{number}", "root", "Fix typo" if number < typos else "Fix the total")
+        graph.add(f"t{number}", "root", "Fix flaky test", ["tests/test_app.py"])
+    assert ["fixes list --all" in note for note in graph.decide().notes] == [True] * warns
 
 
 def test_the_pattern_comes_after_the_tracker_and_reverts_and_before_the_message(tracked):
@@ -98,6 +137,19 @@ def test_a_pattern_that_matches_most_commits_points_to_the_tracker(folder, match
     for number in range(10):
         graph.add(f"c{number}", "root", f"SHOP-{number}" if number < matching else "Tidy")
     assert ["fixes import" in note for note in graph.decide().notes] == [True] * warns
+
+
+def test_stored_readings_give_the_same_decisions_without_the_messages(folder):
+    graph = Graph(folder).pull_request("Merge branch 'fix-total'", "Round up", "Fix typo")
+    graph.add("later", "merge", "Sort the rows\n\nThe old order caused a crash.")
+    known = {}
+    with open_project(folder.path) as project:
+        finder = FixFinder(project)
+        finder.decide(graph.commits, graph.paths, known)
+        known = msgspec.msgpack.decode(msgspec.msgpack.encode(known), type=dict[str, Reading])
+        bare = [commit._replace(body="") for commit in graph.commits]
+        again = finder.decide(bare, graph.paths, known).by_commit
+    assert [name for name, each in again.items() if each.is_fix] == ["t1", "later"]
 
 
 def test_the_stamp_moves_with_all_that_decides(folder):

@@ -12,7 +12,7 @@ MOST_COMMITS = 20
 _MOST_COMMITS_FROM_A_FORKS_MAIN = 3
 _LONGEST_NAME = 300
 
-# Each of these has the title in the first line of its body. The owner of a fork, or the name of a
+# These merges have the title in the first line of the body. The owner of a fork, or the name of a
 # remote, is no part of the branch's name.
 _FROM_A_FORK = (
     re.compile(r"Merge pull request #\d+ from (?:[^/\s]+/)?(?P<branch>\S+)"),
@@ -29,6 +29,13 @@ _GITEA = re.compile(r"Merge pull request '(.*)' \([#!]\d+\) from (?:\S+:)?(\S+)"
 # bors has the subject "Merge #12", and opens the body with "12: Title r=reviewer a=author".
 _BORS = re.compile(r"Merge #(\d+)")
 _TITLED = re.compile(r'(?:Merged PR \d+:|Merge pull request #\d+:?|Merge #\d+:) (.+)|Merge "(.*)"')
+# Bitbucket, GitLab and Azure DevOps number their pull requests apart from their issues.
+_NUMBER = re.compile(
+    r"(?:Merge(?: pull request)?|(?:Auto|Rollup) merge of) #(\d{1,9})\b(?! in )"
+    r"|Merge pull request '.*' \(#(\d{1,9})\)"
+)
+# GitHub words the merge of a security advisory's private fix in one of these ways.
+_ADVISORY = re.compile(r"Merge (?:commit from fork|pull request from GHSA-)")
 _SYNC = re.compile(r"(?i)(?:\S+: )?(?:\w*merg(?:e|ed|ing)|sync|release)\b")
 _OTHER_BRANCH = re.compile(r"\b(?:with|from|into) ['`]?([^\s'`]+)['`]?$")
 _MAIN = ("main", "master")
@@ -51,8 +58,16 @@ class PullRequest(NamedTuple):
     # Its own commits, without merges, oldest first.
     commits: list[Commit]
 
+    @property
+    def ticket(self) -> str | None:
+        """Its number as `#12`, where the host counts pull requests and issues in one sequence."""
+        found = _NUMBER.match(self.merge.subject[:_LONGEST_NAME])
+        return f"#{int(found[1] or found[2])}" if found else None
+
 
 class _Names(NamedTuple):
+    """What a merge's message calls the pull request, its branch, and the branch merged into."""
+
     title: str = ""
     description: str = ""
     branch: str = ""
@@ -68,14 +83,16 @@ def find_pull_requests(commits: Sequence[Commit]) -> Iterator[PullRequest]:
             yield PullRequest(merge, names.title, names.description, names.branch, own)
 
 
+# By a merge's id: the merge, and the commits that it brought in, oldest first.
 _Lines = dict[str, tuple[Commit, list[Commit]]]
 
 
 def _merged_lines(commits: Sequence[Commit]) -> _Lines:
-    """For each merge, the first-parent line of its second parent, as far as it was new.
+    """For each merge, the chain of first parents that ends in its second parent.
 
-    Lines are claimed from the main one outwards and from old to new, so a merge of main into a
-    topic finds nothing new, and each commit is visited once.
+    A commit belongs to the first chain that reaches it. The main branch takes its commits first,
+    and then its merges do, from old to new. So a merge of main into a topic brings in nothing, and
+    each commit is visited once.
     """
     unclaimed = {commit.id: commit for commit in commits}
     lines: _Lines = {}
@@ -100,7 +117,7 @@ def _merged_lines(commits: Sequence[Commit]) -> _Lines:
 
 
 def _own_commits(line: list[Commit], lines: _Lines) -> list[Commit]:
-    """Empty where other topics were merged into this branch: it gathers the work of many."""
+    """A branch's commits without merges, or none if other topics were merged into it."""
     if len(line) > 2 * MOST_COMMITS or not line[0].parents:
         return []
     own = []
@@ -109,24 +126,26 @@ def _own_commits(line: list[Commit], lines: _Lines) -> list[Commit]:
             own.append(commit)
         elif commit.id in lines:
             names = _names(commit)
-            if _is_pull(names):
+            if _is_git_pull(names):
                 own += [each for each in lines[commit.id][1] if len(each.parents) == 1]
             elif _is_short_lived(names, commit, lines[commit.id][1]):
                 return []
     return own
 
 
-def _is_pull(names: _Names) -> bool:
+def _is_git_pull(names: _Names) -> bool:
     """Whether it is the merge that `git pull` makes of two copies of one topic."""
     same = bool(names.into) and names.branch in (names.into, f"origin/{names.into}")
     return same and not _LONG_LIVED.fullmatch(names.into)
 
 
 def _is_short_lived(names: _Names, merge: Commit, own: Sequence[Commit]) -> bool:
-    if len(own) > MOST_COMMITS or _is_pull(names):
+    if len(own) > MOST_COMMITS or _is_git_pull(names):
         return False
     if not names.branch:
-        return bool(names.title) and not _is_sync(names.title)
+        return bool(names.title) and (
+            bool(_ADVISORY.match(names.title)) or not _is_sync(names.title)
+        )
     if names.branch in _MAIN and any(each.match(merge.subject) for each in _FROM_A_FORK):
         is_small = len(own) <= _MOST_COMMITS_FROM_A_FORKS_MAIN
         return is_small and len({c.author for c in own}) == 1 and not _is_sync(names.title)
@@ -134,7 +153,7 @@ def _is_short_lived(names: _Names, merge: Commit, own: Sequence[Commit]) -> bool
 
 
 def _is_sync(title: str) -> bool:
-    """'chore: merge main', 'Fix conflicts with develop', 'Release 2.1'."""
+    """For a title like 'chore: merge main', 'Fix conflicts with develop' or 'Release 2.1'."""
     other = _OTHER_BRANCH.search(title[:_LONGEST_NAME])
     return bool(_SYNC.match(title) or (other and _LONG_LIVED.fullmatch(other[1])))
 

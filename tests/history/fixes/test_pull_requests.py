@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from defectscan.history.fixes.merges import find_pull_requests
+from defectscan.history.fixes.pull_requests import find_pull_requests
 from tests.history.fixes.graphs import Graph
 
 PULL = "Merge pull request #7 from shop/topic\n\n"
