@@ -9,16 +9,22 @@ from defectscan.git.log import Commit
 from defectscan.git.repository import GitError, Repository
 from defectscan.history.dates import YEAR
 
-# A pre-release has more after its numbers, such as `-rc1`, `b2` or `.dev0`.
+# A pre-release has more after its numbers, such as `-rc1`, `b2` or `.dev0`. What follows a `+` only
+# names the build.
 _RELEASE = re.compile(
     r"(?i)(?P<series>.*?)v?(?P<version>\d{1,14}(?:[._-]\d{1,14})*)(?:[._-](?:final|release|ga))?"
+    r"(?:\+[\w.-]+)?"
 )
 _NO_RELEASE = re.compile(
     r"(?i)(?<![a-z])(?:rc|alpha|beta|dev|pre|preview|snapshot|nightly|canary|backup)(?![a-z])"
-    r"|\d[._]\d+[._+-]?[a-z]{1,9}[._-]?$"
+    r"|\d[._]\d+[._+-]?[a-z]{1,9}[._-]?$|\d\+"
 )
 # A series with no release for this long says nothing of the project as it is.
 _STALE = 2 * YEAR
+# With this many minor releases in this time, a trend needs no patch releases.
+_ENOUGH_MINORS, _MINORS_SPAN = 3, 3 * YEAR
+# A version that starts with a number from here on is a date.
+_FIRST_YEAR = 1990
 
 
 class Release(NamedTuple):
@@ -33,13 +39,26 @@ def last_releases(repository: Repository, timeline: Sequence[Commit], most: int)
     series = _main_series(_read_series(repository, timeline[-1].time), timeline[-1].time)
     places = {commit.id: place for place, commit in enumerate(timeline)}
     reached = [release for release in series if release.commit in places]
-    chain = _without_backports(reached, lambda release: places[release.commit])[-most:]
+    chain = _without_backports(reached, lambda release: places[release.commit])
+    chain = _without_patches(chain, timeline[-1])[-most:]
     if chain and not _skips_much(chain, series):
         return chain
     # Releases are tagged on branches of their own. The first of each is nearest to the main line.
-    firsts = {release.version[:2]: release for release in sorted(series, reverse=True)}
-    chain = _without_backports(firsts.values(), lambda release: release.time)[-most:]
+    chain = _without_backports(_minors(series), lambda release: release.time)[-most:]
     return [r for r in chain if _is_related(repository, r.commit, timeline[-1].id)]
+
+
+def _minors(releases: Iterable[Release]) -> list[Release]:
+    """The first release of each minor version, the lowest first."""
+    return sorted({each.version[:2]: each for each in sorted(releases, reverse=True)}.values())
+
+
+def _without_patches(chain: list[Release], head: Commit) -> list[Release]:
+    """Patch releases may follow each other within days. One at HEAD stays, to name HEAD."""
+    minors = _minors(chain)
+    if sum(head.time - each.time < _MINORS_SPAN for each in minors) < _ENOUGH_MINORS:
+        return chain
+    return [each for each in chain if each in minors or each.commit == head.id]
 
 
 def _skips_much(chain: Sequence[Release], series: Sequence[Release]) -> bool:
@@ -79,9 +98,20 @@ def _main_series(series: dict[str, list[Release]], now: int) -> list[Release]:
         return []
     # Beside `v4.1.0`, a `v2234` is the number of a build.
     dotted = [release for release in series[name] if len(release.version) > 1] or series[name]
-    # An old `2019.1` does not outrank today's `v3.0`.
-    highest = max((r.version for r in dotted if now - r.time < _STALE), default=())
-    return [release for release in dotted if release.version <= highest]
+    # A version from long ago does not outrank today's, if the project has started to count anew.
+    own = _one_numbering(dotted, now)
+    highest = max((r.version for r in own if now - r.time < _STALE), default=())
+    return [release for release in own if release.version <= highest]
+
+
+def _one_numbering(releases: list[Release], now: int) -> list[Release]:
+    """Beside numbered releases, dates are snapshots, unless the project has moved on to them."""
+    numbered = [each for each in releases if each.version[0] < _FIRST_YEAR]
+    dates = [each.time for each in releases if each.version[0] >= _FIRST_YEAR]
+    if all(now - each.time >= _STALE for each in numbered):
+        return releases
+    has_moved_on = len(dates) > 1 and min(dates) > max(each.time for each in _minors(numbered))
+    return releases if has_moved_on else numbered
 
 
 def _without_backports(
