@@ -30,7 +30,8 @@ _TEST_FOLDER = re.compile(
               | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support|mocks?)([-_][^/]*)?
               | __(tests?_?\w+|mocks|fixtures|snapshots)__ | cypress )
          | [^/]+(\.Tests?|(Unit|Integration|UI)Tests?)
-         | src/[a-z][A-Za-z]*Test (?=/(java|kotlin|scala|groovy|resources)/) )/
+         | src/(test|[a-z][A-Za-z0-9]*Test)([A-Z]\w*)?
+           (?=/(java|kotlin|scala|groovy|cpp|resources)/) )/
     | ^(?i: t | testing | fixtures | e2e )/
     """
 )

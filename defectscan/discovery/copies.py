@@ -34,12 +34,24 @@ _OUTPUTS = [
 ]
 _OUTPUT_NAMES = {name for name, _, _ in _OUTPUTS} | {"dist"}
 
+# A documentation site says in its first page what wrote it. So does many a template that people
+# copy, which is why the folder's name or the generator's must speak of documentation too.
+_SITE_NOTICE = (
+    r"(?is)(?:name=.?generator\b|[>.|-]\s{0,80}(?:documentation )?(?:generated|created|built"
+    r"|made)(?: on [^<>]{1,40}?)?\s+(?:by|with|using)\b)(?=(.{0,200}))"
+)
+_DOCS_FOLDER = re.compile(r"(?i)(^|/)(\w*docs?|documentation|api[-_]docs?|reference|_?site)/")
+_DOCS_GENERATOR = re.compile(
+    r"(?i)\b(jazzy|doxygen|sphinx|dokka|yard|mkdocs|docfx|(java|js|type|dart|rust|scala|p|r)doc)\b"
+)
+
 
 class Copies:
     def __init__(self, folders: Folders) -> None:
         self._folders = folders
         self._doubtful_folders = cache(_doubtful_folders)
         self._holds_copies = cache(self._find_copies)
+        self._is_docs_site = cache(self._find_docs_site)
 
     def kind(self, path: str) -> str | None:
         """VENDORED or GENERATED, if a folder above the file proves to be so."""
@@ -49,7 +61,20 @@ class Copies:
                     return GENERATED
             elif _is_copied_by_custom(parent, name, path) or self._holds_copies(parent, name):
                 return VENDORED
+        if path.endswith(".js"):
+            above = (f"{parent}{name}/" for parent, name in folders_down_to(path))
+            return GENERATED if any(map(self._is_docs_site, above)) else None
         return None
+
+    def _find_docs_site(self, folder: str) -> bool:
+        page = self._folders.text(f"{folder}index.html")
+        if page is None or self._folders.has(f"{folder}package.json"):
+            return False
+        return any(
+            _DOCS_GENERATOR.search(found[1])
+            or (_DOCS_FOLDER.search(folder) and "generat" in found[0].lower())
+            for found in re.finditer(_SITE_NOTICE, page)
+        )
 
     def _is_output(self, parent: str, name: str, path: str) -> bool:
         if name == "dist":

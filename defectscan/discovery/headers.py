@@ -31,7 +31,9 @@ _GENERATORS = """antlr, openapi, open api, swagger, the swagger, django, cython,
     , datamodel-codegen, wayland-scanner, swiftgen, sourcery, purs, valac
     , https://openapi-generator, https://github.com/openapitools, https://github.com/swagger-api"""
 _GENERATOR = "|".join(re.escape(name.strip()) for name in _GENERATORS.split(","))
-_SOME_FILE = r"""["'`]*[\w./\\:-]+\.(py|pl|rb|sh|js|mjs|ts|go|g4?|y|l|proto|json|ya?ml|xml|idl)\b"""
+# Any other generator's notice names a file that it came from, or the generator with its version.
+_SOME_FILE = r"""["'`]*[\w./\\:-]+\w\.(?!(com|org|net|io|ai|dev)\b)[a-z]\w{0,9}(?![\w(]|\.\w)"""
+_SOME_TOOL = r"([\w@/.-]+\ ){1,3}\(?(v|version\ )?\d+\.\d"
 # Few files get as far as the next four, so `re` compiles them at first use and not at start-up.
 # A sentence that starts like this is a generator's notice.
 _NOTICE = rf"""(?ix)
@@ -42,7 +44,8 @@ _NOTICE = rf"""(?ix)
     | auto(matically)?[- ]?generated(\ by\b|\ (file|code)\b(?!\ \w+s\b)|\W*$)
     | ((this\ )?file\ )?generated\ automatically(\ (by|from)\b|\W*$)
     | (the\ following\ code\ was\ |code\ |file\ |parser\ |\S+\.c\ )?{_GENERATED}
-      (\ from\ .+?)?\ (by|from|with|using)[: ]*(our\ )?(({_GENERATOR})\b|{_SOME_FILE})
+      (\ from\ .+?)?\ (by|from|with|using)[: ]*(our\ )?
+      (({_GENERATOR})\b|(the\ )?(\w+\ )??{_SOME_FILE}|{_SOME_TOOL})
     | ANTLR\ 3\.\S+\ \S+\.g\b | a\ bison\ parser,\ made\ by
     | a\ lexical\ scanner\ generated | \S+\ code\ produced\ by\ gperf
     | form\ (implementation\ )?generated\ from\ reading | (meta|resource)\ object\ code\b
@@ -66,6 +69,8 @@ _INVITES_EDITS = (
     r"|(edited|modified|maintained) (by hand|manually) (since|from|now)"
     r"|(has been|since|then) (modified|edited)\b|edit (it )?as you"
     r"|will not be (regenerated|overwritten)"
+    # These write a project's first files.
+    r"|'django-admin|(?:by|using|with) (angular cli|cookiecutter|yeoman|generator-|create-)"
 )
 _ONLY_IN_PART = re.compile(r"(?i)\b(part|half|bottom|rest|section) of this file\b")
 # On a class. With no arguments it is Lombok's, which teams add to keep code out of coverage.
