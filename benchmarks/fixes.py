@@ -1,4 +1,4 @@
-"""How well fixes are told from other commits, on four labelled sets, beside the released rule.
+"""How well fixes are told from other commits, on four labelled sets, beside 0.1.0's rule.
 
     python -m benchmarks.fixes FOLDER [--half development]
 
@@ -71,7 +71,7 @@ def main() -> None:
         open_project(Path(empty), options=Options(use_cache=False)) as project,
     ):
         finder = FixFinder(project)
-    print("| Set | Commits | Fixes | Released: precision | recall | Now: precision | recall |")
+    print("| Set | Commits | Fixes | 0.1.0: precision | recall | Now: precision | recall |")
     print("|---|---|---|---|---|---|---|")
     for name in SETS:
         with (arguments.folder / f"{name}.csv").open(encoding="utf-8", newline="") as stream:

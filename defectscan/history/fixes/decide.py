@@ -21,7 +21,7 @@ from defectscan.history.fixes.message import (
 )
 from defectscan.history.fixes.pull_requests import PullRequest, find_pull_requests
 from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule
-from defectscan.history.fixes.tickets import TICKETS_FILE, parse_tickets
+from defectscan.history.fixes.tickets import TICKETS_FILE, Tickets, parse_tickets
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
@@ -72,12 +72,11 @@ class Decisions(NamedTuple):
 
 
 class FixFinder:
-    def __init__(self, project: Project, tickets: bytes | None = None) -> None:
-        """`tickets` stands in for the content of the project's stored file."""
-        if tickets is None:
-            # Today's tickets hold for every commit, as today's configuration does.
-            tickets = project.work_tree.read_project_file(TICKETS_FILE) or b""
-        self._tickets = tickets
+    def __init__(self, project: Project, tickets: Tickets | None = None) -> None:
+        """`tickets` stand in for those that the project stores. `stamp` does not cover them."""
+        # Today's tickets hold for every commit, as today's configuration does.
+        stored = project.work_tree.read_project_file(TICKETS_FILE) or b""
+        self._stored_tickets, self._tickets = stored, tickets
         self._pattern = project.config.fix_pattern
         # A scan's options play no part here, so they cannot change what counts as a fix.
         self._language_of = cache(partial(language_in, project.tree))
@@ -85,15 +84,16 @@ class FixFinder:
             lambda path: bool(self._language_of(path)) and not kind_by_name(path)
         )
         self._ignored = _ignored_commits(project.tree)
-        self._homes = sorted(mentions.home_names(project.repository)) if tickets else []
+        self._homes = sorted(mentions.home_names(project.repository)) if stored or tickets else []
         settings = ascii((_VERSION, self._pattern, sorted(self._ignored), self._homes)).encode()
         # All that its decisions depend on beside the commits, for the key of a cache.
-        self.stamp = hashlib.sha256(settings + tickets).hexdigest()
+        self.stamp = hashlib.sha256(settings + stored).hexdigest()
 
     @cached_property
     def _rule(self) -> FixRule:
         """It is made at its first use, since a scan that the cache answers needs no tickets."""
-        return FixRule(self._pattern, parse_tickets(self._tickets), self._homes)
+        tickets = self._tickets or parse_tickets(self._stored_tickets)
+        return FixRule(self._pattern, tickets, self._homes)
 
     def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, Reading]:
         """The costly part of `decide`, which depends only on each commit, its paths and `stamp`."""

@@ -76,9 +76,8 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
         after.is_bug.update(theirs)
         recent = [c for c in timeline if c.time > timeline[-1].time - HORIZON_YEARS * YEAR]
         paths = changed_paths(project, recent)
-        contents = file.data or b"", format_tickets(after, file.data)
-        old, new = (_fixes(FixFinder(project, each), recent, paths) for each in contents)
-        file.write(contents[1])
+        old, new = (_fixes(FixFinder(project, each), recent, paths) for each in (before, after))
+        file.write(format_tickets(after, file.data))
     return Imported(
         exports=found,
         new=len(after.is_bug) - len(before.is_bug),

@@ -105,7 +105,7 @@ def format_tickets(tickets: Tickets, old: bytes | None) -> bytes:
     def rows() -> Iterator[Sequence[str]]:
         yield sheet.header.cells
         subjects: list[str | KeyRange] = [
-            *sorted(tickets.is_bug, key=split_ticket),
+            *_in_order(tickets.is_bug),
             *sorted(ranges),
         ]
         for subject in subjects:
@@ -116,6 +116,15 @@ def format_tickets(tickets: Tickets, old: bytes | None) -> bytes:
 
     # Excel needs a byte-order mark to take a file for UTF-8.
     return sheet.text(rows()).encode("utf-8-sig" if has_mark(old or b"") else "utf-8")
+
+
+def _in_order(tickets: Iterable[str]) -> Iterator[str]:
+    """By project and then by number. Within a project the shorter name has the lower number."""
+    by_project = defaultdict(list)
+    for ticket in sorted(tickets):
+        by_project[split_ticket(ticket)[0]].append(ticket)
+    for project in sorted(by_project):
+        yield from sorted(by_project[project], key=len)
 
 
 def _read(data: bytes | None, name: str) -> tuple[Sheet, Iterator[_StoredRow]]:
