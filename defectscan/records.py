@@ -43,6 +43,8 @@ class Function(NamedTuple):
     # The checksum of the longer name that stored labels may use for it. That name itself is not
     # kept, since it may hold a string of the source.
     long_name_digest: int | None = None
+    # A checksum of its decorators, or 0 without any. A label that 0.2.0 stored has None.
+    decorators: int | None = 0
 
     def answers_to(self, name: str) -> bool:
         """Whether a label or a user that says `name` means a function of this name."""

@@ -21,6 +21,7 @@ class FunctionVersion(NamedTuple):
     path: str
     name: str
     digest: int
+    decorators: int | None
 
 
 class Match(NamedTuple):
@@ -52,7 +53,7 @@ class LabelledRows(NamedTuple):
 
 
 def version_of(path: str, function: Function) -> FunctionVersion:
-    return FunctionVersion(path, function.name, function.digest)
+    return FunctionVersion(path, function.name, function.digest, function.decorators)
 
 
 def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
@@ -77,7 +78,7 @@ def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
 def gather(matches: Sequence[Match], risk: Callable[[Floats], Floats]) -> LabelledRows:
     """`matches` are settled. A defective file is one label, shared out by `risk`."""
     # In an order of their own, so that sorting the label file does not change the model.
-    matches = sorted(matches, key=lambda match: match.versions)
+    matches = sorted(matches, key=lambda match: [each[:3] for each in match.versions])
     sizes = [len(match.functions) for match in matches]
 
     def for_each_row(values: Iterable[int]) -> NDArray[np.int64]:

@@ -1,11 +1,9 @@
 """labels.csv. People edit it too, so their title, columns and separator survive our writing."""
 
-import codecs
 import csv
-import io
 import json
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Literal, NamedTuple
@@ -19,6 +17,7 @@ from defectscan.spreadsheet import (
     Sheet,
     decode_text,
     guard_cell,
+    has_mark,
     parse_sheet,
     read_label,
     unguard_cell,
@@ -28,8 +27,6 @@ from defectscan.storage import PROJECT_FOLDER
 LABEL_FILE = f"{PROJECT_FOLDER}/labels.csv"
 
 LabelWord = Literal["defective", "clean"]
-
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Label(NamedTuple):
@@ -77,7 +74,7 @@ class LabelFile(NamedTuple):
 def parse_labels(data: bytes, name: str) -> LabelFile:
     """A file that is blank holds no labels."""
     text = decode_text(data, name)
-    has_mark = bool(text) and data.startswith(_MARKS)
+    is_marked = bool(text) and has_mark(data)
     text = text if text.strip() else ",".join(COLUMNS)
     sheet = parse_sheet(text, name, is_header, "'path' and 'label'")
     refuse_strays(text, sheet, name)
@@ -92,7 +89,7 @@ def parse_labels(data: bytes, name: str) -> LabelFile:
     read = {row.line: _read_row(row, places, name) for row in rows}
     labels = tuple(label for label in read.values() if label)
     undecided = tuple(line for line, label in read.items() if not label)
-    return LabelFile(name, labels, undecided, sheet, has_mark)
+    return LabelFile(name, labels, undecided, sheet, is_marked)
 
 
 def edited(file: LabelFile, put: Sequence[Label] = (), drop: Collection[int] = ()) -> bytes:
@@ -117,9 +114,7 @@ def edited(file: LabelFile, put: Sequence[Label] = (), drop: Collection[int] = (
             # What still means the same stays in the user's spelling.
             if text != was:
                 cells[names.index(column)] = guard_cell(text)
-    lines = [*sheet.preamble, *_joined([header, *rows.values()], sheet.delimiter)]
-    text = sheet.newline.join(lines) + sheet.newline
-    data = text.encode("utf-8-sig" if file.has_mark else "utf-8")
+    data = sheet.text([header, *rows.values()]).encode("utf-8-sig" if file.has_mark else "utf-8")
     if len(data) > SIZE_LIMIT:
         raise UserError(f"{file.name} would pass {SIZE_LIMIT >> 20} MiB. Remove some labels first.")
     return data
@@ -168,11 +163,3 @@ def _read_row(row: Row, places: Sequence[int | None], name: str) -> Label | None
         raise UserError(f"{place}: {source[:60]!r} is not a source. Use 'user' or 'mined'.")
     mined = source.lower() == "mined"
     return Label(_unquoted(path), function, defective, commit, mined, row.line, fingerprint)
-
-
-def _joined(rows: Iterable[Sequence[str]], delimiter: str) -> Iterable[str]:
-    for cells in rows:
-        # csv quotes only the line ends that it writes itself, so it is left to write both.
-        stream = io.StringIO()
-        csv.writer(stream, delimiter=delimiter).writerow(cells)
-        yield stream.getvalue().removesuffix("\r\n")

@@ -1,22 +1,26 @@
 """Following labelled code to where it stands now, after its file was renamed or it was moved."""
 
-import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import takewhile
+from operator import eq
 
 from defectscan.change.matching import Matcher
+from defectscan.labels.copies import EarlierCopies, is_judged
 from defectscan.labels.evidence import Match, spellings
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.versions import measure_paths
 from defectscan.records import Function, SourceFile
 
-_Place = tuple[SourceFile, Function]
+# A file's path, and one of its functions.
+_Place = tuple[str, Function]
 
 
 def follow(project: Project, matches: Sequence[Match], files: Iterable[SourceFile]) -> list[Match]:
     """Each match, under the path and name that its code has in `files` if that has moved there.
 
-    Code that still stands where it was labelled keeps its label, and copies of it get none.
+    A copy of the code gets no label, also once the original is changed or deleted.
     """
     if not matches:
         return []
@@ -24,54 +28,103 @@ def follow(project: Project, matches: Sequence[Match], files: Iterable[SourceFil
     homes = {match.label.path for match in matches} - present.keys()
     measured = measure_paths(project, {path: path for path in homes if project.tree.has(path)})
     present |= {path: file for path, file in measured.items() if isinstance(file, SourceFile)}
-    wanted = {function.digest for match in matches for function in match.functions}
-    places: dict[int, list[_Place]] = defaultdict(list)
-    for file in present.values():
-        for function in file.functions:
-            if function.digest in wanted:
-                places[function.digest].append((file, function))
-    return [
-        _follow_function(match, places[match.functions[0].digest], present.get(match.label.path))
-        if match.label.function
-        else _follow_file(match, places, present)
-        for match in matches
-    ]
+    follower = _Follower(project, present, {f.digest for match in matches for f in match.functions})
+    return [follower.function(m) if m.label.function else follower.file(m) for m in matches]
 
 
-def _follow_function(match: Match, copies: Sequence[_Place], home: SourceFile | None) -> Match:
-    label, [judged] = match
-    found = [(file, function) for file, function in copies if function.answers_to(judged.name)]
-    if not found and not (home and any(f.answers_to(judged.name) for f in home.functions)):
-        # Its class was renamed, or it went into another. Without a name to go by, it must be the
-        # only copy, and the count of tokens guards against two checksums that agree by chance.
-        alike = [(file, f) for file, f in copies if f.counts.tokens == judged.counts.tokens]
-        found = [place for place in alike if place[0] is home] or alike
-        found = found if len(found) == 1 else []
-    if not found:
-        return match
-    file, function = min(found, key=lambda place: _distance(place[0].path, label.path))
-    if file is not home or function.name != judged.name:
-        label = label._replace(path=file.path, function=spellings(file)[function])
-    return Match(label, (function,))
+class _Follower:
+    def __init__(self, project: Project, present: dict[str, SourceFile], wanted: set[int]) -> None:
+        self._present = present
+        self._earlier_copies = EarlierCopies(project)
+        self._spellings = cache(lambda path: spellings(present[path]))
+        self._by_digest: dict[int, list[_Place]] = defaultdict(list)
+        # Most labels are found here at once, however many copies their code has.
+        self._by_place: dict[tuple[str, str, int], list[Function]] = defaultdict(list)
+        for path, file in present.items():
+            for function in file.functions:
+                if function.digest in wanted:
+                    self._by_digest[function.digest].append((path, function))
+                    self._by_place[path, function.name, function.digest].append(function)
+
+    def function(self, match: Match) -> Match:
+        label, [judged] = match
+        for function in self._by_place[label.path, judged.name, judged.digest]:
+            if is_judged(function, judged):
+                return Match(label, (function,))
+        if not (place := self._new_place(match, judged)):
+            return match
+        path, function = place
+        name = self._spellings(path)[function]
+        return Match(label._replace(path=path, function=name), (function,))
+
+    def _new_place(self, match: Match, judged: Function) -> _Place | None:
+        home = self._present.get(match.label.path)
+        is_edited = bool(home and any(each.answers_to(judged.name) for each in home.functions))
+        alike = [place for place in self._by_digest[judged.digest] if is_judged(place[1], judged)]
+        named = [place for place in alike if place[1].answers_to(judged.name)]
+        if at_home := [place for place in named if place[0] == match.label.path]:
+            return at_home[0]
+        # Its class may have been renamed. Without a name to go by, the count of tokens guards
+        # against two checksums that agree by chance.
+        alike = [place for place in alike if place[1].counts.tokens == judged.counts.tokens]
+        if not (places := named if is_edited else [*{*named, *alike}]):
+            return None
+        copies = self._earlier_copies.among(match.label, judged, {path for path, _ in places})
+        if copies is None and is_edited:
+            return None
+        places = [(path, f) for path, f in places if (path, f.name) not in (copies or ())]
+        places = [place for place in places if place[1].answers_to(judged.name)] or places
+        nearest = _nearest({path for path, _ in places}, match.label.path)
+        places = [place for place in places if place[0] == nearest]
+        is_clear = len({function.name for _, function in places}) == 1
+        return min(places, key=lambda place: place[1].start_line) if is_clear else None
+
+    def file(self, match: Match) -> Match:
+        """A file's label stays where half of its functions do, or else follows most of them."""
+        home, judged = match.label.path, {f.digest: f for f in match.functions}
+        path = home
+        if 2 * len(judged.keys() & self._digests_in(home)) < len(judged):
+            path = self._new_path(match, judged) or home
+        if path not in self._present:
+            return match
+        matcher = Matcher(match.functions, self._present[path].functions)
+        matcher.match_equal(lambda function: function.digest)
+        later = {old: new for new, old in matcher.earlier.items() if is_judged(new, old)}
+        functions = tuple(later.get(function, function) for function in match.functions)
+        return Match(match.label._replace(path=path), functions)
+
+    def _new_path(self, match: Match, judged: dict[int, Function]) -> str | None:
+        home = match.label.path
+        held = Counter(p for digest in judged for p in {p for p, _ in self._by_digest[digest]})
+        if not (paths := {path for path, count in held.items() if 2 * count >= len(judged)}):
+            return None
+        # The longest function that left the file stands for all of them.
+        left = [f for digest, f in judged.items() if self._by_digest[digest]]
+        at_home = self._digests_in(home)
+        sample = max((f for f in left if f.digest not in at_home), key=lambda f: f.counts.tokens)
+        copies = self._earlier_copies.among(match.label, sample, paths)
+        if copies is None and home in self._present:
+            return None
+        paths -= {path for path, _ in copies or ()}
+        most = max((held[path] for path in paths), default=0)
+        return _nearest({path for path in paths if held[path] == most}, home)
+
+    def _digests_in(self, path: str) -> set[int]:
+        file = self._present.get(path)
+        return {function.digest for function in file.functions} if file else set()
 
 
-def _follow_file(
-    match: Match, places: dict[int, list[_Place]], present: dict[str, SourceFile]
-) -> Match:
-    """The file is the one with most of the labelled functions. Another path needs half of them."""
-    home, digests = match.label.path, {function.digest for function in match.functions}
-    held = Counter(path for digest in digests for path in {file.path for file, _ in places[digest]})
-    candidates = [path for path in held if path == home or 2 * held[path] >= len(digests)]
-    if not candidates:
-        return match
-    path = min(candidates, key=lambda path: (-held[path], _distance(path, home)))
-    matcher = Matcher(match.functions, present[path].functions)
-    matcher.match_equal(lambda function: function.digest)
-    later = {old: new for new, old in matcher.earlier.items()}
-    functions = tuple(later.get(function, function) for function in match.functions)
-    return Match(match.label._replace(path=path), functions)
+def _nearest(paths: set[str], home: str) -> str | None:
+    """The path that is most like `home`, by its end and then by its start. None if two tie."""
+    parts = home.split("/")
+
+    def likeness(path: str) -> tuple[int, int]:
+        own = path.split("/")
+        return _shared_start(own[::-1], parts[::-1]), _shared_start(own, parts)
+
+    best = sorted(paths, key=likeness, reverse=True)[:2]
+    return best[0] if len({*map(likeness, best)}) == len(best) > 0 else None
 
 
-def _distance(path: str, home: str) -> tuple[bool, bool, bool, str]:
-    (folder, name), (old_folder, old_name) = posixpath.split(path), posixpath.split(home)
-    return path != home, name != old_name, folder != old_folder, path
+def _shared_start(these: list[str], those: list[str]) -> int:
+    return sum(takewhile(bool, map(eq, these, those)))

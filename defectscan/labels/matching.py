@@ -10,6 +10,7 @@ from defectscan.labels.evidence import Match, settle, spellings
 from defectscan.labels.file import Label, LabelFile, folded
 from defectscan.labels.fingerprint import read_fingerprint
 from defectscan.labels.following import follow
+from defectscan.labels.former import FormerDigests
 from defectscan.labels.sources import read_files, tidy_path
 from defectscan.metrics.names import shown_name
 from defectscan.pipeline.locate import find_function
@@ -65,7 +66,7 @@ def match_labels(
         if not label.commit or (fingerprint.is_current and label.function)
     }
     files = read_files(project, [label for label in labels if label not in sufficient], progress)
-    matches, unused = [], {}
+    matches, unused, former = [], {}, FormerDigests(project)
     for label in labels:
         if label not in sufficient:
             try:
@@ -76,7 +77,7 @@ def match_labels(
                     unused[label.line] = str(error).replace(label.function, name_to_show(label))
                     continue
         tidy = label._replace(path=tidy_path(project, label.path))
-        matches.append(Match(tidy, carried[label].functions))
+        matches.append(former.match(tidy, carried[label]))
     return Matching(matches, unused)
 
 
@@ -112,6 +113,9 @@ def functions_of(file: SourceFile, name: str) -> tuple[Function, ...]:
     except UserError:
         alike = [function for function in file.functions if _has_long_name(function, name)]
         alike = alike or [each for each in file.functions if folded(each.name) == folded(name)]
+        if not alike and file.path.endswith(".dart") and "::" in name:
+            # Older label files spell a Dart method `Cart::total`.
+            return functions_of(file, name.replace("::", "."))
         if len(alike) != 1:
             raise
         return tuple(alike)

@@ -3,7 +3,8 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
 
 from defectscan.history.records import History
 from defectscan.labels.evidence import Match, spellings
@@ -16,7 +17,9 @@ MOST_FUNCTIONS_IN_A_FIX = 5
 
 def fixed_functions(edited: Iterable[tuple[SourceFile, Function]], parent: str) -> list[Match]:
     """`edited` holds what a fix changed, as it was in `parent`, the commit before the fix."""
-    changed = [m for file, f in edited for m in _mined(file, [f], parent, defective=True)]
+    changed: list[Match] = []
+    for file, own in groupby(edited, key=itemgetter(0)):
+        changed += _mined(file, [function for _, function in own], parent, defective=True)
     # A fix in a function often needs one more import or constant at the top level.
     changed = [match for match in changed if match.label.function != TOP_LEVEL] or changed
     return changed if len(changed) <= MOST_FUNCTIONS_IN_A_FIX else []

@@ -59,5 +59,8 @@ def _is_same(old: Match, new: Match) -> bool:
     return _code(old) == _code(new)
 
 
-def _code(match: Match) -> list[tuple[str, int]]:
-    return sorted((f.name if match.label.function else "", f.digest) for f in match.functions)
+def _code(match: Match) -> list[tuple[str, int, int]]:
+    is_named = bool(match.label.function)
+    return sorted(
+        (f.name if is_named else "", f.digest, f.decorators or 0) for f in match.functions
+    )

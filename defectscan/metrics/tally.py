@@ -9,6 +9,7 @@ from typing import NamedTuple
 from defectscan.features import Counts
 from defectscan.metrics import top_level
 from defectscan.metrics.blocks import blocks_of, tangle_of
+from defectscan.metrics.decorators import decorators_digest
 from defectscan.metrics.flow import Ranges
 from defectscan.metrics.limits import check_nesting
 from defectscan.metrics.names import shown_name
@@ -167,5 +168,8 @@ def _count(
     tangle, forks = tangle_of(reading, own)
     name, long_name = shown_name(span.name, span.is_closure)
     lines = span.start_line, span.end_line
-    function = Function(name, *lines, counts, digest, is_test, None, tangle, forks, long_name)
+    decorators = 0 if span.name == TOP_LEVEL else decorators_digest(every_word, span.first)
+    function = Function(
+        name, *lines, counts, digest, is_test, None, tangle, forks, long_name, decorators
+    )
     return function, words

@@ -110,6 +110,62 @@ def test_a_copy_gets_no_label_while_the_labelled_code_stands_and_cannot_contradi
     assert listed(shop, "label") == ["clean"]
 
 
+@pytest.mark.parametrize("target", ["a.py:total", "a.py"])
+@pytest.mark.parametrize("original", [TOTAL.replace("+", "-"), None], ids=["edited", "deleted"])
+@pytest.mark.parametrize("is_copied_first", [True, False])
+def test_a_label_never_passes_to_a_copy(shop, target, original, is_copied_first):
+    copy = {"two/a.py": TOTAL + RATE}
+    shop.commit("Before", copy if is_copied_first else {})
+    shop.run("label", "add", target, "clean")
+    shop.commit("After", copy)
+    shop.write({"a.py": original})
+    assert shown(shop) == {}
+    shop.commit("Change the original")
+    assert shown(shop) == {}
+
+
+def test_without_history_the_label_of_an_edited_function_ends(shop, clone):
+    shop.run("label", "add", "a.py:total", "clean")
+    shop.commit("Copy", {"b.py": TOTAL})
+    shop.commit("Fix", {"a.py": TOTAL.replace("+", "-")})
+    assert shown(clone(shop, "--depth=1")) == {}
+
+
+def test_a_label_stays_with_its_own_copy_when_all_of_them_move(repo):
+    repo.commit("Start", {"old/one/a.py": TOTAL, "old/two/a.py": TOTAL})
+    repo.run("label", "add", "old/two/a.py:total", "clean")
+    repo.git("mv", "old", "new")
+    assert shown(repo) == {"new/two/a.py:total": "clean"}
+
+
+def test_a_label_does_not_pass_to_the_same_method_of_another_class(shop):
+    shop.commit("Copy", {"cart.py": CART + CART.replace("Cart", "Bag")})
+    shop.run("label", "add", "cart.py:Cart.size", "clean")
+    shop.commit("Remove", {"cart.py": CART.replace("Cart", "Bag")})
+    assert shown(shop) == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("a.py", "RATE = 5\n@app.route(\n  ONE)\n@cached\ndef f(x):\n    return x\n"),
+        ("A.java", "class A { int r = 5; @Get(ONE) @Auth public int f(int x) { return x; } }"),
+        ("a.ts", "class A { r = 5; @a.Get(ONE) f = (x) => { return x; }; }"),
+        ("a.kt", "@Named val r = 5\n@get:Route(ONE)\nfun f(x: Int): Int { return x }\n"),
+        ("a.cs", "class A { int r = 5; [Get(ONE)] [Auth] int f(int x) { return x; } }"),
+        ("a.php", "<?php const R = 5; #[Get(ONE)] function f($x) { return $x; }"),
+        ("a.rs", "const R: u8 = 5;\n#[get(ONE)]\n#[auth]\nfn f(x: u8) -> u8 { x }\n"),
+    ],
+)
+def test_a_label_ends_when_a_decorator_changes(folder, path, code):
+    folder.write({path: code})
+    folder.run("label", "add", f"{path}:f", "clean")
+    folder.write({path: code.replace("5", "6").replace("ONE", " ONE ")})
+    assert list(shown(folder).values()) == ["clean"]
+    folder.write({path: code.replace("ONE", "TWO")})
+    assert shown(folder) == {}
+
+
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_label_shows_until_its_code_changes_and_trains_after_that(shop, committed):
     code = TOTAL if committed else TOTAL.replace("1", "2")
