@@ -12,6 +12,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +20,13 @@ from typing import NamedTuple
 from benchmarks.corpus import clones
 from defectscan.analysis import Analysis
 from defectscan.change.edits import EditedFunction
-from defectscan.gate.opening import open_change
+from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.brief import priority
 from defectscan.gate.review.rewritten import as_ranges
 from defectscan.git.log import Commit, read_commits
-from defectscan.history.change import read_change
 from defectscan.history.reading import read_history
-from defectscan.pipeline.project import Options, Project, at_revision, open_project
+from defectscan.pipeline.project import Options, Project, open_project
 
 CHANGES = 25
 OPTIONS = Options(jobs=1)
@@ -53,8 +53,8 @@ def traced(project: Project) -> dict[str, set[tuple[str, int]]]:
 
 
 def _blame(project: Project, fix: Commit, since: int) -> Iterator[tuple[str, str, int]]:
-    with at_revision(project, fix.id) as fixed:
-        removed = read_change(fixed, fix.parents[0], []).removed
+    with _opened(project.root, fix.id) as change:
+        removed = change.edits.removed
     # Older lines are put down to a commit just past this time, which the caller drops.
     options = ("--incremental", "--first-parent", "-w", f"--max-age={since}")
     for path, lines in removed.items():
@@ -64,12 +64,18 @@ def _blame(project: Project, fix: Commit, since: int) -> Iterator[tuple[str, str
             yield from ((commit, old_path, int(first) + offset) for offset in range(int(count)))
 
 
-def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[Row]:
-    """Empty unless it edits more than three functions, and wrote a guilty line in one."""
+@contextmanager
+def _opened(folder: Path, commit: str) -> Iterator[OpenChange]:
     with (
         Analysis(folder, jobs=1).asking() as workspace,
         open_change(workspace, Request(commits=commit)) as change,
     ):
+        yield change
+
+
+def read_rows(folder: Path, commit: str, guilty: set[tuple[str, int]]) -> list[Row]:
+    """Empty unless it edits more than three functions, and wrote a guilty line in one."""
+    with _opened(folder, commit) as change:
         if not change.base:
             return []
         edits = change.edits.functions

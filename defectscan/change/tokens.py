@@ -16,6 +16,9 @@ from typing import Literal, NamedTuple
 from defectscan.metrics.languages import Language
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
+# Raise it with any change to the tokens that a file gives, since checksums of them are cached.
+TOKENS_VERSION = 1
+
 Kind = Literal["string", "name", "other"]
 
 _SCRIPTS = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))
@@ -27,6 +30,8 @@ _LITERAL_SINGLE_QUOTES = frozenset(("ruby", "php", "pl", "groovy"))
 _STRINGS_WITH_MARGIN = frozenset("java csharp kotlin kotlin-script ruby php swift".split())
 # The words that start an import, where the reader notes none itself.
 _IMPORT_WORDS = {"rust": ("use",), "csharp": ("using",), "pl": ("use",), "fs": ("open",)}
+
+_MOST_DECORATOR_TOKENS = 300
 
 _STRING = re.compile(r"""([\w@$#]{0,4})(["'`]).""", re.DOTALL)
 _ESCAPE = re.compile(r"""\\(["'`])|(\\.)""", re.DOTALL)
@@ -54,7 +59,7 @@ class Token(NamedTuple):
     line: int
     # Keywords, numbers and punctuation are 'other'.
     kind: Kind
-    # The innermost function that holds it, as an index of `Measurement.functions`.
+    # The innermost function that it is in or decorates, as an index of `Measurement.functions`.
     function: int | None = None
     # Whether it belongs to an import that stands outside all functions.
     is_import: bool = False
@@ -75,6 +80,7 @@ def tokens_of(detail: Detail) -> list[Token]:
     tokens += _passed_over(detail)
     tokens.sort(key=attrgetter("line"))
     _mark_imports(tokens, lexed.dialect)
+    _give_decorators_to_functions(tokens, lexed.dialect)
     if lexed.file_lines:
         return [token._replace(line=lexed.file_lines[token.line - 1]) for token in tokens]
     return tokens
@@ -224,6 +230,30 @@ def _passed_over(detail: Detail) -> Iterator[Token]:
                 line += text.count("\n", counted, found.start())
                 counted = found.start()
                 yield Token(word, line, _kind(word, lexed), owners[-1] if owners else None)
+
+
+def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
+    """Most readers start a function after its decorators or attributes, which are its code too."""
+    sign = {"rust": "#", "php": "#[", "csharp": "["}.get(dialect, "@")
+    firsts: dict[int | None, int] = {}
+    for at, token in enumerate(tokens):
+        firsts.setdefault(token.function, at)
+    for function, first in firsts.items():
+        start, depth = first, 0
+        for at in range(first - 1, max(first - _MOST_DECORATOR_TOKENS, -1), -1):
+            text, line = tokens[at][:2]
+            depth += (text in _CLOSERS) - (text in _OPENERS)
+            if text == sign and not depth and (not at or tokens[at - 1].line < line):
+                start = at
+            elif depth < 0 or not (
+                depth or text.isidentifier() or text in ".([" or (text, dialect) == (";", "python")
+            ):
+                break
+        if function is not None:
+            tokens[start:first] = [
+                token._replace(function=function) if token.function is None else token
+                for token in tokens[start:first]
+            ]
 
 
 def _mark_imports(tokens: list[Token], dialect: str) -> None:

@@ -116,12 +116,15 @@ class FileVersion:
 
     @property
     def tokens(self) -> Sequence[Token]:
-        is_measured = self.functions or not self.failure
-        return self._contents.tokens(self.blob, self.language) if is_measured else ()
+        return () if self.why_unreadable() else self._contents.tokens(self.blob, self.language)
 
     @property
     def lines(self) -> Sequence[str]:
         return self._contents.lines(self.blob)
+
+    def why_unreadable(self) -> str | None:
+        """As `failure`, but it is tried now."""
+        return None if self.functions else self.failure
 
     def as_file(self) -> SourceFile:
         """As a survey would give it, with its inline tests."""

@@ -46,6 +46,12 @@ class ChangedFiles:
         self.by_parent = [
             [file for change in diff if (file := self._open_both(change))] for diff in diffs
         ]
+        # Those of the first parent that are judged, or that would be if they were not deleted.
+        self.own_files = [
+            file
+            for file in self.by_parent[0]
+            if file.judged or (file.before and not (file.after or before.by_name(file.before.path)))
+        ]
 
     @property
     def skipped(self) -> list[Omission]:

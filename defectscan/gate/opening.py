@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property, partial
 
 from defectscan.change.disk import Disk, Start, StartTree
-from defectscan.change.edits import Edits
+from defectscan.change.edits import Edits, read_edits
 from defectscan.change.versions import Contents
 from defectscan.discovery.selection import Selection
 from defectscan.discovery.trees import StoredTree, Tree
@@ -84,9 +84,7 @@ class OpenChange:
     @cached_property
     def edits(self) -> Edits:
         """The functions and the lines of code that it edits."""
-        from defectscan.gate.review.edits import read_edits
-
-        return read_edits(self.after, next(iter(self.parents), None), self.files)
+        return read_edits(self.files.own_files)
 
 
 @contextmanager

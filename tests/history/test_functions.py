@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from defectscan.history.change import read_change
-from defectscan.pipeline.project import open_project
-from defectscan.pipeline.survey import survey
 from tests.conftest import DAY, START
 
 SEND = '''\
@@ -343,13 +340,3 @@ def test_in_a_busy_project_old_fixes_count_for_the_file_that_got_the_code(
     assert found.fixes("send") == []
     mended.write({".defectscan/config.toml": "function-years = 8\n"})
     assert pasts(mended).fixes("send") == ["Fix the last retry"]
-
-
-def test_a_change_is_its_edits_without_its_moves(mended):
-    base = mended.git("rev-parse", "HEAD")
-    mended.write({"all.py": KEEP, "mail.py": SEND_FIXED.replace("retries + 1", "3")})
-    with open_project(mended.path) as project:
-        change = read_change(project, base, survey(project).files)
-    [found] = change.functions
-    assert (found.path, found.function.name, found.wrote) == ("mail.py", "send", (6,))
-    assert (found.origin[0], change.removed, change.lines) == ("all.py", {"all.py": {6}}, 2)

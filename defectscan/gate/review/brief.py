@@ -17,7 +17,6 @@ from defectscan.history.records import History
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function
-from defectscan.wording import listed
 
 # A path in the base, and a function there or None for the code outside all functions.
 _Place = tuple[str, Function | None]
@@ -77,8 +76,7 @@ def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path])
     briefing.tests_changed = edits.has_inline_test or change.files.changes_a_test
     briefing.functions = list(_functions(edits.functions, briefing.rewritten_fixes, ranked, tested))
     briefing.has_coverage = tested is not None
-    if edits.unknown:
-        briefing.notes.append(f"Too large to compare line by line: {listed(edits.unknown, 3)}.")
+    briefing.skipped += [file for file in edits.unknown if file not in briefing.skipped]
     briefing.notes += tested.notes if tested else ()
 
 

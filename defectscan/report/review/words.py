@@ -30,6 +30,8 @@ def one_line(briefing: Briefing, quote: Quote) -> str | None:
         text = f"{_lines_of_code(briefing)}{where}. {_tests(briefing)}"
     elif verdict.why_not_judged:
         text = f"Nothing was judged: {quote(verdict.why_not_judged)}."
+    elif briefing.skipped:
+        text = f"The change could not be read in full ({quote(briefing.skipped[0].reason)})."
     else:
         text = "No code changed, but for moves, comments and layout."
     return " ".join([text, *omissions(briefing, quote)])
