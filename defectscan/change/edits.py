@@ -208,7 +208,7 @@ def _stretches(
 
 
 def _drop_moved_lines(couples: Sequence[_Couple]) -> None:
-    """Lines that went into a new function, or with their class into another file, are no edits."""
+    """Lines that went into a new function or with their class, and sorted imports, are no edits."""
     rows: dict[tuple[str, ...], list[list[_Line]]] = defaultdict(list)
     for old, _ in couples:
         for key, row in _rows(old):
@@ -217,7 +217,7 @@ def _drop_moved_lines(couples: Sequence[_Couple]) -> None:
     for old, new in couples:
         # Statements that change places within a function, or go into another, do something else.
         if new and (old is None or new.function is None):
-            own = set(map(id, old.edited if old else ()))
+            own = {id(line) for line in old.edited if not line.tokens[0].is_import} if old else ()
             for key, row in _rows(new):
                 if rows[key] and id(rows[key][-1][0]) not in own:
                     moved.update(map(id, (*row, *rows[key].pop())))
