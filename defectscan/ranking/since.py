@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from defectscan.change.diff.steps import following
 from defectscan.change.disk import compare_with_commit
 from defectscan.change.matching import Matcher
 from defectscan.change.tokens import TOKENS_VERSION, code_of, tokens_of
+from defectscan.discovery.conventions import kind_by_name
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.git.changes import merge_bases
 from defectscan.git.objects import BlobReader, is_absent
-from defectscan.metrics.languages import Language, language_of_file
+from defectscan.metrics.languages import Language, language_of, language_of_file
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.version import measurement_key
 from defectscan.pipeline.pool import run_jobs
@@ -81,7 +81,11 @@ def _differing(
     project: Project, base: str, files: dict[str, SourceFile]
 ) -> tuple[set[tuple[str, Function]], set[str]]:
     """The functions whose tokens the base lacks, and the files whose old version is unreadable."""
-    changes, on_disk = compare_with_commit(project, base, files.keys(), following(project, files))
+
+    def is_source(path: str) -> bool:
+        return path in files or bool(language_of(path) and not kind_by_name(path))
+
+    changes, on_disk = compare_with_commit(project, base, files.keys(), is_source)
     changes = tuple(change for change in changes if change.old_blob != change.new_blob)
     olds = {c.old_path: c.old_blob for c in changes if not is_absent(c.old_blob)}
     news = {c.path: c.new_blob for c in changes if c.path in files}
