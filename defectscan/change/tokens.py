@@ -29,7 +29,13 @@ _LITERAL_SINGLE_QUOTES = frozenset(("ruby", "php", "pl", "groovy"))
 # These take the margin off a string of several lines, so a formatter may indent it anew.
 _STRINGS_WITH_MARGIN = frozenset("java csharp kotlin kotlin-script ruby php swift".split())
 # The words that start an import, where the reader notes none itself.
-_IMPORT_WORDS = {"rust": ("use",), "csharp": ("using",), "pl": ("use",), "fs": ("open",)}
+_IMPORT_WORDS = {
+    "rust": ("use",),
+    "csharp": ("using",),
+    "pl": ("use",),
+    "fs": ("open",),
+    "shell": (),
+}
 
 _MOST_DECORATOR_TOKENS = 300
 
@@ -76,7 +82,10 @@ def read_tokens(data: bytes, language: Language) -> list[Token]:
 def tokens_of(detail: Detail) -> list[Token]:
     """The same, for a caller that has measured the file already."""
     lexed = detail.lexed
-    tokens = _without_formatting(list(_read_by_reader(detail)), lexed.dialect)
+    tokens = list(_read_by_reader(detail))
+    # In a shell script, parentheses make an array or a subshell, and a comma is a word.
+    if lexed.dialect != "shell":
+        tokens = _without_formatting(tokens, lexed.dialect)
     tokens += _passed_over(detail)
     tokens.sort(key=attrgetter("line"))
     _mark_imports(tokens, lexed.dialect)
@@ -130,6 +139,9 @@ def _read_by_reader(detail: Detail) -> Iterator[Token]:
 def _kind(text: str, lexed: Lexed) -> Kind:
     if text in lexed.operators:
         return "other"
+    # In a shell script, quotes may stand anywhere in a word, and `10M` is no number.
+    if lexed.dialect == "shell" and (text[0].isdigit() or '"' in text or "'" in text):
+        return "other" if text.isdigit() else "string"
     # A reader puts backticks round a name that is spelled like a keyword.
     if text.lstrip("$@").isidentifier() or (text[0] == "`" and text[1:-1] in lexed.operators):
         return "name"
@@ -139,6 +151,9 @@ def _kind(text: str, lexed: Lexed) -> Kind:
 
 def _spelled(text: str, dialect: str) -> str:
     """A string in double quotes, if it has the same value in them."""
+    if dialect == "shell":
+        # The space keeps two words from being joined, as strings that adjoin are.
+        return text + " "
     if "\n" in text and dialect in _STRINGS_WITH_MARGIN:
         first, _, rest = text.partition("\n")
         body, _, last = rest.rpartition("\n")

@@ -47,6 +47,10 @@ _IMPOSTORS = {
         _Impostor("GAP", r"[ \t]*Declare(?:Operation|GlobalFunction|Attribute|Category)[ \t]*\("),
     ),
     "pkb": (_Impostor("a playlist", r"\A\[playlist\]"),),
+    "shell": (
+        _Impostor("another shell's code", r"\A#!.*\b(?:zsh|t?csh|fish)\b"),
+        _Impostor("Tcl", r"exec\s+\S*(?:tclsh|wish|expect)\S*\s.*\$0"),
+    ),
     "rust": (_Impostor("RenderScript", r"#pragma\s+(?:version\(|rs\s)"),),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from defectscan.metrics.registry import LANGUAGES, KnownLanguage
+from defectscan.metrics.registry import LANGUAGES, PASSED_OVER, KnownLanguage
 
 
 class Language(NamedTuple):
@@ -39,6 +39,13 @@ def language_of(path: str) -> Language | None:
         suffix = f"blade.{suffix}"
     # By Unix custom `.C` and `.H` are C++, and on other systems they are C.
     return _BY_SUFFIX.get("h" if suffix == "C" else suffix.lower())
+
+
+def passed_over_as(path: str) -> str | None:
+    """The name or the suffix by which a file is code of a kind that is never measured."""
+    name = path.rpartition("/")[2]
+    kind = name if name in PASSED_OVER else name[name.rfind(".") :].lower()
+    return kind if kind in PASSED_OVER else None
 
 
 def may_be_script(path: str) -> bool:

@@ -55,6 +55,14 @@ _LIKE_RUBY = _LIKE_RUST._replace(comment=_HASH, has_block_comments=False, semico
 _LIKE_PYTHON = _LIKE_RUBY._replace(
     has_docstrings=True, long_quotes=(b'"""', b"'''"), long_string=b"(?!)", indents_matter=True
 )
+# Within a word, as in `${#items}`, a `#` starts no comment.
+_LIKE_SHELL = Notation(
+    rb"(?:(?<=\s)|(?<=\n[-+]))\#",
+    has_block_comments=False,
+    long_string=_ANY_STRING,
+    imports=rb"(?:source|\.)[ \t]",
+    heads="script",
+)
 
 
 class KnownLanguage(NamedTuple):
@@ -130,6 +138,30 @@ def _php() -> Reader:
     return php
 
 
+def _swift() -> Reader:
+    from defectscan.metrics.trees import swift
+
+    return swift
+
+
+def _dart() -> Reader:
+    from defectscan.metrics.trees import dart
+
+    return dart
+
+
+def _scala() -> Reader:
+    from defectscan.metrics.trees import scala
+
+    return scala
+
+
+def _shell() -> Reader:
+    from defectscan.metrics.shell import reader
+
+    return reader
+
+
 def _components() -> Reader:
     from defectscan.metrics import components
 
@@ -178,12 +210,15 @@ LANGUAGES = (
         "Ruby", "rb rake gemspec ru", "ruby jruby truffleruby", "ruby", _ruby, _LIKE_RUBY
     ),
     KnownLanguage("PHP", "php phtml", "php", "php", _php, _LIKE_PHP),
+    KnownLanguage("Swift", "swift", "swift", "swift", _swift, _LIKE_GO),
+    KnownLanguage("Dart", "dart", "dart", "dart", _dart),
+    KnownLanguage("Scala", "scala", "scala scala-cli", "scala", _scala, _LIKE_GO),
+    KnownLanguage("Shell", "sh bash", "sh bash dash ash", "shell", _shell, _LIKE_SHELL),
     KnownLanguage("Jupyter", "ipynb", "", NOTEBOOK, None, _LIKE_RUBY),
     KnownLanguage("Vue", "vue", "", "vue", _components, _LIKE_JS),
     KnownLanguage("Svelte", "svelte", "", "svelte", _components, _LIKE_JS),
     # Best effort. The dialect is a suffix by which lizard knows the language.
     KnownLanguage("COBOL", "cbl cob", "", "cbl", _lizard),
-    KnownLanguage("Dart", "dart", "dart", "dart", _lizard),
     KnownLanguage(
         "Erlang",
         "erl hrl escript",
@@ -216,10 +251,8 @@ LANGUAGES = (
     KnownLanguage("Perl", "pl pm", "perl", "pl", _lizard, _LIKE_RUBY),
     KnownLanguage("PL/SQL", "pkb pks pls plb pck", "", "pkb", _lizard, Notation(rb"--")),
     KnownLanguage("R", "r", "rscript", "r", _lizard, _LIKE_RUBY),
-    KnownLanguage("Scala", "scala", "scala scala-cli", "scala", _lizard, _LIKE_GO),
     KnownLanguage("Solidity", "sol", "", "sol", _lizard),
     KnownLanguage("Structured Text", "st", "", "st", _lizard),
-    KnownLanguage("Swift", "swift", "swift", "swift", _lizard, _LIKE_GO),
     KnownLanguage("TTCN-3", "ttcn ttcnpp", "", "ttcn", _lizard),
     KnownLanguage("Zig", "zig", "", "zig", _lizard, _LIKE_GO),
     # Not read.
@@ -227,17 +260,20 @@ LANGUAGES = (
     KnownLanguage("Assembly", "asm s"),
     KnownLanguage("AWK", "awk", "awk gawk mawk nawk"),
     KnownLanguage("Batch", "bat cmd"),
+    KnownLanguage("C shell", "csh tcsh", "csh tcsh"),
     KnownLanguage("Clojure", "clj cljs cljc"),
     KnownLanguage("CoffeeScript", "coffee"),
     KnownLanguage("Crystal", "cr"),
     KnownLanguage("Cython", "pyx"),
     KnownLanguage("Elixir", "ex exs", "elixir"),
     KnownLanguage("Elm", "elm"),
+    KnownLanguage("Fish", "fish", "fish"),
     KnownLanguage("Gleam", "gleam"),
     KnownLanguage("Glimmer", "gjs gts"),
     KnownLanguage("Haskell", "hs lhs"),
     KnownLanguage("Haxe", "hx"),
     KnownLanguage("Julia", "jl", "julia"),
+    KnownLanguage("KornShell", "ksh", "ksh mksh"),
     KnownLanguage("Lisp", "lisp el"),
     KnownLanguage("Nim", "nim"),
     KnownLanguage("Pascal", "pas"),
@@ -247,7 +283,6 @@ LANGUAGES = (
     KnownLanguage("Racket", "rkt"),
     KnownLanguage("Scheme", "scm"),
     KnownLanguage("Shader code", "glsl hlsl wgsl metal vert frag"),
-    KnownLanguage("Shell", "sh bash zsh", "sh bash zsh dash ksh ash csh tcsh fish"),
     KnownLanguage("SystemVerilog", "sv svh"),
     KnownLanguage("Tcl", "tcl", "tclsh wish expect"),
     KnownLanguage("Vala", "vala"),
@@ -255,6 +290,7 @@ LANGUAGES = (
     KnownLanguage("Vim script", "vim"),
     KnownLanguage("Visual Basic", "vb vbs bas"),
     KnownLanguage("Yacc", "y yy"),
+    KnownLanguage("Zsh", "zsh", "zsh"),
     # Templates, which hold a program's own code. Not read either.
     KnownLanguage("ASP", "asp aspx ascx"),
     KnownLanguage("Astro", "astro"),
@@ -281,4 +317,13 @@ LANGUAGES = (
     KnownLanguage("Velocity", "vm"),
     # Several engines share these suffixes.
     KnownLanguage("This kind of template", "tmpl tpl ftl"),
+)
+
+BEST_EFFORT = frozenset(known.name for known in LANGUAGES if known.reader is _lizard)
+
+# Builds, queries and set-up. They are code, but a change to one is no news, so these files are not
+# listed as skipped. A scan only counts them, by these suffixes and names.
+PASSED_OVER = frozenset(
+    """.sql .gradle .sbt .sc .cmake .mk .m4 .bzl .tf .nix .bats CMakeLists.txt Makefile GNUmakefile
+    Dockerfile Jenkinsfile Rakefile Fastfile Vagrantfile Dangerfile justfile""".split()
 )

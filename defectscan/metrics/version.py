@@ -2,7 +2,7 @@
 
 import hashlib
 
-EXTRACTOR_VERSION = 8
+EXTRACTOR_VERSION = 9
 
 
 def measurement_key(data: bytes, dialect: str) -> str:

@@ -1,6 +1,9 @@
 """What counts as the same code."""
 
 import json
+import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +16,11 @@ def tokens(suffix, text):
 
 
 SAME = [
+    ("sh", "if a; then b 1; fi # one", "if a\nthen\n  b \\\n    1\nfi"),
+    ("sh", "cat <<-E\n\ta\n\tE", "cat <<-E\n\t\ta\nE"),
+    ("swift", "f(a); g(b)", "f(\n  a\n)\ng(b)"),
+    ("dart", "var x = f('a', 1);", 'var x = f(\n  "a",\n  1,\n);'),
+    ("scala", "def f = g(1)", "def f =\n  g(1)\nend f"),
     ("py", 'def f():\n    """One."""\n    x = 1\n', "def f():\n  '''Two.'''\n  x = 1  # why\n"),
     ("py", "x = 'it\\'s'", 'x = u"it\'s"'),
     ("py", "f(a, b)", "f(\n    a,\n    b,\n)"),
@@ -34,6 +42,22 @@ SAME = [
     ("go", "package a\nfunc f() { a(); b() }", "package a\nfunc f() {\n\ta()\n\tb()\n}"),
 ]
 DIFFERENT = [
+    ("sh", 'f "a" "b"', 'f "ab"'),
+    ("sh", "f '$a'", 'f "$a"'),
+    ("sh", 'f "$a"', "f $a"),
+    ("sh", "a b", "a\nb"),
+    ("sh", "x=(a)", "x=a"),
+    ("sh", "x= a", "x=a"),
+    ("sh", "f 10M", "f 10m"),
+    ("sh", "f 2>a", "f 2 >a"),
+    ("sh", "f ${a#b}", "f ${a#c}"),
+    ("sh", "cat <<E\n# a\nE", "cat <<E\n# b\nE"),
+    ("sh", "cat <<E\na:\n b\nE", "cat <<E\na:\nb\nE"),
+    ("sh", "cat <<E\n$a\nE", "cat <<'E'\n$a\nE"),
+    ("swift", "#if os(iOS)\nf()\n#endif", "#if os(tvOS)\nf()\n#endif"),
+    ("swift", "let x = try? f()", "let x = try! f()"),
+    ("dart", "var x = '$a';", "var x = r'$a';"),
+    ("scala", "def f =\n if a then\n  b\n  c", "def f =\n if a then\n  b\n c"),
     ("py", 'q = """\n  a\n"""', 'q = """\n  b\n"""'),
     ("py", 'q = """\n  a\n"""', 'q = """\n    a\n"""'),
     ("py", 'q = """\n# a\n"""', 'q = """\n# b\n"""'),
@@ -110,3 +134,15 @@ def test_a_notebooks_tokens_are_on_the_lines_of_its_file():
     text = json.dumps({"cells": [{"cell_type": "code", "source": ["a = 1\n", "b = 2"]}]}, indent=1)
     [line] = [token.line for token in tokens("ipynb", text) if token.text == "b"]
     assert "b = 2" in text.split("\n")[line - 1]
+
+
+@pytest.mark.parametrize("name", "modern.swift modern.dart modern.scala modern.sh traps.sh".split())
+def test_a_change_to_any_word_outside_the_comments_is_seen(name):
+    sample = Path(__file__).parents[1] / "metrics/cases/kinds" / name
+    suffix, text = sample.suffix[1:], sample.read_text(encoding="utf-8")
+    # Scala's `end band` only repeats what the indentation says.
+    text = re.sub(r"(?m)(//|# |#!|^/\*|^  end ).*", "", text)
+    before = tokens(suffix, text)
+    for word in random.Random(name).sample(list(re.finditer(r"\w+", text)), 60):
+        changed = f"{text[: word.end()]}z{text[word.end() :]}"
+        assert not is_same_code(before, tokens(suffix, changed)), word

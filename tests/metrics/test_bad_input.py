@@ -29,6 +29,10 @@ BLOCKS = {
     "go": ("func t() {\n", "if a {\n", "}\n", "}\n"),
     "rs": ("fn t() {\n", "if a {\n", "}\n", "}\n"),
     "kt": ("fun t() {\n", "if (a) {\n", "}\n", "}\n"),
+    "swift": ("func t() {\n", "if a {\n", "}\n", "}\n"),
+    "dart": ("void t() {\n", "if (a) {\n", "}\n", "}\n"),
+    "scala": ("def t() = {\n", "if (a) {\n", "}\n", "}\n"),
+    "sh": ("t() {\n", "if a; then\n", "fi\n", "}\n"),
     "rb": ("def t\n", "if a\n", "end\n", "end\n"),
 }
 
@@ -77,7 +81,7 @@ def test_damage_gives_sound_counts_or_a_refusal(path):
         check_any_text(damaged(text, chance), path.suffix[1:])
 
 
-@pytest.mark.parametrize("suffix", [*BLOCKS, "py", "vue", "ipynb", "swift", "lua", "pl", "scala"])
+@pytest.mark.parametrize("suffix", [*BLOCKS, "py", "vue", "ipynb", "lua", "pl"])
 def test_another_languages_text_gives_sound_counts_or_a_refusal(suffix):
     chance = random.Random(suffix)
     for path in SAMPLES:
@@ -117,7 +121,7 @@ def test_nesting_is_measured_up_to_the_limit_and_refused_past_it(measured, suffi
 @pytest.mark.parametrize("suffix", BLOCKS)
 def test_a_long_chain_of_branches_is_not_nesting(counts, suffix):
     head, start, end, tail = BLOCKS[suffix]
-    link = "elsif a\n" if suffix == "rb" else "} else " + start
+    link = {"rb": "elsif a\n", "sh": "elif a; then\n"}.get(suffix, "} else " + start)
     assert counts(suffix, head + start + link * 2_000 + end + tail)[0] == 2_002
 
 
@@ -161,6 +165,11 @@ def test_no_parser_is_imported_before_a_file_needs_it():
         ("kts", "class A {\n for (a in b) f()\n}\n", "line 2: there is code outside any function"),
         ("rs", "use a;\nif a { f(); }\n", "line 2: there is code outside any function"),
         ("rb", "t(a)\n  f(a.end, end: 1)\nend\n", "line 3: 'end' closes nothing"),
+        ("sh", "a\nif b; then c\n", "line 2: 'if' is never closed"),
+        ("sh", "a\ndone\n", "line 2: 'done' closes nothing"),
+        ("sh", "a\ncat <<END\nb\n END\n", "line 2: a here-document is never closed"),
+        ("swift", "let a = 1\n/* b\nfunc c() {}\n", "line 2: a comment is never closed"),
+        ("scala", "val a = 1\n/* b\ndef c = 1\n", "line 2: a comment is never closed"),
         ("js", "t(a) {\n  f();\n}\n", "line 1: a block follows what is no function's head"),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 
 # A switch of three arms whose first may have a guard, and how that guard is spelled.
 SWITCHES = {
+    "dart": ("f() => switch (a) { B() %s => 1, C() => 2, %s => 3 };", "when d", "D()", "_"),
     "java": (
         "class A { int f() { return switch (a) { case B b %s -> 1; case C c -> 2; %s -> 3; }; } }",
         "when b.d",
@@ -54,11 +55,29 @@ def test_three_arms_that_cover_everything_add_two_and_a_guard_adds_one(counts, s
         ("java", "class A { void f() { switch (a) { case B -> g(); case C -> g(); } } }", 3),
         ("java", "class A { void f() { switch (a) { case when: g(when); } } }", 2),
         ("cs", "class A { void f() { switch (a) { case B b when b.c: break; } } }", 3),
+        ("dart", "f() { switch (a) { case 1: g(); case int b: g(); case var c: g(); } }", 3),
+        ("sh", "f() { case $1 in up) g ;; down) g ;; *) g ;; esac; }", 3),
+        ("sh", "f() { case $1 in up) g ;; '*') g ;; *.c) g ;; esac; }", 4),
         ("py", "def f():\n match a:\n  case 1 if b: g()\n  case 2: g()", 3),
     ],
 )
 def test_other_switches(counts, suffix, text, expected):
     assert counts(suffix, text)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("swift", "func f(a: Int?) -> Int { a?.b ?? c ?? 0 }"),
+        ("dart", "int f(int? a) => a?.b ?? c ?? 0;"),
+        ("cs", "class A { int F(int? a) => a?.b ?? c ?? 0; }"),
+        ("ts", "function f(a?: number) { return a?.b ?? c ?? 0 }"),
+        ("php", "<?php function f(?int $a) { return $a?->b ?? $c ?? 0; }"),
+        ("kt", "fun f(a: Int?) = a?.b ?: c ?: 0"),
+    ],
+)
+def test_each_fallback_for_a_missing_value_decides(counts, suffix, text):
+    assert counts(suffix, text)[0] == 3
 
 
 @pytest.mark.parametrize(
@@ -146,4 +165,4 @@ def test_scalas_bodies_end_with_their_indentation(measured):
     rows = [
         (f.name, f.start_line, f.end_line, f.counts[0]) for f in measured("scala", text).functions
     ]
-    assert rows == [("size", 3, 8, 2), ("inner", 4, 6, 2), ("last", 10, 16, 2)]
+    assert rows == [("A.size", 3, 8, 2), ("A.size.inner", 4, 6, 2), ("A.last", 10, 16, 2)]

@@ -13,10 +13,14 @@ WRAPPERS = {
     "go": "func t() { %s }",
     "rs": "fn t() { %s }",
     "kt": "fun t() { %s }",
+    "swift": "func t() { %s }",
+    "dart": "void t() { %s }",
+    "scala": "def t() = { %s }",
+    "sh": "t() { %s; }",
     "rb": "def t\n%s\nend",
     "py": "def t():\n %s",
 }
-LIKE_C = ("c", "cpp", "java", "cs", "js", "ts", "php")
+LIKE_C = ("c", "cpp", "java", "cs", "js", "ts", "php", "dart")
 
 # The first four bodies in each language, and the values that they are defined to have.
 DEFINED = [(3, 1, 1), (3, 3, 1), (2, 1, 2), (3, 3, 3)]
@@ -29,6 +33,20 @@ IN_C = [
 BODIES = dict.fromkeys(LIKE_C, IN_C) | {
     "php": [body.replace("x", "$x") for body in IN_C],
     "kt": ["for (i in s) { if (a) x++ }", *IN_C[1:]],
+    "swift": [
+        "for i in s { if a { x[i] = 1 } }",
+        "while c { if a { break }; x = 1 }",
+        "guard a else { return }; f()",
+        "if a, b { f() }",
+    ],
+    # Scala has no `break`.
+    "scala": ["for (i <- s) { if (a) x = 1 }", "while (c) { if (a) return; x = 1 }", *IN_C[2:]],
+    "sh": [
+        "for i in s; do if [ $a ]; then x=1; fi; done",
+        "while [ $c ]; do if [ $a ]; then break; fi; x=1; done",
+        "if [ $a ]; then return; fi; f",
+        "if [[ $a && $b ]]; then f; fi",
+    ],
     "go": [
         "for { if a { x++ } }",
         "for c { if a { break }; x++ }",
@@ -113,7 +131,7 @@ def test_python_has_one_complexity_whether_or_not_radon_can_parse_it(counts):
 @pytest.mark.parametrize(
     ("suffix", "text"),
     [
-        ("swift", "func t() {\n while c {\n  if a { break }\n }\n if b {\n  f()\n }\n}\n"),
+        ("zig", "fn t() void {\n while (c) {\n  if (a) { break; }\n }\n if (b) {\n  f();\n }\n}\n"),
         (
             "lua",
             "function t()\n while c do\n  if a then\n   break\n  end\n end\n"

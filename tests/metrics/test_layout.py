@@ -30,6 +30,10 @@ SOURCES = {
     "go": "func t ( ~ a int ) { ~ x := a && ~ b \n for x { ~ if a { ~ f ( ~ a ) ~ } else { ~ "
     "break ~ } ~ } ~ }",
     "kt": "fun t ( ~ a : Int ) = ~ if ( a ~ && b ) ~ f ( a ) ~ . g { ~ it ~ ?: 1 ~ } ~ else ~ 2",
+    "swift": "func t ( ~ a : Int ) { ~ if a ~ && b { ~ f ( ~ a ) ~ .g { ~ $0 ~ ?? 1 ~ } ~ } ~ }",
+    "dart": "int ~ t ( ~ int? a ) ~ { ~ if ( a ~ && b ) ~ f ( ~ a ) ~ ..g ( ) ; ~ } ~",
+    "scala": "def t ( ~ a : Int ) = ~ if ( a && ~ b ) f ( ~ a ) else g { ~ 1 ~ }",
+    "sh": "t () ~ { ~ if ~ a && ~ b | ~ c \n then ~ f $( ~ g ) \n fi \n }",
     "rb": "def t( ~ a , ~ b ) \n f( ~ a ) if a && ~ b \n a ~ .each { |x| ~ next ~ } \n end",
     "py": "def t ( ~ a , ~ b ~ ) : return f ( ~ a ~ if a ~ and b ~ else [ x ~ for x in b ] ~ )",
 }
@@ -46,7 +50,7 @@ def essence(text, name):
 @pytest.mark.parametrize("suffix", SOURCES)
 def test_comments_and_layout_move_only_the_counts_of_lines(suffix):
     chance = random.Random(suffix)
-    mark = "#" if suffix in ("py", "rb") else "//"
+    mark = "#" if suffix in ("py", "rb", "sh") else "//"
 
     def respace(gap):
         if gap[0] == " ":
@@ -65,7 +69,7 @@ def test_comments_and_layout_move_only_the_counts_of_lines(suffix):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 def test_a_file_measures_the_same_however_it_is_saved(path):
     text, language = path.read_text(encoding="utf-8"), language_of(path.name)
-    mark = {".py": b"#", ".rb": b"#", ".lua": b"--"}.get(path.suffix, b"//")
+    mark = {".py": b"#", ".rb": b"#", ".sh": b"#", ".lua": b"--"}.get(path.suffix, b"//")
     forms = [
         text.replace("\n", "\r\n").encode(),
         text.replace("\n", "\r").encode(),
@@ -93,6 +97,13 @@ def test_a_file_measures_the_same_however_it_is_saved(path):
             "const t = a => { f('a', 1)\n return <b>one two</b> }",
             'const t = (a) => {\n f(\n"a",\n1,\n);\n return (\n<b>\n one\n two\n</b>\n);\n};',
         ),
+        ("sh", "t() { if a; then b 1; fi; }", "t()\n{\n if a\n then\n  b \\\n 1\n fi\n}"),
+        (
+            "scala",
+            "def t = { a(); b match { case 1 => c } }",
+            "def t =\n a()\n b match\n  case 1 => c",
+        ),
+        ("dart", "t() => f('a', 1);", 't() => f(\n  "a",\n  1,\n);'),
         ("rb", "def t(a); if a then f('a') end; end", 'def t(a)\n if a\n f(\n"a",\n)\n end\nend'),
     ],
 )
@@ -100,9 +111,17 @@ def test_what_a_formatter_adds_moves_nothing(suffix, before, after):
     assert essence(before, f"a.{suffix}") == essence(after, f"a.{suffix}")
 
 
-def test_moving_a_statement_into_a_block_moves_the_digest(measured):
-    outside, inside = (f"def t(a):\n if a:\n  f()\n{indent}g()\n" for indent in (" ", "  "))
-    assert measured("py", outside).functions[0].digest != measured("py", inside).functions[0].digest
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        ("py", "def t(a):\n if a:\n  f()\n%s g()\n"),
+        ("scala", "def t =\n if a then\n  f()\n%s g()\n"),
+        ("scala", "def t =\n if a then\n  if b then f()\n%s else g()\n"),
+    ],
+)
+def test_moving_a_statement_into_a_block_moves_the_digest(measured, suffix, text):
+    outside, inside = (measured(suffix, text % indent).functions[0] for indent in ("", " "))
+    assert outside.digest != inside.digest
 
 
 def test_a_letter_that_ends_in_a_backslashs_byte_does_not_continue_a_comment():

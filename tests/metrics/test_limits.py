@@ -65,8 +65,12 @@ def test_a_function_of_ten_thousand_branches_is_measured():
             ("c", "void t() {\n", "if (a) f();\n", 10_000, "}"),
             ("py", "def t():\n", " if a: f()\n", 10_000, ""),
             ("ts", "function t() {\n", "if (a) f();\n", 10_000, "}"),
+            ("swift", "func t() {\n", "if a { f() }\n", 10_000, "}"),
+            ("dart", "void t() {\n", "if (a) f();\n", 10_000, "}"),
+            ("scala", "def t() =\n", " if a then f()\n", 10_000, ""),
+            ("sh", "t() {\n", "a && f\n", 10_000, "}"),
         )
-        == ["10001"] * 3
+        == ["10001"] * 7
     )
 
 
@@ -83,5 +87,6 @@ def test_what_is_left_open_thousands_of_times_is_reported():
 
 
 def test_a_million_levels_are_refused():
-    files = [(suffix, "", "(", 1_000_000, "") for suffix in ("c", "go", "py", "js", "rb")]
+    suffixes = "c go py js rb swift dart scala sh".split()
+    files = [(suffix, "", "(", 1_000_000, "") for suffix in suffixes]
     assert outcomes(*files) == ["nested more than 500 levels deep"] * len(files)

@@ -9,6 +9,7 @@ from defectscan.metrics.measure import measure_in_detail
 from defectscan.records import Block
 
 BRACES = {
+    "dart": "void f() {\n%s\n}",
     "c": "void f() {\n%s\n}",
     "cpp": "void f() {\n%s\n}",
     "java": "class A { void f() {\n%s\n} }",
@@ -24,6 +25,7 @@ OTHERS = {
     "rb": "def f\n%s\nend",
     "py": "def f():\n%s\n",
     "swift": "func f() {\n%s\n}",
+    "sh": "f() {\n%s\n}",
     "lua": "function f()\n%s\nend",
     "scala": "def f() = {\n%s\n}",
 }
@@ -84,6 +86,7 @@ def test_languages_spelled_like_c_agree(suffix, body, expected):
         ("java", "return switch (a) {" + rows("case N -> g(N);\n") + "default -> 0; };"),
         ("php", "return match ($a) {" + rows("N => g(N),\n") + "};"),
         ("swift", " switch a {\n" + rows(" case N:\n  g(N)\n") + " }"),
+        ("sh", "case $a in\n" + rows("N) g N ;;\n") + "esac"),
         ("scala", " a match {\n" + rows("  case N => g(N)\n") + " }"),
     ],
 )
@@ -104,6 +107,9 @@ def test_a_table_of_cases_counts_one(suffix, body):
             "lua",
             " while a do\n  if b then\n   g()\n  elseif c then\n   if d then g() end\n  end\n end",
         ),
+        ("scala", " while (a)\n  if (b) g()\n  else if (c) { if (d) g() }"),
+        ("scala", " while a do\n  if b then\n   g()\n  else if c then\n   if d then g()"),
+        ("sh", "while a; do if b; then g; elif c; then if d; then g; fi; fi; done"),
         ("swift", " while a {\n  if b {\n   g()\n  } else if c {\n   if d { g() }\n  }\n }"),
     ],
 )
@@ -148,3 +154,16 @@ def test_wrapping_a_body_in_an_if_adds_one_fork():
         for text in (body, f"if (b) {{ {body} }}")
     )
     assert (flat.tangle, flat.forks, wrapped.tangle, wrapped.forks) == (10, 10, 21, 11)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start", "end"),
+    [
+        ("swift", "VStack(spacing: 8) { ForEach(items) { item in\n", "} }.padding()\n"),
+        ("dart", "return Padding(child: Builder(builder: (context) {\n", "}));\n"),
+    ],
+)
+def test_a_deep_but_plain_tree_of_views_is_no_tangle(suffix, start, end):
+    assert tangle(suffix, start * 20 + end * 20) == 0
+    # The views around it do not make a condition nested.
+    assert tangle(suffix, start * 20 + "if (a) { g(); }\n" + end * 20) == 1

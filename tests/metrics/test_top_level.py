@@ -76,6 +76,19 @@ FILES = [
     ("go", "package a\n", 'import "b"\ntype C struct{ d int }\n', "var e = f &&\n g(\n h)\n"),
     ("rs", "", "use a::b;\nstruct C { d: u8 }\n", "const E: u8 = if F {\n g()\n} else { 1 };\n"),
     ("swift", "", "import A\nenum B {\n case c\n}\nvar d: Int?\n", "if x {\n  main(x)\n}\n"),
+    ("dart", "", "import 'a';\nclass B { final c = d(); }\n", "final e = () {\n if (x) f();\n};\n"),
+    (
+        "scala",
+        "",
+        "import a.b\ncase class C(d: Int) { val e = f() }\n",
+        "object G extends App { read()\n if (x)\n  main(x) }\n",
+    ),
+    (
+        "sh",
+        "#!/bin/sh\n",
+        'set -e\n. "$(dirname "$0")/a"\n[ -f b ] && source b\nexport C=1\nd=(e f)\n',
+        "x=$(read)\nif [ $x ]; then\n  main $x; fi\n",
+    ),
 ]
 
 

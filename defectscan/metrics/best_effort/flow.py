@@ -18,11 +18,11 @@ _JUMPS = {
 }
 KEYWORDS = frozenset(
     "begin call catch class const def default elif else elseif elsif end finally fn func function "
-    "guard if in let local match my new not private public static sub subroutine switch then try "
+    "if in let local match my new not private public static sub subroutine switch then try "
     "unless val var void".split()
 ).union(_LOOPS, _SHORTCUTS, _CASES, _JUMPS)
 _IMPORTS = frozenset("import include library open package require use using".split())
-# Outside functions, these are mostly optional types, enumerations and `case class`.
+# Outside functions, these are mostly optional types and enumerations.
 _IN_DECLARATIONS = _CASES | {"?", "|"}
 # How far a block's brace is looked for, in tokens and groups.
 _LONGEST_HEADER = 40

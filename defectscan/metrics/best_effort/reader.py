@@ -9,7 +9,7 @@ from lizard_core.file_info_builder import FileInfoBuilder
 from lizard_languages import get_reader_for
 
 from defectscan.errors import ExhaustedError, UnmeasurableError
-from defectscan.metrics.best_effort import lua, scala
+from defectscan.metrics.best_effort import lua
 from defectscan.metrics.best_effort.cases import note_cases
 from defectscan.metrics.best_effort.flow import KEYWORDS, note_flow
 from defectscan.metrics.code import Code
@@ -32,7 +32,7 @@ def read(text: str, dialect: str) -> Reading:
         raise UnmeasurableError(f"lizard cannot read it ({type(error).__name__})") from None
 
     code = Code(tokens)
-    if context.stacked_functions and dialect != "scala":
+    if context.stacked_functions:
         unended = context.current_function
         tokens.question(
             min(unended.start_line, max(tokens.lines, default=1)), "a function never ends"
@@ -44,9 +44,7 @@ def read(text: str, dialect: str) -> Reading:
     )
     code.spans = _spans(context.fileinfo.function_list, tokens.lines)
     deciding = frozenset(word.lower() for word in reader.conditions)
-    if dialect == "scala":
-        code.spans, deciding = scala.find_functions(code, text), scala.DECIDING
-    elif dialect == "lua":
+    if dialect == "lua":
         code.spans = [lua.with_full_name(span, code.words) for span in code.spans]
     elif dialect == "pkb":
         # In PL/SQL, double quotes hold a name and not a string.
@@ -54,7 +52,7 @@ def read(text: str, dialect: str) -> Reading:
             span._replace(name=respelled(span.name, span.name.replace('"', "") or ANONYMOUS))
             for span in code.spans
         ]
-    note_cases(code, note_flow(code, text, deciding, operators), dialect)
+    note_cases(code, note_flow(code, text, deciding, operators))
     return code.reading(operators)
 
 

@@ -1,28 +1,36 @@
 """C#. An accessor with a body is a function, and a lambda is part of the function that holds it."""
 
-from bisect import bisect_left
+import re
 
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from defectscan.metrics.reading import Reading
 from defectscan.metrics.trees import rules
-from defectscan.metrics.trees.csharp_directives import without_directives
+from defectscan.metrics.trees.directives import note_lines, without_directives
 from defectscan.metrics.trees.grammar import Grammar
 from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.walk import read_text
 
+_DIRECTIVE = re.compile(
+    r'\s*#\s*(if|elif|else|endif|define|undef|pragma|nullable|line|error|warning)\b[^"]*$'
+)
+
 
 def read(text: str, dialect: str) -> Reading:
-    code, blanked = without_directives(text, every_branch=True)
+    code, blanked = without_directives(text, _DIRECTIVE, _is_whole)
     reading = read_text(code, _GRAMMAR)
     if reading.tokens.doubt and blanked:
         del reading
-        code, blanked = without_directives(text, every_branch=False)
+        code, blanked = without_directives(text, _DIRECTIVE, lambda branch: False)
         reading = read_text(code, _GRAMMAR)
-    tokens = reading.tokens
-    tokens.more_lines += [(bisect_left(tokens.lines, line), line, line) for line in blanked]
+    note_lines(reading.tokens, blanked)
     return reading
+
+
+def _is_whole(lines: list[str]) -> bool:
+    code = "".join(line.partition("//")[0].strip() for line in lines)
+    return code.count("{") == code.count("}") and code[-1:] in ";}" and not code.startswith("=>")
 
 
 def _add(notes: Notes, node: Node, name: str, named_at: Node | None) -> None:

@@ -31,15 +31,18 @@ def first_error(root: Node, data: bytes) -> tuple[int, str] | None:
         if node.is_missing:
             if node.type in _BRACKETS or node.type in _QUOTES:
                 return node.start_byte, f"'{node.type}' is missing"
-        elif node.end_byte - node.start_byte > _HARMLESS_BYTES or _upsets_nesting(node):
+        elif node.end_byte - node.start_byte > _HARMLESS_BYTES or _upsets_nesting(node, data):
             return node.start_byte, "the syntax is not understood"
         if _BLOCK_ON_THIS_LINE.match(data, node.end_byte):
             return node.start_byte, "a block follows what is no function's head"
     return None
 
 
-def _upsets_nesting(error: Node) -> bool:
-    kinds = [child.type for child in error.children]
+def _upsets_nesting(error: Node, data: bytes) -> bool:
+    # An error with no parts is a character that starts no token, such as a lone quote.
+    kinds = [child.type for child in error.children] or [
+        data[error.start_byte : error.end_byte].decode(errors="replace")
+    ]
     return (
         any(kinds.count(opener) != kinds.count(closer) for opener, closer in ("()", "[]", "{}"))
         or not _QUOTES.isdisjoint(kinds)

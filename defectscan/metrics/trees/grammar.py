@@ -1,14 +1,14 @@
 """How the nodes of one language become tokens, and which rule each kind of node has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from tree_sitter import Language
+from tree_sitter import Language, Node
 
 from defectscan.metrics.reading import CLOSERS
-from defectscan.metrics.trees.notes import Rule
+from defectscan.metrics.trees.notes import Notes, Rule
 
 # What the walk does with a node.
-ENTER, NAME, ATOM, STRING, TEXT, COMMENT, STATEMENT, SKIP = range(8)
+ENTER, NAME, ATOM, STRING, TEXT, COMMENT, STATEMENT, BLOCK, SKIP = range(9)
 
 _VALUES = frozenset(("true", "false", "null", "nil", "undefined", "this", "self", "base", "_"))
 # The symbol of ERROR, which is outside every grammar's own range.
@@ -23,6 +23,7 @@ class Grammar:
     - `strings` are one operand, followed by the tokens of the `holes` in them.
     - `texts` are prose, as in markup, which a formatter may wrap anew.
     - `statements` end in a semicolon, whether or not it is written.
+    - `blocks` are made by indentation. Each gets a pair of braces, if `needs_braces` says so.
     - `keywords` are those that the grammar does not list as tokens of their own.
     """
 
@@ -38,12 +39,15 @@ class Grammar:
         texts: str = "",
         comments: str = "comment",
         statements: str = "",
+        blocks: str = "",
+        needs_braces: Callable[[Notes, Node], bool] = lambda notes, node: True,
         skipped: str = "",
         keywords: str = "",
         separator: str = ".",
     ) -> None:
         self.language = Language(language)
         self.separator = separator
+        self.needs_braces = needs_braces
         self.holes = frozenset(holes.split())
         rule_of = {kind: rule for kinds, rule in rules.items() for kind in kinds.split()}
         groups = {
@@ -53,6 +57,7 @@ class Grammar:
             TEXT: texts,
             COMMENT: comments,
             STATEMENT: statements,
+            BLOCK: blocks,
             SKIP: skipped,
         }
         action_of = {kind: action for action, kinds in groups.items() for kind in kinds.split()}

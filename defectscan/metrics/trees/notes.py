@@ -10,6 +10,7 @@ from defectscan.metrics.names import bounded
 from defectscan.metrics.reading import ANONYMOUS, TopLevel
 
 _LONGEST_NAME = 80
+_LONGEST_DECLARED = 200
 _CLOSURES = frozenset(
     ("arrow_function", "function_expression", "generator_function", "anonymous_function")
 )
@@ -27,6 +28,8 @@ class Notes:
         self.tests: list[tuple[int, int]] = []
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
+        # Operators that a program defines for itself, which the grammar cannot list.
+        self.operators: set[str] = set()
         self.top_level = TopLevel()
         # The offset of each thing that the grammar accepts and the language does not, and why.
         self.doubts: list[tuple[int, str]] = []
@@ -41,6 +44,13 @@ class Notes:
         end = min(node.end_byte, node.start_byte + 10 * _LONGEST_NAME)
         text = self.data[node.start_byte : end].decode(errors="ignore")
         return "".join(text.split())[:_LONGEST_NAME] or ANONYMOUS
+
+    def name(self, node: Node | None) -> str:
+        """A declared name, without the backticks that let it be a keyword or a sentence."""
+        if node is None:
+            return ANONYMOUS
+        end = min(node.end_byte, node.start_byte + _LONGEST_DECLARED)
+        return self.data[node.start_byte : end].decode(errors="ignore").strip("`") or ANONYMOUS
 
     def field(self, node: Node, name: str) -> str:
         return self.text(node.child_by_field_name(name))

@@ -1,5 +1,7 @@
 """The rules that languages share. Each notes what one kind of node means."""
 
+from itertools import pairwise
+
 from tree_sitter import Node
 
 from defectscan.metrics.flow import BlockKind, Jump
@@ -23,6 +25,13 @@ def guard(notes: Notes, node: Node) -> None:
     """The further condition of a case or a `catch`."""
     end = notes.parent().end_byte
     notes.flow.branch(node.start_byte, end, *node.byte_range, BlockKind.CONDITION)
+
+
+def guards(notes: Notes, node: Node, keyword: str, stop: str) -> None:
+    """The same, where the grammar has no node for it: the children from `keyword` to `stop`."""
+    starts = [part.start_byte for part in node.children if part.type in (keyword, stop)]
+    for start, end in pairwise(starts):
+        notes.flow.branch(start, node.end_byte, start, end, BlockKind.CONDITION)
 
 
 def catch(notes: Notes, node: Node) -> None:
@@ -73,6 +82,12 @@ def jump(kind: Jump) -> Rule:
     return rule
 
 
+def operator(notes: Notes, node: Node) -> None:
+    notes.operators.add(word := notes.text(node))
+    if word.startswith("/*"):
+        notes.doubts.append((node.start_byte, "a comment is never closed"))
+
+
 def lambda_(notes: Notes, node: Node) -> None:
     notes.top_level.values.append(node.byte_range)
 
@@ -102,6 +117,14 @@ def parts(node: Node, named: bool = True) -> list[Node]:
     return [
         child for child in (node.named_children if named else node.children) if not child.is_extra
     ]
+
+
+def child(node: Node, *kinds: str) -> Node | None:
+    """The first child of one of these kinds."""
+    for part in node.children:
+        if part.type in kinds:
+            return part
+    return None
 
 
 def past(node: Node, *kinds: str) -> Node | None:

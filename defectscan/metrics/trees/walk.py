@@ -1,6 +1,7 @@
 """One pass over a syntax tree, which gives the tokens and runs the language's rules."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import partial
 from itertools import accumulate, count, repeat
 from operator import add
@@ -11,16 +12,27 @@ from defectscan.metrics.limits import MAX_NESTING, check_nesting
 from defectscan.metrics.reading import Reading, Span, Tokens, simplified, squeezed
 from defectscan.metrics.trees import grammar as actions
 from defectscan.metrics.trees.errors import first_error
-from defectscan.metrics.trees.grammar import ENTER, NAME, STATEMENT, Grammar
+from defectscan.metrics.trees.grammar import BLOCK, ENTER, NAME, STATEMENT, Grammar
 from defectscan.metrics.trees.notes import Notes
 from defectscan.metrics.trees.parsing import parse
 
 _DEPTH = {"(": 1, "[": 1, "{": 1, "${": 1, "#{": 1, "#[": 1, ")": -1, "]": -1, "}": -1}
 
 
-def read_text(text: str, grammar: Grammar) -> Reading:
+def read_text(
+    text: str, grammar: Grammar, disguise: Callable[[bytes], bytes] | None = None
+) -> Reading:
+    """`disguise` respells, at the same length, sound code that the grammar takes for an error.
+
+    Only the parser sees the new spelling. The tokens are still those of the text.
+    """
     data = text.encode(errors="replace")
-    return read_tree(parse(grammar.language, data), data, grammar)
+    tree = parse(grammar.language, data)
+    if disguise and tree.root_node.has_error and (disguised := disguise(data)) != data:
+        # Two trees would double the memory.
+        del tree
+        tree = parse(grammar.language, disguised)
+    return read_tree(tree, data, grammar)
 
 
 def read_tree(tree: Tree, data: bytes, grammar: Grammar) -> Reading:
@@ -67,7 +79,9 @@ class _Walk:
             else:
                 if rule := rule_of[kind]:
                     rule(notes, node)
-                if (action is ENTER or action is STATEMENT) and descend():
+                if action is BLOCK:
+                    action = self._open_block(node)
+                if (action is ENTER or action is STATEMENT or action is BLOCK) and descend():
                     ancestors.append(node)
                     entered.append(action)
                     if len(ancestors) > MAX_NESTING:
@@ -78,10 +92,25 @@ class _Walk:
                 if not cursor.goto_parent():
                     return
                 node = ancestors.pop()
-                if entered.pop() is STATEMENT and words and words[-1] != ";":
-                    self._implied.append(len(words))
-                    words.append(";")
-                    starts.append(node.end_byte)
+                action = entered.pop()
+                if action is STATEMENT and words and words[-1] != ";":
+                    self._imply(";", node.end_byte)
+                elif action is BLOCK:
+                    self._imply("}", node.end_byte - 1)
+
+    def _open_block(self, node: Node) -> int:
+        if not (
+            self._starts and node.child_count and self._grammar.needs_braces(self._notes, node)
+        ):
+            return ENTER
+        self._imply("{", node.start_byte - 1)
+        return BLOCK
+
+    def _imply(self, word: str, start: int) -> None:
+        """Add a token that is not written. It stands on the line where the one before it ends."""
+        self._implied.append(len(self._starts))
+        self._tokens.words.append(word)
+        self._starts.append(max(start, self._starts[-1]))
 
     def _leaf(self, node: Node, action: str | int) -> None:
         start, end = node.start_byte, node.end_byte
@@ -93,6 +122,8 @@ class _Walk:
         if action is actions.COMMENT:
             text, line = text.rstrip(), self.line_of(start)
             self._tokens.comments.append((line, line + text.count("\n"), text))
+            if text.startswith("/*") and not text.endswith("*/"):
+                self._tokens.question(line, "a comment is never closed")
         elif action is actions.TEXT:
             if words := text.strip():
                 blank = len(text[: len(text) - len(text.lstrip())].encode())
@@ -136,7 +167,7 @@ class _Walk:
         lines = tokens.lines = list(map(self.line_of, self._starts))
         last_lines = {position: last for position, _, last in tokens.more_lines}
         for position in self._implied:
-            lines[position] = lines[position - 1]
+            lines[position] = last_lines.get(position - 1, lines[position - 1])
 
         for offset, reason in notes.doubts[:1]:
             tokens.question(self.line_of(offset), reason)
@@ -158,7 +189,7 @@ class _Walk:
             tokens,
             spans,
             notes.flow.moved(position_of),
-            self._grammar.operators,
+            self._grammar.operators | notes.operators,
             notes.top_level.moved(position_of),
             [(position_of(start), position_of(end)) for start, end in notes.tests],
         )

@@ -1,19 +1,22 @@
-"""C#'s directives, taken out before parsing: the grammar reads only one branch of an `#if`."""
+"""The directives of C# and Swift, taken out before parsing so that every branch is read."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Callable
 
 from defectscan.metrics.limits import check_nesting
+from defectscan.metrics.reading import Tokens
 
-_DIRECTIVE = re.compile(
-    r'\s*#\s*(if|elif|else|endif|define|undef|pragma|nullable|line|error|warning)\b[^"]*$'
-)
 _NEVER = re.compile(r"\s*#\s*if[\s(]+false[\s)]*(?://|$)")
 
 
-def without_directives(text: str, every_branch: bool) -> tuple[str, list[int]]:
+def without_directives(
+    text: str, directives: re.Pattern[str], is_whole: Callable[[list[str]], bool]
+) -> tuple[str, list[int]]:
     """The text that is left, and the lines that were blanked.
 
-    A later branch stays if it and the first are whole statements or members.
+    `directives` matches a line, and gives its keyword. A later branch stays if `is_whole` says that
+    its lines and those of the first are whole statements or members.
     """
     lines = text.split("\n")
     blanked: list[int] = []
@@ -21,19 +24,19 @@ def without_directives(text: str, every_branch: bool) -> tuple[str, list[int]]:
     # whether this one is never built, and so a comment.
     branches: list[tuple[int, bool | None, bool]] = []
     for index, line in enumerate(lines):
-        if "#" not in line or not (directive := _DIRECTIVE.match(line)):
+        if "#" not in line or not (directive := directives.match(line)):
             continue
         lines[index] = ""
         blanked.append(index + 1)
         if directive[1] == "if":
             branches.append((index + 1, None, bool(_NEVER.match(line))))
-        elif directive[1] in ("elif", "else", "endif") and branches:
+        elif directive[1] in ("elif", "elseif", "else", "endif") and branches:
             start, first_is_whole, is_dead = branches.pop()
             if is_dead:
                 lines[start:index] = ["//" if dead.strip() else "" for dead in lines[start:index]]
             elif first_is_whole is None:
-                first_is_whole = directive[1] != "endif" and _is_whole(lines[start:index])
-            elif not (every_branch and first_is_whole and _is_whole(lines[start:index])):
+                first_is_whole = directive[1] != "endif" and is_whole(lines[start:index])
+            elif not (first_is_whole and is_whole(lines[start:index])):
                 blanked += [inner + 1 for inner in range(start, index) if lines[inner].strip()]
                 lines[start:index] = [""] * (index - start)
             if directive[1] != "endif":
@@ -42,6 +45,6 @@ def without_directives(text: str, every_branch: bool) -> tuple[str, list[int]]:
     return "\n".join(lines), blanked
 
 
-def _is_whole(lines: list[str]) -> bool:
-    code = "".join(line.partition("//")[0].strip() for line in lines)
-    return code.count("{") == code.count("}") and code[-1:] in ";}" and not code.startswith("=>")
+def note_lines(tokens: Tokens, blanked: list[int]) -> None:
+    """The lines that were blanked are still lines of code."""
+    tokens.more_lines += [(bisect_left(tokens.lines, line), line, line) for line in blanked]
