@@ -204,9 +204,9 @@ def test_a_file_whose_earlier_version_cannot_be_measured_is_listed_and_not_blame
 
 
 def test_tests_and_unsupported_languages_are_listed(repo):
-    report = check(repo, {"tests/test_a.py": function("test_a", 40), "run.sh": "true\n"})
+    report = check(repo, {"tests/test_a.py": function("test_a", 40), "run.zsh": "true\n"})
     assert report["left_out"] == [{"path": "tests/test_a.py", "reason": "test"}]
-    assert report["skipped"] == [{"path": "run.sh", "reason": "Shell is not supported"}]
+    assert report["skipped"] == [{"path": "run.zsh", "reason": "Zsh is not supported"}]
     assert failing(check(repo, {".defectscan/config.toml": "include-tests = true"})) == ["test_a"]
 
 

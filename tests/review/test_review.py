@@ -171,7 +171,7 @@ def test_a_root_commit_and_a_merge_are_briefed(project):
 
 def test_a_vast_change_fits_a_screen_and_a_comment(project):
     files = {f"{'long/' * 30}m{n}.py": f"def f{n}(x):\n    return x + {n}\n" for n in range(300)}
-    files |= {f"vendor/{n}.js": "" for n in range(2000)} | {f"{n}.sh": "" for n in range(2000)}
+    files |= {f"vendor/{n}.js": "" for n in range(2000)} | {f"{n}.zsh": "" for n in range(2000)}
     knots = "".join(function(f"knot{n}", 30, 30 * n) for n in range(40))
     project.commit("Import", files | {A: None, B: knots})
     assert len(project.run("review", "HEAD").out.splitlines()) <= 24
