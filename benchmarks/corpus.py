@@ -1,6 +1,6 @@
 """The public repositories that we train and measure on, each pinned to a commit.
 
-python -m benchmarks.corpus FOLDER    clones those that FOLDER lacks
+python -m benchmarks.corpus FOLDER [LIST.csv]    clones those that FOLDER lacks
 """
 
 import csv
@@ -20,9 +20,9 @@ class Clone(NamedTuple):
     path: Path
 
 
-def clones(folder: Path, names: tuple[str, ...] = ()) -> list[Clone]:
+def clones(folder: Path, names: tuple[str, ...] = (), listing: Path = _LIST) -> list[Clone]:
     """Every repository, or those named. Each must be in `folder`, at its commit."""
-    chosen = [clone for clone in _listed(folder) if not names or clone.name in names]
+    chosen = [clone for clone in _listed(folder, listing) if not names or clone.name in names]
     for clone in chosen:
         head = subprocess.run(["git", "-C", clone.path, "rev-parse", "HEAD"], capture_output=True)
         if not head.stdout.startswith(clone.commit.encode()):
@@ -30,14 +30,14 @@ def clones(folder: Path, names: tuple[str, ...] = ()) -> list[Clone]:
     return chosen
 
 
-def _listed(folder: Path) -> list[Clone]:
-    with _LIST.open(newline="") as stream:
+def _listed(folder: Path, listing: Path) -> list[Clone]:
+    with listing.open(newline="") as stream:
         rows = [(row["repository"].partition("/")[2], row) for row in csv.DictReader(stream)]
     return [Clone(name=name, path=folder / name, **row) for name, row in rows]
 
 
-def main(folder: Path) -> None:
-    for clone in _listed(folder):
+def main(folder: Path, listing: Path = _LIST) -> None:
+    for clone in _listed(folder, listing):
         if not clone.path.exists():
             address = f"https://github.com/{clone.repository}.git"
             subprocess.run(["git", "clone", "--no-checkout", address, clone.path], check=True)
@@ -45,4 +45,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))
