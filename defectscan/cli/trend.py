@@ -1,17 +1,10 @@
 """`defectscan trend`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from defectscan.cli import console, options
-from defectscan.pipeline.project import Options
-from defectscan.report.formats.figure import require_plotting
-from defectscan.report.trend.data import trend_json
-from defectscan.report.trend.figure import plot_trend
-from defectscan.report.trend.table import trend_table
-from defectscan.trend.run import trend as run_trend
 
 app = typer.Typer()
 
@@ -35,13 +28,17 @@ def trend(
     jobs: options.Jobs = None,
 ) -> None:
     """Show whether the project is getting better or worse."""
+    from defectscan.report.formats.figure import require_plotting
+    from defectscan.report.trend.figure import plot_trend
+    from defectscan.trend.run import trend as find_trend
+
     if plot:
         require_plotting(plot)
-    how = Options(include_tests, exclude or (), not no_cache, jobs)
-    with console.progress() as progress:
-        result = run_trend(Path(), references or (), how, progress)
-    console.warn_all(result.notes)
-    screen = console.screen_for(output)
-    console.write(trend_json(result) if form == "json" else trend_table(result, screen), output)
+    with (
+        options.analysis((), include_tests, exclude, no_cache, jobs) as analysis,
+        analysis.asking() as workspace,
+    ):
+        result = find_trend(workspace, references or ())
+    console.report("trend", form, result, output)
     if plot:
         plot_trend(result, plot)

@@ -82,7 +82,7 @@ class Ranking:
         commits, fixes, older_fixes = (
             self._history.file_activity.shown(index) if self._history else ShownPast()
         )
-        coverage, untested_risk = self.untested.of_file(index, rows)
+        coverage, untested_risk = self.untested.of_file(index)
         ranked = RankedFile(
             path=source.path,
             rank=self._ranks[index],

@@ -92,8 +92,7 @@ def _add_rows(
         result.notes += notes
         kept = _only(kept, set(rows))
     files = ranking.evidence.files
-    covered = kept if options.coverage else {}
-    untested = {files[i].path: ranking.untested.risk(i, own) for i, own in covered.items()}
+    untested = {files[i].path: ranking.untested.risk(i) for i in kept if options.coverage}
     if options.folders:
         risks = ((files[index], ranking.risks.files.risks.item(index)) for index in kept)
         result.folders = total_folders(risks, untested)

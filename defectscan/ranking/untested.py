@@ -15,7 +15,8 @@ _UNKNOWN = 0.5
 
 class Untested:
     def __init__(self, evidence: Evidence, risks: Risks, coverage: Coverage | None) -> None:
-        self._files, self._risks, self._coverage = evidence.files, risks, coverage
+        self._files, self._rows = evidence.files, evidence.rows
+        self._risks, self._coverage = risks, coverage
         # For each function, the share of its lines that no test runs. With no report, all.
         self.shares = np.ones(len(evidence.functions))
         if coverage:
@@ -34,14 +35,14 @@ class Untested:
         known = self._known[row]
         return (known.share, known.untested, risk) if known else (None, (), risk)
 
-    def of_file(self, index: int, rows: Sequence[int]) -> tuple[float | None, float | None]:
+    def of_file(self, index: int) -> tuple[float | None, float | None]:
         """Its share of tested lines, and its untested risk."""
         known = self._coverage and self._coverage.of_file(self._files[index].path)
-        return known.share if known else None, self.risk(index, rows) if self._coverage else None
+        return known.share if known else None, self.risk(index) if self._coverage else None
 
-    def risk(self, index: int, rows: Sequence[int]) -> float:
-        """Each of those functions counts by its risk, so tests of getters earn a file little."""
-        if rows:
+    def risk(self, index: int) -> float:
+        """Each of its functions counts by its risk, so tests of getters earn a file little."""
+        if rows := self._rows(index):
             weights = self._risks.functions.expected_fixes[list(rows)]
             share = float(np.average(self.shares[list(rows)], weights=weights))
         else:

@@ -30,6 +30,7 @@ _WRITERS = {
         "markdown": "review.markdown:briefing_markdown",
     },
     "train": {"table": "train.table:training_table"},
+    "trend": {"table": "trend.table:trend_table"},
     "backtest": {"table": "backtest.table:backtest_table"},
 }
 

@@ -10,6 +10,7 @@ from defectscan.change.matching import Matcher
 from defectscan.config import GateLimits
 from defectscan.metrics.tangle import is_tangled
 from defectscan.records import Function
+from defectscan.trend.records import Mover
 
 MOST_MOVERS = 5
 # Reading tokens means parsing again, so only this many functions a side are sought by them.
@@ -20,22 +21,6 @@ _ALIKE = 0.5
 class Placed(NamedTuple):
     path: str
     function: Function
-
-
-class Mover(NamedTuple):
-    # None for a tangled function that is new, or that is gone.
-    before: Placed | None
-    after: Placed | None
-
-    @property
-    def place(self) -> Placed:
-        """Where it is now, or where it last was."""
-        return next(filter(None, (self.after, self.before)))
-
-    @property
-    def growth(self) -> int:
-        before, after = (side.function.tangle if side else 0 for side in self)
-        return after - before
 
 
 class Functions(NamedTuple):
@@ -51,14 +36,19 @@ def find_movers(
     """Those that got most worse, and those that got most better."""
     matcher = _match(first, last, limits)
     movers = [
-        *(Mover(old, new) for new, old in matcher.earlier.items()),
-        *(Mover(old, None) for old in matcher.olds if is_tangled(old.function, limits)),
-        *(Mover(None, new) for new in matcher.news if is_tangled(new.function, limits)),
+        *(_mover(new, old, new) for new, old in matcher.earlier.items()),
+        *(_mover(old, old, None) for old in matcher.olds if is_tangled(old.function, limits)),
+        *(_mover(new, None, new) for new in matcher.news if is_tangled(new.function, limits)),
     ]
     movers = [mover for mover in movers if mover.growth]
-    movers.sort(key=lambda each: (-abs(each.growth), each.place.path, each.place.function.name))
+    movers.sort(key=lambda each: (-abs(each.growth), each.path, each.name))
     worse, better = [m for m in movers if m.growth > 0], [m for m in movers if m.growth < 0]
     return worse[:MOST_MOVERS], better[:MOST_MOVERS]
+
+
+def _mover(place: Placed, old: Placed | None, new: Placed | None) -> Mover:
+    before, after = (side.function.tangle if side else None for side in (old, new))
+    return Mover(place.path, place.function.name, place.function.start_line, before, after)
 
 
 def _match(first: Functions, last: Functions, limits: GateLimits) -> Matcher[Placed]:

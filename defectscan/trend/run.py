@@ -1,86 +1,54 @@
 """`trend`: measure a project at several revisions, in ways that moving its code does not move."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
 from defectscan.discovery.trees import StoredTree
 from defectscan.errors import UnmeasurableError, UserError
+from defectscan.history.dates import day_of
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.tangle import is_tangled
-from defectscan.pipeline.project import (
-    Options,
-    Project,
-    at_revision,
-    open_project,
-    require_repository,
-)
+from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.survey import language_in, selection_of, survey
+from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function, Omission, Progress, SourceFile
 from defectscan.trend.landed import count_fixes
-from defectscan.trend.movers import Functions, Mover, Placed, find_movers
+from defectscan.trend.movers import Functions, Placed, find_movers
 from defectscan.trend.points import Stop, choose_route
+from defectscan.trend.records import Point, Trend
+from defectscan.trend.summary import closing_sentence
 from defectscan.wording import counted
 
 
-class Point(NamedTuple):
-    revision: str
-    commit: str
-    time: int
-    # Only those in functions, since splitting a file adds imports and headers.
-    lines: int
-    functions: int
-    tangled_lines: int
-    tangled_functions: int
-    # Since the point before. None for the first.
-    fixes: int | None
-
-    @property
-    def tangled_share(self) -> float:
-        return self.tangled_lines / max(self.lines, 1)
-
-
-class Trend(NamedTuple):
-    project: str
-    points: list[Point]
-    # From the first point to the last.
-    worse: list[Mover]
-    better: list[Mover]
-    notes: tuple[str, ...]
-
-
-def trend(path: Path, references: Sequence[str], options: Options, progress: Progress) -> Trend:
-    with open_project(path, options=options) as project, ExitStack() as stack:
-        repository = require_repository(project, "A trend")
-        route = choose_route(repository, references)
-        first, last = (
-            stack.enter_context(at_revision(project, route.stops[end].commit.id)) for end in (0, -1)
+def trend(workspace: Workspace, references: Sequence[str]) -> Trend:
+    project, progress = workspace.project, workspace.progress
+    repository = require_repository(project, "A trend")
+    route = choose_route(repository, references)
+    pasts = [workspace.at(stop.commit.id) for stop in route.stops]
+    first, last = pasts[0], pasts[-1]
+    # What is marked as vendored or generated at the end was that all along.
+    rules = selection_of(last)
+    is_counted = cache(lambda path: bool(language_in(last.tree, path)) and not rules.by_name(path))
+    measurer = _Measurer(is_counted, progress)
+    measured = list(map(measurer.measure, reversed(pasts), reversed(route.stops)))[::-1]
+    if not any(measured):
+        raise UserError(
+            f"There is no function to measure in {route.stops[-1].name} or before it. "
+            "Check that 'exclude' leaves source in a language that defectscan reads."
         )
-        # What is marked as vendored or generated at the end was that all along.
-        rules = selection_of(last)
-        is_counted = cache(
-            lambda path: bool(language_in(last.tree, path)) and not rules.by_name(path)
+    fixes, notes = count_fixes(last, route, is_counted, progress)
+    ends = _functions(first, measured[0]), _functions(last, measured[-1])
+    worse, better = find_movers(*ends, project.config.gate)
+    if repository.shallow_commits():
+        notes.append(
+            "This is a shallow clone, so earlier points and fixes may be missing. "
+            "Run 'git fetch --unshallow --tags'."
         )
-        measurer = _Measurer(is_counted, progress)
-        measured = [measurer.measure(project, stop) for stop in reversed(route.stops)][::-1]
-        if not any(measured):
-            raise UserError(
-                f"There is no function to measure in {route.stops[-1].name} or before it. "
-                "Check that 'exclude' leaves source in a language that defectscan reads."
-            )
-        fixes, notes = count_fixes(last, route, is_counted, progress)
-        ends = _functions(first, measured[0]), _functions(last, measured[-1])
-        worse, better = find_movers(*ends, project.config.gate)
-        if repository.shallow_commits():
-            notes.append(
-                "This is a shallow clone, so earlier points and fixes may be missing. "
-                "Run 'git fetch --unshallow --tags'."
-            )
     points = [_point(project, *each) for each in zip(route.stops, measured, fixes, strict=True)]
-    return Trend(project.root.name, points, worse, better, (*measurer.notes(), *notes))
+    result = Trend(points=points, worse=worse, better=better, summary=closing_sentence(points))
+    result.project, result.notes = project.root.name, [*measurer.notes(), *notes]
+    return result
 
 
 class _Measurer:
@@ -92,16 +60,15 @@ class _Measurer:
         self._known: dict[tuple[str, str], SourceFile | None] = {}
         self._skipped: dict[str, tuple[Omission, str]] = {}
 
-    def measure(self, project: Project, stop: Stop) -> list[Placed]:
+    def measure(self, past: Project, stop: Stop) -> list[Placed]:
         def progress(task: str, done: int, total: int) -> None:
             self._progress(f"{task} {stop.name}", done, total)
 
-        with at_revision(project, stop.commit.id) as past:
-            assert isinstance(past.tree, StoredTree)
-            entries = past.tree.entries
-            keys = {p: (p, entries[p].blob) for p in past.tree.paths if self._is_counted(p)}
-            new = [path for path, key in keys.items() if key not in self._known]
-            found = survey(past, progress, new)
+        assert isinstance(past.tree, StoredTree)
+        entries = past.tree.entries
+        keys = {p: (p, entries[p].blob) for p in past.tree.paths if self._is_counted(p)}
+        new = [path for path, key in keys.items() if key not in self._known]
+        found = survey(past, progress, new)
         self._known |= {keys[path]: None for path in new} | {keys[f.path]: f for f in found.files}
         for each in found.skipped:
             if "not in this clone" in each.reason:
@@ -150,6 +117,7 @@ def _point(project: Project, stop: Stop, placed: Sequence[Placed], fixes: int | 
     tangled = [function for function in functions if is_tangled(function, project.config.gate)]
     lines, tangled_lines = (sum(f.counts.lines for f in each) for each in (functions, tangled))
     name, commit = stop
-    return Point(
-        name, commit.id, commit.time, lines, len(functions), tangled_lines, len(tangled), fixes
-    )
+    date, share = day_of(commit.time), round(tangled_lines / max(lines, 1), 6)
+    point = Point(name, commit.id, date, lines, len(functions), share, len(tangled), fixes)
+    point.tangled_lines = tangled_lines
+    return point

@@ -69,3 +69,17 @@ def test_explain_shows_one_risk_and_no_grade(project):
     assert "Rank 1 of 4 functions" in out
     assert "grade" not in out
     assert "code risk" not in out
+
+
+@pytest.mark.parametrize("options", [("--budget", 20), ("--functions", "--top", 1)])
+def test_a_files_untested_risk_is_that_of_all_its_code_whatever_is_shown(repo, options):
+    repo.commit("Start", {"a.py": function("tested", 30) + function("bare", 1)})
+    lines = range(1, 69)
+    hits = "".join(f"DA:{line},{int(line != 67)}\n" for line in lines)
+    repo.write({"lcov.info": f"SF:a.py\n{hits}end_of_record\n"})
+    [whole], [part] = (
+        repo.run("scan", "--coverage", "lcov.info", "--format", "json", *each).json["files"]
+        for each in ((), options)
+    )
+    assert [each["name"] for each in part["functions"]] == ["bare"]
+    assert part["untested_risk"] == whole["untested_risk"] < whole["risk"] / 5

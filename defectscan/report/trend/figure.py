@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from defectscan.history.dates import day_of
 from defectscan.report.formats.figure import COLOURS, saved_figure
 from defectscan.report.formats.text import printable
-from defectscan.report.trend.words import closing_sentence, share_text
-from defectscan.trend.run import Trend
+from defectscan.trend.records import Trend
+from defectscan.trend.summary import share_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,7 +19,7 @@ _LONGEST_UPRIGHT_NAME = 12
 def plot_trend(trend: Trend, path: Path) -> None:
     points = trend.points
     with saved_figure(path, min(max(9, 1.1 * len(points)), 40), 7.5) as figure:
-        title = printable(f"{trend.project}. {closing_sentence(points)}")
+        title = printable(f"{trend.project}. {trend.summary}")
         figure.suptitle(textwrap.fill(title, 85))
         size, tangle, fixes = figure.subplots(3, 1, sharex=True)
         lines, shares = [p.lines for p in points], [p.tangled_share for p in points]
@@ -31,7 +30,7 @@ def plot_trend(trend: Trend, path: Path) -> None:
         _frame(size, "Lines in functions", lines)
         _frame(tangle, "Share of them in tangled functions", shares)
         _frame(fixes, "Fixes that landed since the point before", counts)
-        names = [f"{printable(p.revision)[-40:]}\n{day_of(p.time)}" for p in points]
+        names = [f"{printable(p.revision)[-40:]}\n{p.date}" for p in points]
         is_long = max(len(point.revision) for point in points) > _LONGEST_UPRIGHT_NAME
         slant = {"rotation": 25, "ha": "right"} if is_long else {}
         fixes.set_xticks(range(len(points)), names, **slant)

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from defectscan.history.dates import day_of
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
-from defectscan.report.trend.words import closing_sentence, share_text
-from defectscan.trend.movers import Mover
-from defectscan.trend.run import Point, Trend
+from defectscan.trend.records import Mover, Point, Trend
+from defectscan.trend.summary import share_text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -31,7 +29,7 @@ def trend_table(trend: Trend, screen: Screen) -> str:
         *_movers(f"Got worse since {since}", trend.worse, screen),
         *_movers(f"Got better since {since}", trend.better, screen),
         "",
-        plain(closing_sentence(trend.points)),
+        plain(trend.summary),
     )
 
 
@@ -40,7 +38,7 @@ def _points(points: Sequence[Point]) -> "Table":
     for point in points:
         table.add_row(
             plain(point.revision),
-            day_of(point.time),
+            point.date,
             f"{point.lines:,}",
             f"{point.functions:,}",
             share_text(point.tangled_share),
@@ -53,16 +51,16 @@ def _movers(title: str, movers: Sequence[Mover], screen: Screen) -> Iterator["Re
     if not movers:
         return
     table = bare_table(">Tangle", ">Was", "Function")
-    width = max(len(mover.place.function.name) for mover in movers)
-    if width + max(len(mover.place.path) for mover in movers) + _AROUND > screen.width:
+    width = max(len(mover.name) for mover in movers)
+    if width + max(len(mover.path) for mover in movers) + _AROUND > screen.width:
         width = 0
     for mover in movers:
-        path, function = mover.place
-        place = f"{path}:{function.start_line}" if mover.after else path
+        is_gone = mover.tangle_after is None
+        place = mover.path if is_gone else f"{mover.path}:{mover.line}"
         table.add_row(
-            str(mover.after.function.tangle) if mover.after else "gone",
-            str(mover.before.function.tangle) if mover.before else "new",
+            "gone" if is_gone else str(mover.tangle_after),
+            "new" if mover.tangle_before is None else str(mover.tangle_before),
             # In one cell, a long pair breaks between the two and not inside either.
-            plain(f"{function.name:{width}}  ") + plain(place, "dim"),
+            plain(f"{mover.name:{width}}  ") + plain(place, "dim"),
         )
     yield from ("", plain(title, "bold"), table)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from defectscan.trend.run import Point
+from defectscan.trend.records import Point
 
 # A share that moved by less than this part of itself is about the same.
 _NOTICEABLE = 0.05
