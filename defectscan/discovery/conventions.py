@@ -12,14 +12,16 @@ _VENDORED_FOLDER = re.compile(
     r"""(?x)
     (^|/)( _vendor | _?vendored | node_modules | bower_components | jspm_packages
          | (site|dist)-packages | \.venv | \.tox | \.nox | \.yarn
-         | Carthage/(Checkouts|Build) | Godeps/_workspace )/
+         | Carthage/(Checkouts|Build) | Godeps/_workspace
+         | (\.build|SourcePackages)/checkouts | \.pub-cache | \.(plugin_)?symlinks )/
     | ^(?i: (third|3rd)[-_]?party )/
     """
 )
 _GENERATED_FOLDER = re.compile(
     r"""(?ix)
     (^|/)( _*generated_* | generated-(test-)?sources | \.next | \.nuxt | \.svelte-kit
-         | \.ipynb_checkpoints | CMakeFiles )/
+         | \.ipynb_checkpoints | CMakeFiles | DerivedData | \.dart_tool | src_managed
+         | autom4te\.cache | \.husky/_ )/
     """
 )
 _TEST_FOLDER = re.compile(
@@ -28,10 +30,11 @@ _TEST_FOLDER = re.compile(
               | ([^/]+[-_.])?( unit | integration | integ | e2e | functional | acceptance | smoke
                              | regression | ui )[-_.]?tests?
               | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support|mocks?)([-_][^/]*)?
-              | __(tests?_?\w+|mocks|fixtures|snapshots)__ | cypress )
+              | __(tests?_?\w+|mocks|fixtures|snapshots)__ | cypress | test_driver )
+         | src/(it|multi-jvm)(?=/scala)
          | [^/]+(\.Tests?|(Unit|Integration|UI)Tests?)
          | src/(test|[a-z][A-Za-z0-9]*Test)([A-Z]\w*)?
-           (?=/(java|kotlin|scala|groovy|cpp|resources)/) )/
+           (?=/(java|kotlin|scala[-\d.+]*|groovy|cpp|resources)/) )/
     | ^(?i: t | testing | fixtures | e2e )/
     """
 )
@@ -54,14 +57,18 @@ _TEST_FILE = re.compile(
 _LIKELY_TEST_FILE = re.compile(
     r"""(?x)
     ^(?i: test[-_].* | (.*[-_])?tests? )\.\w+$
-    | _spec\.(rb|lua)$ | \.cy\.\w+$
+    | _spec\.(rb|lua|sh)$ | \.cy\.\w+$ | [a-z0-9](Spec|Suite)\.(scala|swift)$
     | [a-z0-9](Test|IT)\.(java|kt|cs|php|scala|groovy|swift|m|cpp|cc)$
     """
 )
 _GENERATED_FILE = re.compile(
     r"""(?ix)
     ( \.(pb|pb\.gw|gen|generated) | _pb2(_grpc)? )\.\w+$
-    | \.(g|g\.i|designer)\.(cs|vb)$ | \.(g|freezed|pbenum|pbgrpc|pbjson|pbserver)\.dart$
+    | \.(g|g\.i|designer)\.(cs|vb)$ | \.(g|grpc)\.swift$
+    | \.(g|gr|freezed|chopper|drift|pbenum|pbgrpc|pbjson|pbserver)\.dart$
+    | ^generated_?plugin_?registrant\. | ^flutter_export_environment\.sh$
+    # What Gradle, Maven, Mill and the autotools put into a project.
+    | ^(gradlew|mvnw|millw)(\.bat|\.cmd)?$ | ^(ltmain\.sh|install-sh|mkinstalldirs)$
     | _pb\.(rb|js|ts|d\.ts)$ | ^zz_generated | ^\.pnp\.
     """
 )
@@ -70,7 +77,7 @@ _MINIFIED_FILE = re.compile(r"(?i)\.(min|bundle)\.[cm]?js$")
 # Maven, Gradle, Rails and Laravel say that all below these is the product, whatever its name.
 _PRODUCT_FOLDER = re.compile(
     r"""(?x)
-    (^|/)( src/main/(java|kotlin|scala|groovy)/
+    (^|/)( src/main/(java|kotlin|scala[-\d.+]*|groovy)/
          | app/(models|controllers|helpers|services|jobs|Models|Http|Services)/(?=.*\.(rb|php)$) )
     """
 )

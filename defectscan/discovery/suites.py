@@ -19,14 +19,15 @@ _MODULE_MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml"
 _USES_A_FRAMEWORK = r"""(?mx)
       \b( unittest | pytest | TestCase | junit | testng | kotest | scalatest | XCTest | RSpec
         | [Mm]initest | Xunit | NUnit | PHPUnit | gtest | vitest | testing\.(T|B|TB) | Test::More
+        | munit | specs2 | scalacheck | utest | weaver | zio\.test | QuickSpec | shunit2
         | (EXPECT|ASSERT)_[A-Z]+ | assert(Equals?|True|That|_equal|_eq) )\b
     | \bTEST(_F|_P|_CASE)?\( | ^(int\ )?main\( | ^\#include\ ["<](\S+/)?test
     | @Test\b | \[(Test|Fact|Theory|TestMethod)\b | \#\[(\w+::)?test\b | \#\[cfg\(test\)
     | ^[\ \t]*(async\ )?def\ test_ | ^[\ \t]*(describe|it|test)(\.\w+)?[(\ ]\s*["'`]
-    | ^[\ \t]*describe\ [A-Z] | \bexpect\(.*\)\.to
+    | ^[\ \t]*describe\ [A-Z] | ^Describe\ | \bexpect\(.*\)\.to
     | (from\ |require[(\ ])["']((node:)?(assert|test)|ava|tape?|chai|@playwright/test|\w+_helper)\b
     """
-_TEST_IN_NAME = re.compile(r"^test[-_]|([-_](tests?|spec)|Test|IT)(?=\.\w+$)")
+_TEST_IN_NAME = re.compile(r"^test[-_]|([-_](tests?|spec)|Test|IT|Spec|Suite)(?=\.\w+$)")
 
 _ONLY_FOR_TESTS = r"cfg\(\s*(?:all\(\s*(?:[^()]*,\s*)?)?test\s*[,)]"
 _RUST_TEST_MODULE = re.compile(
