@@ -1,19 +1,18 @@
 """How the files on disk differ from a commit, staged or not. Nothing is written to find that."""
 
-from collections.abc import Callable, Mapping, Sequence, Set
-from contextlib import closing, suppress
+from collections.abc import Callable, Mapping, Set
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
 from defectscan.change.matching import Matcher
 from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.git.changes import Index, read_diff, read_disk_diff, read_index
+from defectscan.git.changes import Index, read_disk_diff, read_index
 from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, Entry, blob_id, is_absent, list_revision
 from defectscan.metrics.languages import language_of, may_be_script
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.pipeline.project import Project, require_repository
 
 # As in git, a new file is a deleted one renamed if they share half of their lines.
 _RENAMED_SHARE = 0.5
@@ -159,31 +158,6 @@ class StartTree(StoredTree):
     def read(self, path: str, limit: int) -> bytes:
         data = self.contents.get(self.entries[path].blob)
         return super().read(path, limit) if data is None else data
-
-
-def compare_with_commit(
-    project: Project, commit: str | None, paths: Set[str], follows: Callable[[str], bool]
-) -> tuple[tuple[Change, ...], dict[str, bytes]]:
-    """How the project's tree differs from a commit, and by id the contents that git lacks.
-
-    It takes the files in `paths`, and those that `follows` accepts and that code may have left.
-    """
-    repository, tree = require_repository(project, "Reading history"), project.tree
-    changes: Sequence[Change] = ()
-    contents: dict[str, bytes] = {}
-    if isinstance(tree, StartTree):
-        changes, contents = tree.changes, tree.contents
-    elif not isinstance(tree, StoredTree):
-        with closing(BlobReader(repository)) as blobs:
-            disk = Disk(tree, blobs)
-            changes = disk.diff(
-                Start(commit), lambda p: p in paths or (follows(p) and not tree.has(p)), paths
-            )
-        changes = [change for change in changes if not change.new_blob.startswith(_UNREAD)]
-        contents = disk.contents
-    elif commit is None or commit != project.revision:
-        changes = read_diff(repository, commit, project.revision)
-    return tuple(c for c in changes if follows(c.path) or follows(c.old_path)), contents
 
 
 def _with_line_feeds(data: bytes) -> bytes:

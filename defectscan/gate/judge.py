@@ -34,7 +34,7 @@ class Judge:
 
     def verdict(self, scope: str | None) -> Verdict:
         files, settings = self._files, self._gate.settings
-        worse = self.worsened()
+        worse = self._without_sums(self.worsened())
         # Everything looks new in a file whose earlier version cannot be measured.
         unpaired = files.unpaired
         findings = [
@@ -71,6 +71,23 @@ class Judge:
             sides = [{pair.after: pair.before for pair in self._worse_in(o)} for o in others]
             worse = [found for pair in worse if (found := self._in_merge(pair, sides))]
         return [pair for pair in worse if not self._reverts.restores(pair.after)]
+
+    def _without_sums(self, worse: list[Pair]) -> list[Pair]:
+        """Drop the functions that fail only for the sum of a long-lived branch's pull requests."""
+        found = self._change.range
+        if not worse or isinstance(found, str) or found.branch is None:
+            return worse
+        # Imported here, since most changes have nothing that fails, and a hook must start quickly.
+        from defectscan.gate.releases import Release
+
+        release = Release(self._change, found.branch, self._rule, lambda c: Judge(c).worsened())
+        sums = [pair for pair in worse if release.is_only_a_sum(pair, self._bar(pair))]
+        self._notes += [
+            f"Passed as a release: {after.function.name} in {after.file.path} grew in several "
+            "changes, each of which passes."
+            for _, after in sums
+        ]
+        return [pair for pair in worse if pair not in sums]
 
     def _read_added_lines(self, path: str) -> set[int]:
         """A pull request shows a finding only on a line that git's own diff takes for added."""

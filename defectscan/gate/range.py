@@ -37,6 +37,15 @@ class Request(NamedTuple):
     paths: Collection[str] | None = None
 
 
+class Branch(NamedTuple):
+    """The branch whose commits a change is made of."""
+
+    # A reference to its last commit.
+    tip: str
+    # None if git is to say which branch that reference names.
+    name: str | None = None
+
+
 class Range(NamedTuple):
     # What the change is compared with. A merge has several, and a first commit none.
     parents: tuple[str, ...]
@@ -46,6 +55,7 @@ class Range(NamedTuple):
     authority: str | None
     scope: str
     on_disk: bool = False
+    branch: Branch | None = None
 
 
 class _OutOfReachError(UserError):
@@ -67,19 +77,28 @@ def find_range(repository: Repository, request: Request) -> Range | str:
                 "--worktree. For a range, write BASE..COMMIT."
             )
         return _from_commits(repository, commits)
+    job = Job(repository, environment)
+    found: Range | str
     if staged or worktree:
-        return _uncommitted(repository, base, worktree)
-    if base is not None:
-        job = Job(repository, environment)
+        found = _uncommitted(repository, base, worktree)
+    elif base is not None:
         head = job.head() if job.is_base_checked_out() else None
-        return _between(repository, base, head or "HEAD")
-    return _from_environment(repository, environment)
+        found = _between(repository, base, head or "HEAD")
+    else:
+        found = _from_environment(repository, environment)
+    # A job's checkout is on no branch, and may be a trial merge of the one that it names.
+    if isinstance(found, Range) and found.branch and (name := job.branch()):
+        return found._replace(branch=Branch(job.merged_tip() or found.branch.tip, name))
+    return found
 
 
 def commit_range(commit: Commit) -> Range:
     """A merge stands for its whole pull request."""
     parents = commit.parents[:1]
-    return Range(parents, commit.id, next(iter(parents), None), f"commit {commit.id[:10]}")
+    # What it merges may be a release, so it is taken as a commit of a long-lived branch.
+    branch = Branch(commit.id, "main") if commit.parents[1:] else None
+    scope = f"commit {commit.id[:10]}"
+    return Range(parents, commit.id, next(iter(parents), None), scope, branch=branch)
 
 
 def refuse_conflicts(paths: Collection[str]) -> None:
@@ -126,7 +145,9 @@ def _from_push(repository: Repository, start: str, end: str) -> Range | str:
     if not parents:
         return _FIRST_PUSH
     authority = tip if tip in parents else parents[0]
-    return Range(tuple(parents), head, authority, "the commits that no remote has")
+    return Range(
+        tuple(parents), head, authority, "the commits that no remote has", branch=Branch(head)
+    )
 
 
 def _from_commits(repository: Repository, commits: str) -> Range:
@@ -163,7 +184,8 @@ def _between(repository: Repository, base: str, end: str, *also_merged: str) -> 
     if not forks:
         advice = _SHALLOW_ADVICE if repository.shallow_commits() else "Their histories never meet."
         raise _OutOfReachError(f"The base '{base}' and {end} have no merge base. {advice}")
-    return Range(tuple(forks), head, tip, f"the commits since {tip[:10] if base == tip else base}")
+    scope = f"the commits since {tip[:10] if base == tip else base}"
+    return Range(tuple(forks), head, tip, scope, branch=Branch(end))
 
 
 def _advice(repository: Repository, base: str) -> str:

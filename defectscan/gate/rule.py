@@ -11,7 +11,7 @@ from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
 from defectscan.gate.blocks import find_growth
 from defectscan.gate.records import Figures
-from defectscan.metrics.tangle import is_tangled
+from defectscan.metrics.tangle import is_tangled, is_tangled_at
 from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL
 
@@ -88,6 +88,10 @@ class Rule:
             and min(size_of(version).branches, size_of(version).tangle) >= self.limits.min_branches
             and self._score(version.counts).percentile > bar.limit
         )
+
+    def is_tangled(self, size: Size) -> bool:
+        """Whether a new function of this size would fail."""
+        return is_tangled_at(size.branches, size.tangle, self.limits)
 
     def is_worse(self, pair: Pair, bar: Bar) -> bool:
         """Whether it ends up risky, and is new or has grown by more than a margin."""

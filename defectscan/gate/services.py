@@ -10,6 +10,12 @@ from defectscan.git.changes import merge_bases
 from defectscan.git.log import read_commits
 from defectscan.git.repository import Repository
 
+_BRANCH_VARIABLES = (
+    *("GITHUB_HEAD_REF", "GITHUB_REF_NAME"),
+    *("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_BRANCH"),
+    "PRE_COMMIT_REMOTE_BRANCH",
+)
+
 
 class Job:
     """Outside CI it names nothing."""
@@ -35,6 +41,20 @@ class Job:
                 f"Run 'git fetch origin {head}' first, or use defectscan's action, which does."
             )
         return None if merge_bases(self._repository, [commit, "HEAD"]) == [commit] else commit
+
+    def branch(self) -> str | None:
+        """The name of the branch that is to be merged, or that was pushed."""
+        # The commits of a merge queue are whole pull requests, as those of the main branch are.
+        if self._get("GITHUB_EVENT_NAME") == "merge_group":
+            return "main"
+        return next(filter(None, map(self._get, _BRANCH_VARIABLES)), None)
+
+    def merged_tip(self) -> str | None:
+        """That branch's last commit, where the checkout is a trial merge of it into its base."""
+        if self._is_githubs_merge():
+            return self._repository.find_commit("HEAD^2")
+        tip = self._get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")
+        return self._repository.find_commit(tip) if tip else None
 
     def is_base_checked_out(self) -> bool:
         return self._get("GITHUB_EVENT_NAME") == "pull_request_target"

@@ -4,19 +4,19 @@ import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
-from defectscan.change.disk import compare_with_commit
+from defectscan.change.disk import Disk, Start
 from defectscan.change.matching import Matcher
 from defectscan.change.tokens import TOKENS_VERSION, code_of, tokens_of
 from defectscan.discovery.conventions import kind_by_name
 from defectscan.errors import UnmeasurableError, UserError
-from defectscan.git.changes import merge_bases
-from defectscan.git.objects import BlobReader, is_absent
+from defectscan.git.changes import merge_bases, read_diff
+from defectscan.git.objects import BlobReader
 from defectscan.metrics.languages import Language, language_of, language_of_file
-from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.version import measurement_key
 from defectscan.pipeline.pool import run_jobs
 from defectscan.pipeline.project import Project, require_repository
@@ -81,15 +81,21 @@ def _differing(
     project: Project, base: str, files: dict[str, SourceFile]
 ) -> tuple[set[tuple[str, Function]], set[str]]:
     """The functions whose tokens the base lacks, and the files whose old version is unreadable."""
+    repository = require_repository(project, "--since")
 
     def is_source(path: str) -> bool:
         return path in files or bool(language_of(path) and not kind_by_name(path))
 
-    changes, on_disk = compare_with_commit(project, base, files.keys(), is_source)
-    changes = tuple(change for change in changes if change.old_blob != change.new_blob)
-    olds = {c.old_path: c.old_blob for c in changes if not is_absent(c.old_blob)}
-    news = {c.path: c.new_blob for c in changes if c.path in files}
-    before, after = (_read_codes(project, blobs, on_disk) for blobs in (olds, news))
+    with closing(BlobReader(repository)) as blobs:
+        disk = Disk(project.tree, blobs)
+        if project.revision:
+            diff = list(read_diff(repository, base, project.revision))
+        else:
+            diff = disk.diff(Start(base), is_source, files.keys())
+        changes = [change for change in diff if change.old_blob != change.new_blob]
+        olds = {c.old_path: c.old_blob for c in changes if c.status != "A" and is_source(c.path)}
+        news = {c.path: c.new_blob for c in changes if c.path in files}
+        before, after = (_read_codes(project, side, disk) for side in (olds, news))
     matcher = Matcher(*([c for file in side.values() for c in file] for side in (before, after)))
     # Of an original and its copy, the one that stayed in its place is the unchanged one.
     matcher.match_equal(lambda code: (code.path, code.place[0], code.checksum))
@@ -100,18 +106,15 @@ def _differing(
     return changed, {c.path for c in changes if c.old_path in olds.keys() - before.keys()}
 
 
-def _read_codes(
-    project: Project, blobs: dict[str, str], on_disk: dict[str, bytes]
-) -> dict[str, list[_Code]]:
+def _read_codes(project: Project, blobs: dict[str, str], disk: Disk) -> dict[str, list[_Code]]:
     """By path, for each version that can be read. The cache spares lexing one a second time."""
     keys, jobs = {}, {}
-    with closing(BlobReader(require_repository(project, "--since"))) as reader:
-        for path, blob in blobs.items():
-            with suppress(UnmeasurableError):
-                data = on_disk[blob] if blob in on_disk else reader.read(blob, MAX_BYTES)
-                if language := language_of_file(path, data.lstrip):
-                    keys[path] = f"code:{TOKENS_VERSION}:{measurement_key(data, language.dialect)}"
-                    jobs[keys[path]] = keys[path], data, language
+    for path, blob in blobs.items():
+        with suppress(UnmeasurableError):
+            data = disk.read(blob)
+            if language := language_of_file(path, partial(disk.read, blob)):
+                keys[path] = f"code:{TOKENS_VERSION}:{measurement_key(data, language.dialect)}"
+                jobs[keys[path]] = keys[path], data, language
     packed = project.cache.get_all(list(jobs))
     unknown = [job for key, job in jobs.items() if key not in packed]
     workers = project.options.jobs if len(unknown) >= _POOL_FILES else 1

@@ -87,6 +87,16 @@ def find_pull_requests(commits: Sequence[Commit]) -> Iterator[PullRequest]:
 _Lines = dict[str, tuple[Commit, list[Commit]]]
 
 
+def is_long_lived(branch: str) -> bool:
+    """Whether a branch is named as one that pull requests go into, such as `develop`."""
+    return _LONG_LIVED.fullmatch(branch) is not None
+
+
+def merged_branch(merge: Commit) -> str:
+    """The branch that a merge's message names, or ''."""
+    return _names(merge).branch
+
+
 def _merged_lines(commits: Sequence[Commit]) -> _Lines:
     """For each merge, the chain of first parents that ends in its second parent.
 
