@@ -17,7 +17,7 @@ from defectscan.metrics.languages import Language
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
 # Raise it with any change to the tokens that a file gives, since checksums of them are cached.
-TOKENS_VERSION = 1
+TOKENS_VERSION = 2
 
 Kind = Literal["string", "name", "other"]
 
@@ -114,13 +114,14 @@ def _read_by_reader(detail: Detail) -> Iterator[Token]:
     lexed = detail.lexed
     owners: list[int | None] = [None] * len(lexed.words)
     in_import = [False] * len(lexed.words)
-    for start, end in lexed.imports:
-        # A reader also notes guards that choose between definitions, and those are code.
-        if {"class", "def", "function"}.isdisjoint(lexed.words[start:end]):
-            in_import[start:end] = [True] * (end - start)
     for index, ranges in enumerate(lexed.functions):
         for start, end in ranges:
             owners[start:end] = [index] * (end - start)
+    for start, end in lexed.imports:
+        # A reader also notes guards that choose between definitions, and those are code.
+        holds_a_function = any(owner is not None for owner in owners[start:end])
+        if not holds_a_function and {"class", "def", "function"}.isdisjoint(lexed.words[start:end]):
+            in_import[start:end] = [True] * (end - start)
     kinds: dict[str, Kind] = {}
     for word, line, owner, is_import in zip(
         lexed.words, lexed.lines, owners, in_import, strict=False
