@@ -23,9 +23,9 @@ from defectscan.change.edits import EditedFunction
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.brief import priority
-from defectscan.gate.review.rewritten import as_ranges
 from defectscan.git.log import Commit, read_commits
 from defectscan.history.reading import read_history
+from defectscan.history.verdicts.standing import as_ranges
 from defectscan.pipeline.project import Options, Project, open_project
 
 CHANGES = 25

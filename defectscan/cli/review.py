@@ -43,7 +43,9 @@ def review(
         bool,
         typer.Option("--warn-only", help="Say that the gate would fail, and not that it does."),
     ] = False,
-    form: Annotated[Literal["table", "json", "markdown"], format_option()] = "table",
+    form: Annotated[
+        Literal["table", "json", "markdown", "github", "gitlab"], format_option()
+    ] = "table",
     output: Output = None,
     include_tests: IncludeTests = False,
     exclude: Exclude = None,
@@ -52,7 +54,7 @@ def review(
 ) -> None:
     """Say where the reviewer of a change should look.
 
-    It names the functions to read first, and the lines of earlier fixes that the change rewrites.
+    It names the earlier fixes that the change undoes, and the functions to read first.
     It exits 0 whatever it finds.
     """
     with analysis([], include_tests, exclude, no_cache, jobs) as project:

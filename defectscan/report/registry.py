@@ -28,6 +28,8 @@ _WRITERS = {
     "review": {
         "table": "review.table:briefing_table",
         "markdown": "review.markdown:briefing_markdown",
+        "github": "review.alerts:briefing_annotations",
+        "gitlab": "review.alerts:briefing_gitlab",
     },
     "train": {"table": "train.table:training_table"},
     "trend": {"table": "trend.table:trend_table"},

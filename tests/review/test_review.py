@@ -68,23 +68,28 @@ def test_of_equal_edits_the_one_among_more_branches_or_after_a_fix_comes_first(p
 
 
 @pytest.mark.parametrize(
-    "edit",
+    ("edit", "verdict"),
     [
-        lambda text: {A: text.replace(">= 10", "> 10")},
-        lambda text: {A: text[text.index("def refund") :]},
-        lambda text: {A: None},
-        lambda text: {A: None, B: text.replace(">= 10", "> 10").replace("settle", "close")},
+        (lambda text: {A: text.replace(">= 10", "> 10")}, "undone"),
+        (lambda text: {A: text[text.index("def refund") :]}, "gone"),
+        (lambda text: {A: None}, "gone"),
+        (
+            lambda text: {A: None, B: text.replace(">= 10", "> 10").replace("settle", "close")},
+            "undone",
+        ),
     ],
     ids=["undone", "its function deleted", "its file deleted", "renamed and undone"],
 )
-def test_it_names_a_fix_whose_line_is_rewritten(project, edit):
+def test_it_names_a_fix_whose_line_is_rewritten(project, edit, verdict):
     project.commit("Tidy", edit(project.text))
     briefing = briefed(project, "HEAD")
     [fix] = briefing["rewritten_fixes"]
     assert (fix["commit"], fix["function"], fix["lines"]) == (project.fix, "settle", [[5, 5]])
     assert [c for each in briefing["functions"] for c in each["rewrites_fixes"]] == [project.fix]
+    assert fix["verdict"] == verdict
     for form in ("table", "markdown"):
-        assert "Fix a crash at the bound" in project.run("review", "HEAD", "-f", form).out
+        said = project.run("review", "HEAD", "-f", form).out
+        assert ("Fix a crash at the bound" in said) == (verdict == "undone")
 
 
 def test_a_fixs_line_is_followed_and_its_neighbours_are_not_blamed(project):

@@ -5,15 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from defectscan.change.edits import EditedFunction
+from defectscan.change.edits import EditedFunction, Edits
 from defectscan.coverage.read import check_reports, read_coverage
 from defectscan.coverage.records import Coverage
 from defectscan.gate.check import judge_change
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
-from defectscan.gate.review.rewritten import as_ranges, rewritten_fixes
+from defectscan.gate.review.rewritten import add_tests, rewritten_fixes
 from defectscan.history.records import History
+from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function
@@ -70,11 +71,17 @@ def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path])
 
     if base and base.history:
         briefing.larger_than = _larger_than(base.history, edits.lines)
-        briefing.rewritten_fixes = rewritten_fixes(base.history, edits.removed)
         briefing.notes += base.history.notes
+    rewritten = rewritten_fixes(change)
+    # A change that only moves code has nothing to tell, unless the new order undoes a fix.
+    fixes = [fix for fix in rewritten.fixes if edits.lines or fix.verdict != "kept"]
+    if fixes and rewritten.history:
+        add_tests(change, rewritten.history, fixes)
+    briefing.rewritten_fixes = fixes
+    briefing.notes += rewritten.notes
     briefing.lines_changed = edits.lines
     briefing.tests_changed = edits.has_inline_test or change.files.changes_a_test
-    briefing.functions = list(_functions(edits.functions, briefing.rewritten_fixes, ranked, tested))
+    briefing.functions = list(_functions(edits, fixes, ranked, tested))
     briefing.has_coverage = tested is not None
     briefing.skipped += [file for file in edits.unknown if file not in briefing.skipped]
     briefing.notes += tested.notes if tested else ()
@@ -89,7 +96,7 @@ def _larger_than(history: History, lines: int) -> float | None:
 
 
 def _functions(
-    edits: Sequence[EditedFunction],
+    edits: Edits,
     rewritten: Sequence[RewrittenFix],
     ranked: Callable[[_Place | None], RankedFunction | None],
     tested: Coverage | None,
@@ -98,12 +105,16 @@ def _functions(
     fixes: dict[_Place | None, list[RewrittenFix]] = defaultdict(list)
     for fix in rewritten:
         fixes[fix.path, fix.owner].append(fix)
-    briefed = [(e, _edited(e, ranked(e.was), fixes.get(e.was, ()), tested)) for e in edits]
+    briefed = [
+        (e, _edited(e, ranked(e.was), fixes.get(e.was, ()), tested)) for e in edits.functions
+    ]
     briefed.sort(key=lambda pair: (-priority(pair[0], pair[1].fixes), -(pair[1].risk or 0)))
     yield from (function for _, function in briefed)
-    shown = {edit.was for edit in edits}
+    shown = {edit.was for edit in edits.functions}
     for place, own in fixes.items():
-        if place not in shown:
+        removed = edits.removed.get(own[0].path, set())
+        lines = (n for fix in own for first, last in fix.lines for n in range(first, last + 1))
+        if place not in shown and not removed.isdisjoint(lines):
             yield _losing_lines(own, ranked(place))
 
 

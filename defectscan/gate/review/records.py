@@ -3,22 +3,50 @@
 What only the reports for people need is declared in a plain base class, which JSON leaves out.
 """
 
+from typing import Literal
+
 from msgspec import Struct
 
 from defectscan.gate.records import Finding, Verdict
+from defectscan.history.verdicts.rule import FixVerdict
+from defectscan.history.verdicts.standing import Lines
 from defectscan.records import SCHEMA, Function, Omission
 
-# A first and a last line, both included.
-Lines = tuple[int, int]
+UNSEEN = "Older fixes could not be seen, since part of the history is missing or cannot be read."
+
+
+class Place(Struct):
+    path: str
+    line: int
+
+
+class GuardingTest(Struct):
+    path: str
+    name: str
+    line: int
+
+
+class DroppedTest(GuardingTest):
+    """A test, as the base has it, that the change deletes or starts to skip."""
+
+    how: Literal["deleted", "skipped"]
 
 
 class _FixDetails:
     # The base's function that `function` names.
     owner: Function | None
+    # The id of the commit that stands for the fix, which may be its pull request's merge.
+    lead: str
+    # How many lines were cut from `lost` and from `restored`.
+    more_lost: int = 0
+    more_restored: int = 0
 
 
 class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
-    """Lines that an earlier fix wrote in one function, and that the change rewrites or deletes."""
+    """Lines that an earlier fix wrote in one function, and that the change edits, moves or deletes.
+
+    All the rows of one fix have the same verdict and the same tests.
+    """
 
     commit: str
     date: str
@@ -27,6 +55,18 @@ class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     path: str
     function: str | None
     lines: list[Lines]
+    verdict: FixVerdict
+    # Whether the fix is undone by a change that calls itself a revert.
+    revert: bool = False
+    # Only the first row of an undone fix has these: where that happens, a few of the lines that
+    # go, and a few of those from before the fix that come back. Their strings are masked.
+    now: Place | None = None
+    lost: list[str] = []
+    restored: list[str] = []
+    # As the change leaves them, and if there is none, a sentence that says why.
+    tests: list[GuardingTest] = []
+    why_no_test: str | None = None
+    dropped_tests: list[DroppedTest] = []
 
 
 class _FunctionDetails:
@@ -70,7 +110,7 @@ class Briefing(_BriefingDetails, Struct, dict=True, kw_only=True):
     tests_changed: bool = False
     # The first to read first.
     functions: list[BriefedFunction] = []
-    # The newest fix first.
+    # The fixes that are undone come first, and then the newest.
     rewritten_fixes: list[RewrittenFix] = []
     # The rest is the gate's verdict.
     passed: bool

@@ -49,6 +49,10 @@ def verdict_sarif(verdict: Verdict) -> str:
 
 
 def verdict_gitlab(verdict: Verdict) -> str:
+    return render_gitlab(gitlab_alerts(verdict), verdict.skipped)
+
+
+def gitlab_alerts(verdict: Verdict) -> list[Alert]:
     """The report is a bare list, so what was not judged can only be an entry of it."""
     alerts = _alerts(verdict)
     # Tests get no entry of their own, which every merge request would show as a new problem.
@@ -59,7 +63,7 @@ def verdict_gitlab(verdict: Verdict) -> str:
     ]
     if verdict.passed and verdict.why_not_judged:
         alerts.append(Alert(_NOT_JUDGED, "note", ".", 1, words.summary(verdict)))
-    return render_gitlab(alerts, verdict.skipped)
+    return alerts
 
 
 def verdict_annotations(verdict: Verdict) -> str:

@@ -1,6 +1,7 @@
 """Other people's text, made safe to show."""
 
 import re
+from collections.abc import Sequence
 
 # Controls, separators of lines, overrides of direction, and bytes that were not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,3 +41,10 @@ def markdown_code(text: str, in_table: bool = True) -> str:
     is_spaced = text.startswith(" ") and text.endswith(" ") and bool(text.strip(" "))
     padding = " " if len(fence) > 1 or not text or is_spaced else ""
     return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def markdown_block(lines: Sequence[str]) -> str:
+    """A fenced block of code. No line of it can close the fence."""
+    text = "\n".join(map(printable, lines))
+    fence = "`" * (max([2, *map(len, _BACKTICKS.findall(text))]) + 1)
+    return f"{fence}\n{text}\n{fence}"

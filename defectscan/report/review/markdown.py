@@ -1,21 +1,32 @@
 """The briefing in Markdown, for a comment on a pull request or a step's summary."""
 
-from defectscan.gate.review.records import Briefing
+from defectscan.gate.review.records import UNSEEN, Briefing, RewrittenFix
 from defectscan.report.check.markdown import code, finding_blocks, table
-from defectscan.report.review import words
-from defectscan.wording import counted
+from defectscan.report.formats.text import markdown_block
+from defectscan.report.review import fixes, words
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 10
 
 
 def briefing_markdown(briefing: Briefing) -> str:
+    rewritten = briefing.rewritten_fixes
+    undone = [
+        block for fix in fixes.undone(rewritten)[: fixes.MOST_FIXES] for block in _undone(fix)
+    ]
+    others = fixes.other_fixes(rewritten, code)
     if line := words.one_line(briefing, code):
-        return f"**defectscan:** {line}\n"
+        opening = ["### defectscan", *undone, *fixes.more_undone(rewritten), line]
+        unseen = [UNSEEN] * (UNSEEN in briefing.notes)
+        blocks = [*(opening if undone else [f"**defectscan:** {line}"]), *others, *unseen]
+        return "\n\n".join(blocks) + "\n"
     blocks = [
-        f"### defectscan\n\n{words.headline(briefing)}",
+        "### defectscan",
+        *undone,
+        *fixes.more_undone(rewritten),
+        words.headline(briefing),
         *_functions(briefing),
-        *_fixes(briefing),
+        *others,
         *_untested(briefing),
         f"**{words.gate_sentence(briefing)}**",
         *finding_blocks(briefing.verdict, _MOST_FINDINGS),
@@ -35,16 +46,11 @@ def _functions(briefing: Briefing) -> list[str]:
     return [table(header, rows, _MOST_ROWS)] if rows else []
 
 
-def _fixes(briefing: Briefing) -> list[str]:
-    rows = [
-        (code(fix.subject), fix.commit[:10], fix.date, words.fix_places([fix, *rest], code))
-        for fix, *rest in words.by_fix(briefing)
-    ]
-    fixes = counted(len(rows), "earlier fix", "earlier fixes")
-    return [
-        f"**It rewrites or deletes lines of {fixes}.** Check that what each one mended stays so.",
-        table(("Fix", "Commit", "Date", "In the base"), rows, _MOST_ROWS),
-    ] * bool(rows)
+def _undone(fix: RewrittenFix) -> list[str]:
+    blocks = [f"**{fixes.title(fix)}** {fix.commit[:10]} of {fix.date}: {code(fixes.subject(fix))}"]
+    for sentence, lines in fixes.changes(fix, code):
+        blocks += [sentence, *[markdown_block(lines)] * bool(lines)]
+    return [*blocks, *fixes.tests(fix, code)]
 
 
 def _untested(briefing: Briefing) -> list[str]:

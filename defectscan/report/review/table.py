@@ -6,7 +6,7 @@ from defectscan.gate.review.records import BriefedFunction, Briefing
 from defectscan.report.check.table import styled
 from defectscan.report.formats.terminal import Screen
 from defectscan.report.formats.text import printable
-from defectscan.report.review import words
+from defectscan.report.review import fixes, words
 from defectscan.wording import counted
 
 _MOST_FUNCTIONS = 5
@@ -15,15 +15,19 @@ _HEADER = ("Lines", "Branches", "Risk", "Fixes")
 
 
 def briefing_table(briefing: Briefing, screen: Screen) -> str:
+    undone = fixes.undone_text(briefing.rewritten_fixes, lambda text: styled(text, "red", screen))
+    others = fixes.other_fixes(briefing.rewritten_fixes, printable)
     if line := words.one_line(briefing, printable):
-        return f"{line}\n"
-    sections = [
-        [words.headline(briefing)],
-        _functions(words.edited(briefing), screen),
-        _fixes(briefing, screen),
-        _untested(briefing, screen),
-        [*_gate(briefing, screen), *words.omissions(briefing, printable)],
-    ]
+        sections = [undone, [line, *others]]
+    else:
+        sections = [
+            undone,
+            [words.headline(briefing)],
+            _functions(words.edited(briefing), screen),
+            others,
+            _untested(briefing, screen),
+            [*_gate(briefing, screen), *words.omissions(briefing, printable)],
+        ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
@@ -38,19 +42,6 @@ def _functions(functions: Sequence[BriefedFunction], screen: Screen) -> list[str
     lines = [styled(f"{row(_HEADER)}  Read first", None, screen)]
     lines += [f"{row(words.cells(function))}  {_place(function)}" for function in shown]
     return [*lines, *_rest(len(functions) - len(shown), "function")]
-
-
-def _fixes(briefing: Briefing, screen: Screen) -> list[str]:
-    fixes = words.by_fix(briefing)
-    if not fixes:
-        return []
-    title = f"It rewrites or deletes lines of {counted(len(fixes), 'earlier fix', 'earlier fixes')}"
-    lines = [styled(f"{title}:", None, screen)]
-    for places in fixes[:_MOST_OF_A_LIST]:
-        fix = f"  {places[0].commit[:10]}  {places[0].date}  {printable(places[0].subject)}"
-        lines.append(fix if len(fix) <= screen.width else f"{fix[: screen.width - 1]}…")
-        lines.append(f"    was {words.fix_places(places, printable)}")
-    return [*lines, *_rest(len(fixes) - _MOST_OF_A_LIST, "fix", "fixes")]
 
 
 def _untested(briefing: Briefing, screen: Screen) -> list[str]:

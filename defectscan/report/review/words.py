@@ -3,14 +3,10 @@
 `quote` makes other people's text safe in the format at hand.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
-
-from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
+from defectscan.gate.review.records import BriefedFunction, Briefing
 from defectscan.report.check import words as gate_words
+from defectscan.report.review.fixes import Quote
 from defectscan.wording import counted, line_ranges, listed, percent
-
-Quote = Callable[[str], str]
 
 # A change of so few lines in a few functions is read sooner than a briefing on it.
 _TRIVIAL_LINES = 10
@@ -19,9 +15,9 @@ _MOST_NAMES = 3
 
 
 def one_line(briefing: Briefing, quote: Quote) -> str | None:
-    """All that there is to say of a trivial change, or None if there is more."""
+    """All that a trivial change needs beside its earlier fixes, or None if there is more."""
     verdict, functions = briefing.verdict, edited(briefing)
-    if verdict.findings or verdict.broken or briefing.rewritten_fixes or untested(briefing):
+    if verdict.findings or verdict.broken or untested(briefing):
         return None
     if functions[_MOST_NAMES:] or briefing.lines_changed > _TRIVIAL_LINES:
         return None
@@ -60,18 +56,6 @@ def cells(function: BriefedFunction) -> tuple[str, str, str, str]:
     """Its lines changed, its branches, its risk and its fixes."""
     risk = "new" if function.new else "" if function.risk is None else percent(function.risk)
     return f"{function.lines_changed:,}", str(function.branches), risk, str(function.fixes or "")
-
-
-def by_fix(briefing: Briefing) -> list[list[RewrittenFix]]:
-    return [list(places) for _, places in groupby(briefing.rewritten_fixes, lambda fix: fix.commit)]
-
-
-def fix_places(places: Sequence[RewrittenFix], quote: Quote) -> str:
-    """Where the most of the fix's lines were."""
-    main = max(places, key=lambda fix: sum(last - first + 1 for first, last in fix.lines))
-    text = f"{line_ranges(main.lines, _MOST_RANGES)} of {quote(main.path)}"
-    text += f", in {quote(main.function)}" if main.function else ""
-    return text + f", and {counted(len(places) - 1, 'other place')}" * (len(places) > 1)
 
 
 def untested_lines(function: BriefedFunction) -> str:

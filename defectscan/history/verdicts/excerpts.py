@@ -1,0 +1,107 @@
+"""A few lines of source, made safe to show. A string may be a secret, so none is shown."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from defectscan.change.tokens import Token, on_lines
+from defectscan.metrics.reading import BLOCK_END
+
+_MOST_LINES = 4
+_LONGEST_LINE = 100
+_MASK = '"..."'
+# A keyword, a name, a number or an operator. Any other token may be a literal of some kind.
+_PLAIN = re.compile(r"[$@#:']{0,2}[\w.]+[?!:]?|\W{1,4}")
+_QUOTED = re.compile(r"""[\w@$]{0,3}(\"{3}|'{3}|["'`])(?:\\.|.)*?\1""")
+# All that is copied from between two tokens: spaces, and what a formatter may add or drop.
+_LAYOUT = re.compile(r"[\s(),;]*")
+_FIELD_OPENERS = ("{", "${", "#{")
+# A lexer leaves some strings in pieces: Ruby's lists of words, Perl's quoting operators and its
+# here documents, and an attribute of several lines in a template. These are how they start.
+_FIRST_PIECES = frozenset(("%w(", "%W(", "%i(", "%I(", "q", "qq", "qw", "<", '"'))
+_CLOSER = {"(": ")", "{": "}", '"': '"'}
+
+
+class Excerpt(NamedTuple):
+    lines: tuple[str, ...] = ()
+    # How many more lines there are.
+    more: int = 0
+
+
+def excerpt(source: Sequence[str], tokens: Sequence[Token], numbers: Sequence[int]) -> Excerpt:
+    """The lines with these numbers, without their comments. `source` is a file's lines."""
+    tokens = _with_other_strings(tokens) if numbers else ()
+    own = [(n, found) for n in numbers if (found := on_lines(tokens, n, n))]
+    shown = [_masked(source[n - 1].expandtabs(4), found) for n, found in own[:_MOST_LINES]]
+    lines = textwrap.dedent("\n".join(shown)).split("\n") if shown else []
+    cut = (s if len(s) <= _LONGEST_LINE else f"{s[: _LONGEST_LINE - 1]}…" for s in lines)
+    return Excerpt(tuple(cut), len(own) - len(shown))
+
+
+def _with_other_strings(tokens: Sequence[Token]) -> list[Token]:
+    """Each string that the lexer left in pieces becomes one string for each of its lines."""
+    words, done = [token.text for token in tokens], 0
+    found: list[Token] = []
+    for start in (at for at, word in enumerate(words) if word in _FIRST_PIECES):
+        if start >= done and (end := _end_of_string(words, start)):
+            lines = sorted({token.line for token in tokens[start:end]})
+            found += [*tokens[done:start], *(Token(_MASK, line, "string") for line in lines)]
+            done = end
+    return [*found, *tokens[done:]]
+
+
+def _end_of_string(words: list[str], start: int) -> int | None:
+    """The position past a string in pieces, if one starts here."""
+    first, second, third, *_ = (*words[start : start + 3], "", "")
+    if first == "<":
+        is_heredoc = second == "<" and third.isupper()
+        last, body = third.strip("'\"") if is_heredoc else None, start + 3
+    elif first.startswith("q"):
+        last, body = _CLOSER.get(second), start + 2
+    else:
+        last, body = _CLOSER[first[-1]], start + 1
+    return words.index(last, body) + 1 if last and last in words[body:] else None
+
+
+def _masked(line: str, tokens: Sequence[Token]) -> str:
+    """The line is built from its tokens, so text that the lexer took for a string cannot show."""
+    parts: list[str] = []
+    at = 0
+    for token in _without_fields(tokens):
+        layout = _layout(line, at)
+        text = token.text.strip("`") if token.kind == "name" else token.text
+        if token.kind == "string" or not _PLAIN.fullmatch(text):
+            at += len(layout)
+            if found := _QUOTED.match(line, at):
+                at = found.end()
+            elif line.startswith(text, at):
+                at += len(text)
+            parts += [layout, "/.../" if token.kind == "other" and text[0] == "/" else _MASK]
+        elif found := re.compile(re.escape(text.rstrip(":") or text), re.I).search(line, at):
+            gap = line[at : found.start()]
+            parts += [gap if _LAYOUT.fullmatch(gap) else gap[len(gap.rstrip()) :], found[0]]
+            at = found.end()
+        elif text != ";":
+            parts += [" ", text]
+    return "".join([*parts, _layout(line, at)]).rstrip()
+
+
+def _layout(line: str, at: int) -> str:
+    found = _LAYOUT.match(line, at)
+    return found[0] if found else ""
+
+
+def _without_fields(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The code in a formatted string follows the string as tokens. It is masked with the string."""
+    fields = depth = 0
+    for token in tokens:
+        if token.kind == "other" and token.text in _FIELD_OPENERS and (fields or depth):
+            fields -= not depth
+            depth += 1
+        elif depth:
+            depth -= token.kind == "other" and token.text.endswith("}")
+        elif token.text != BLOCK_END:
+            is_plain = token.kind != "string" and _PLAIN.fullmatch(token.text)
+            fields = 0 if is_plain else token.text.count("{}") + token.text.count("$")
+            yield token

@@ -1,0 +1,40 @@
+"""The fixes that still stand in a function, for someone who is about to edit it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from defectscan.change.versions import Contents
+from defectscan.git.objects import make_object
+from defectscan.history.records import Touch
+from defectscan.history.verdicts.excerpts import Excerpt, excerpt
+from defectscan.metrics.limits import MAX_BYTES
+from defectscan.pipeline.project import Project
+
+# A first and a last line, both included.
+Lines = tuple[int, int]
+
+
+class StandingFix(NamedTuple):
+    fix: Touch
+    # Where the code that it wrote stands.
+    lines: list[Lines]
+    code: Excerpt
+
+
+def standing_fixes(project: Project, path: str, fixes: Sequence[Touch]) -> list[StandingFix]:
+    """Those of the `fixes` that wrote a line which the project's file at `path` still has."""
+    standing = [fix for fix in fixes if fix.wrote]
+    if not standing:
+        return []
+    data = project.tree.read(path, MAX_BYTES)
+    file = Contents(project, lambda _: data).open(path, make_object(b"blob", data, "sha1")[0])
+    source, tokens = (file.lines, file.tokens) if file else ((), ())
+    return [StandingFix(f, as_ranges(f.wrote), excerpt(source, tokens, f.wrote)) for f in standing]
+
+
+def as_ranges(lines: Iterable[int]) -> list[Lines]:
+    ranges: list[Lines] = []
+    for line in sorted(lines):
+        first = ranges.pop()[0] if ranges and ranges[-1][1] == line - 1 else line
+        ranges.append((first, line))
+    return ranges
