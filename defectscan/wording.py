@@ -26,9 +26,10 @@ def listed(items: Sequence[str], most: int | None = None) -> str:
 
 
 def line_ranges(ranges: Sequence[tuple[int, int]], most: int | None = None) -> str:
-    """'line 9', 'lines 3-5 and 9'. Past `most` ranges: 'lines 3-5, 9 and 12 more'."""
-    shown = [str(first) if first == last else f"{first}-{last}" for first, last in ranges[:most]]
-    if more := sum(last - first + 1 for first, last in ranges[len(shown) :]):
-        shown.append(f"{more:,} more")
+    """'line 9', 'lines 3-5 and 9'. Past `most` ranges: 'lines 3-5, 9 and 12 more ranges'."""
+    shown = [str(first) if first == last else f"{first}-{last}" for first, last in ranges]
+    # One more range takes no more room than the words for it.
+    if most is not None and len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most:,} more ranges"]
     is_one = len(ranges) == 1 and ranges[0][0] == ranges[0][1]
     return f"{'line' if is_one else 'lines'} {listed(shown)}"
