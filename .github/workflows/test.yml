@@ -33,5 +33,5 @@ jobs:
           if [ "$RUNNER_OS" = Windows ]; then
             command=${command//.venv\/bin/.venv/Scripts}
           fi
-          # Without CI, a test that lacks Chromium or actionlint is skipped. .ci/run installs both.
+          # Without CI, a test that lacks its browser or program is skipped. .ci/run installs them.
           env -u CI bash -c "$command"

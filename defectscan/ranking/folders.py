@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from defectscan.ranking.records import FolderTotal
+from defectscan.ranking.records import FolderTotal, RankedFile
 from defectscan.records import SourceFile
 
 ROOT = "."
 
 
 def total_folders(
-    risks: Iterable[tuple[SourceFile, float]], untested: Mapping[str, float] | None = None
+    risks: Iterable[tuple[SourceFile | RankedFile, float]],
+    untested: Mapping[str, float] | None = None,
 ) -> list[FolderTotal]:
     """The weightiest first, and each before those inside it. `untested` goes by a file's path."""
-    held: dict[str, list[tuple[SourceFile, float]]] = defaultdict(list)
+    held: dict[str, list[tuple[SourceFile | RankedFile, float]]] = defaultdict(list)
     for file, risk in risks:
         for folder in _folders_above(file.path):
             held[folder].append((file, risk))

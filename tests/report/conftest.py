@@ -1,20 +1,15 @@
 """A real browser, in which any error, request or dialog fails the test."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
+
+from tests.report.browsing import launched
 
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("needs Chromium on PATH: apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    # The headless shell is Chromium without its windows, and opens a page at a third of the cost.
+    with launched("chromium", "chromium-headless-shell", "chromium", "chromium-browser") as made:
+        yield made
 
 
 @pytest.fixture
@@ -33,14 +28,14 @@ def visit(browser, troubles, tmp_path):
         if request.url.partition("#")[0] != path.as_uri():
             troubles.append(request.url)
 
-    def open_page(text, width=1400, **options):
+    def open_page(text, width=1400, address="", **options):
         path.write_text(text, encoding="utf-8")
         page = browser.new_page(viewport={"width": width, "height": 900}, offline=True, **options)
         page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", troubles.append)
+        page.on("pageerror", lambda error: troubles.append(error))
         page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
         page.on("request", note_request)
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + address)
         return page
 
     yield open_page

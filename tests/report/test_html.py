@@ -106,7 +106,9 @@ def test_the_keyboard_alone_zooms_opens_searches_and_sorts(page):
     cursor = page.locator("#map [role=button]")
     while not cursor.evaluate("cursor => cursor === document.activeElement"):
         press("Tab")
-    expect(press("ArrowRight")).to_have_accessible_name("shop/ 3 files, 580 lines, risk up to 81%")
+    expect(press("ArrowRight")).to_have_accessible_name(
+        "shop/ 580 lines in 3 files, of which 1.1 are expected to need a fix"
+    )
     expect(press("Enter", "ArrowRight")).to_have_accessible_name("pay.py Risk 31%, 120 lines")
     expect(press("Enter")).to_have_id("file")
     assert (crumbs(page), opened(page)) == (["market", "shop"], PAY)

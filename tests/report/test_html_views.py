@@ -8,14 +8,21 @@ from playwright.sync_api import expect
 from defectscan.ranking.records import CoverageSummary, Since
 from defectscan.records import Omission
 from defectscan.report.scan.html import scan_html
-from tests.report.browsing import crumbs, label, listed, opened, sort_by
+from tests.report.browsing import (
+    crumbs,
+    is_closed,
+    label,
+    listed,
+    of,
+    opened,
+    row,
+    search,
+    sort_by,
+    switch,
+)
 from tests.report.samples import FILES, SCAN, budget, changed, fix, function, ranked
 
 TOTALS, PAY, SALES, NAMES = (file.path for file in FILES)
-
-
-def of(files, **changes):
-    return scan_html(changed(SCAN, **{"files": files, "total": len(files)} | changes))
 
 
 def many(count=30):
@@ -37,19 +44,6 @@ def many(count=30):
 @pytest.fixture
 def page(visit):
     return visit(scan_html(SCAN))
-
-
-def row(page, text):
-    return page.locator("#rows").get_by_role("button", name=text)
-
-
-def search(page, text):
-    page.get_by_role("searchbox").fill(text)
-
-
-def is_closed(page):
-    expect(page.get_by_role("button", name="Close")).to_have_count(0)
-    return "file=" not in page.url
 
 
 def test_the_address_holds_the_whole_view(page, visit):
@@ -238,10 +232,12 @@ def test_the_map_zooms_into_the_functions_of_a_file(page):
     assert ratio == pytest.approx(40 / 8, rel=0.03)
     label(page, "round_up").click()
     page.reload()
-    expect(page.locator("#function")).to_have_text("12%round_upline 4 · 8 lines8 lines, 2 branches")
+    expect(page.locator("#function")).to_have_text(
+        "12%round_upRank 4 · line 4 · 8 lines8 lines, 2 branches"
+    )
 
 
-def test_functions_are_listed_across_the_project_with_the_clean_ones_last(visit):
+def test_functions_are_listed_across_the_project_without_the_clean_ones(visit):
     total, round_up = FILES[0].functions
     functions = [
         changed(round_up, commits=3, fixes=1, past_fixes=[fix(2, "Fix rounding")]),
@@ -249,10 +245,10 @@ def test_functions_are_listed_across_the_project_with_the_clean_ones_last(visit)
     ]
     page = visit(of([changed(FILES[0], functions=functions), *FILES[1:]]))
     page.get_by_role("button", name="Functions", exact=True).click()
-    assert listed(page) == ["settle", "forecast", "round_up", "Cart.total"]
-    expect(page.locator("#rows tr").last).to_contain_text("labelled clean")
+    assert listed(page) == ["settle", "forecast", "round_up"]
+    expect(page.locator("#clean")).to_have_text("1 function labelled clean is hidden.")
     sort_by(page, "Fixes")
-    expect(page.locator("#rows tr").first).to_have_text(f"312%round_up{TOTALS}, line 4831")
+    expect(page.locator("#rows tr").first).to_have_text(f"412%round_up{TOTALS}, line 4831")
     row(page, "round_up").click()
     expect(page.locator("#function .fixes p")).to_have_text("Fix rounding")
 
@@ -277,9 +273,7 @@ def test_coverage_colours_by_untested_risk_and_what_it_lacks_is_unknown(visit):
     assert list(map(colour, names)) == ["band3", "unknown", "band0"]
     page.locator("#file").get_by_role("button", name="settle").click()
     expect(page.locator("#function")).to_contain_text("no test runs lines 8-12 and 20")
-    page.get_by_role("group", name="Colour by").get_by_role(
-        "button", name="Risk", exact=True
-    ).click()
+    switch(page, "Go by", "Risk")
     page.reload()
     assert list(map(colour, names)) == ["band3", "band1", "band6"]
 

@@ -35,7 +35,9 @@ def labelled(ranked: RankedFunction) -> list[str]:
     return [f"labelled {ranked.label}"] if ranked.label else []
 
 
-def tested(ranked: RankedFile | RankedFunction) -> list[str]:
+def tested(
+    ranked: RankedFile | RankedFunction, most_ranges: int | None = _MOST_RANGES
+) -> list[str]:
     """What the coverage reports say of it. Nothing, if none was given."""
     if ranked.untested_risk is None:
         return []
@@ -46,7 +48,7 @@ def tested(ranked: RankedFile | RankedFunction) -> list[str]:
     share = f"{percent(ranked.coverage)} tested"
     if isinstance(ranked, RankedFile):
         return [share]
-    return [f"{share}; no test runs {line_ranges(ranked.untested or (), _MOST_RANGES)}"]
+    return [f"{share}; no test runs {line_ranges(ranked.untested or (), most_ranges)}"]
 
 
 def facts(scan: Scan) -> Iterator[tuple[str, str]]:

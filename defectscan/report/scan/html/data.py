@@ -1,10 +1,11 @@
 """What the page's script reads. Rows are lists, as keys would double the size of the page."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TypeVar
 
 from defectscan.history.dates import day_of
+from defectscan.ranking.folders import ROOT, total_folders
 from defectscan.ranking.records import RankedFile, RankedFunction, Scan
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.html.treemap import SIDE, lay_out_folders
@@ -27,7 +28,6 @@ class _Shelf(dict[_Item, int]):
 def page_data(scan: Scan) -> dict[str, object]:
     rows = _Rows(scan)
     files = [rows.file(file) for file in scan.files]
-    folders = lay_out_folders([(file.path, file.lines) for file in scan.files])
     return {
         "hasHistory": scan.history is not None,
         "hasCoverage": scan.coverage is not None,
@@ -35,10 +35,19 @@ def page_data(scan: Scan) -> dict[str, object]:
         "list": "files" if scan.functions is None else "functions",
         "files": files,
         "side": SIDE,
-        "folders": [(printable(path), tiles) for path, tiles in folders],
+        "folders": list(_folders(scan.files)),
         "texts": [printable(text) for text in rows.texts],
         "commits": [(id_[:10], day_of(time), printable(text)) for id_, time, text in rows.commits],
     }
+
+
+def _folders(files: Sequence[RankedFile]) -> Iterator[tuple[object, ...]]:
+    untested = {file.path: file.untested_risk for file in files if file.untested_risk is not None}
+    risks = ((file, file.risk) for file in files)
+    totals = {total.path: total for total in total_folders(risks, untested)}
+    for path, tiles in lay_out_folders([(file.path, file.lines) for file in files]):
+        total = totals[path.removesuffix("/") or ROOT]
+        yield printable(path), tiles, total.expected_fixed_files, total.untested_risk
 
 
 class _Rows:
@@ -47,15 +56,16 @@ class _Rows:
     def __init__(self, scan: Scan) -> None:
         self.texts: _Shelf[str] = _Shelf()
         self.commits: _Shelf[tuple[str, int, str]] = _Shelf()
-        functions = (function for file in scan.files for function in file.functions)
-        in_order = scan.functions or sorted(functions, key=_place_in_list)
+        listed = (each for file in scan.files for each in file.functions if each.is_listed)
+        in_order = sorted(listed, key=_place_in_list) if scan.functions is None else scan.functions
         self._doubts = {each.path: each.reason for each in scan.partly_understood}
-        self._ranks = {_identity(function): rank for rank, function in enumerate(in_order, 1)}
+        self._picks = {_identity(function): pick for pick, function in enumerate(in_order, 1)}
 
     def file(self, file: RankedFile) -> list[object]:
-        functions = [self._function(function) for function in file.functions]
+        functions = [self._function(f) for f in file.functions if _identity(f) in self._picks]
+        clean = sum(function.label == "clean" for function in file.functions)
         doubt = printable(self._doubts.get(file.path, ""))
-        own = [printable(file.path), self.texts[file.language], doubt, functions]
+        own = [printable(file.path), self.texts[file.language], [doubt, clean], functions]
         return [*own, file.rank, file.lines, *self._standing(file)]
 
     def _function(self, ranked: RankedFunction) -> list[object]:
@@ -63,8 +73,9 @@ class _Rows:
         name = _OWNER.sub("", function.name)
         owner = function.name.removesuffix(name)
         place = function.place if function.cell else function.start_line
-        own = [self.texts[owner], printable(name), place, ranked.label or 0]
-        return [*own, self._ranks[_identity(ranked)], ranked.lines, *self._standing(ranked)]
+        listing = [self._picks[_identity(ranked)], int(ranked.label == "defective")]
+        own = [self.texts[owner], printable(name), place, listing]
+        return [*own, ranked.rank, ranked.lines, *self._standing(ranked)]
 
     def _standing(self, ranked: RankedFile | RankedFunction) -> list[object]:
         """What files and functions both have. Most have none of the last, which are left off."""
@@ -76,7 +87,7 @@ class _Rows:
             [self.commits[fix.id, fix.time, fix.subject] for fix in ranked.past_fixes],
         ]
         if ranked.untested_risk is not None:
-            words = self.texts[" ".join(tested(ranked))]
+            words = self.texts[" ".join(tested(ranked, most_ranges=None))]
             return [*row, [_points(ranked.untested_risk), int(ranked.coverage is not None), words]]
         while len(row) > 2 and not row[-1]:
             row.pop()
@@ -88,7 +99,7 @@ def _identity(ranked: RankedFunction) -> tuple[str, str, int]:
 
 
 def _place_in_list(ranked: RankedFunction) -> tuple[bool, float, float]:
-    return ranked.label == "clean", -(ranked.untested_risk or 0), -ranked.risk
+    return ranked.label != "defective", -(ranked.untested_risk or 0), -ranked.risk
 
 
 def _points(risk: float) -> float:

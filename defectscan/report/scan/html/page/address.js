@@ -1,12 +1,16 @@
 // A view is all that the reader has chosen. The address holds it, so that Back, a reload and a
 // shared link work: #/shop/cart/?file=shop/cart/totals.py&search=total&sort=lines
 
+// The table starts with this many rows.
+const PAGE = 25;
+
 const FIRST_VIEW = {
   list: data.list,
   search: "",
-  sort: data.hasBudget ? "rank" : data.hasCoverage ? "untested" : "risk",
+  sort: data.hasBudget ? "pick" : data.hasCoverage ? "untested" : "risk",
   order: "usual",
   colour: data.hasCoverage ? "untested" : "risk",
+  rows: PAGE,
 };
 
 const valuesOf = (key) => [...document.querySelectorAll(`[data-${key}]`)].map((each) => each.dataset[key]);
@@ -29,11 +33,13 @@ function addressOf(view) {
   return `#/${escaped(place.path)}${query && "?"}${query}`;
 }
 
-// A link may be to an older report. What this one lacks falls back to the nearest thing.
+// A link may be to an older report. What this one lacks falls back to the nearest thing, and
+// `view.lacking` names it.
 function viewAt(address) {
   const [, path, query] = address.match(/^(?:#\/([^?]*)\??(.*))?/);
   const given = new URLSearchParams(`${query ?? ""}&place=${path ?? ""}`);
   const view = { ...FIRST_VIEW, search: given.get("search") ?? "" };
+  view.rows = Math.max(PAGE, Number.parseInt(given.get("rows")) || 0);
   for (const [key, choices] of Object.entries(CHOICES)) {
     if (choices.includes(given.get(key))) view[key] = given.get(key);
   }
@@ -44,5 +50,13 @@ function viewAt(address) {
   const zoomed = fileAt("place");
   const folder = folders.findLast((each) => given.get("place").startsWith(each.path));
   view.place = zoomed?.functions.length ? zoomed : (folder ?? root);
+  view.lacking = lacking(given, view.open);
   return view;
+}
+
+function lacking(given, open) {
+  const [place, file, name] = ["place", "file", "function"].map((key) => given.get(key));
+  if (file && !open) return file;
+  if (name && open?.kind === "file") return `${name} in ${file}`;
+  return files.some(({ path }) => path.startsWith(place)) ? "" : place;
 }

@@ -13,6 +13,7 @@ class Ranked {
     this.row = row;
   }
 
+  // By risk, among all the project's files or functions, as `explain` gives it.
   get rank() { return this.row[4]; }
   get lines() { return this.row[5]; }
   get risk() { return this.row[6]; }
@@ -32,10 +33,12 @@ class RankedFile extends Ranked {
 
   get path() { return this.row[0]; }
   get language() { return texts[this.row[1]]; }
-  get doubt() { return this.row[2]; }
+  get doubt() { return this.row[2][0]; }
+  // How many of its functions the page leaves out, since they are labelled clean.
+  get clean() { return this.row[2][1]; }
   get file() { return this; }
 
-  // The riskiest first.
+  // In the order of the scan.
   get functions() {
     return (this.#functions ??= this.row[3].map((row) => new RankedFunction(row, this)));
   }
@@ -57,15 +60,18 @@ class RankedFunction extends Ranked {
   get ownName() { return this.row[1]; }
   get line() { return this.row[2]; }
   get place() { return typeof this.line === "number" ? `line ${this.line}` : this.line; }
-  get label() { return this.row[3]; }
+  // Its place in the scan's own list, which a budget, coverage and labels decide.
+  get pick() { return this.row[3][0]; }
+  get isDefective() { return Boolean(this.row[3][1]); }
   get path() { return this.file.path; }
   get parent() { return this.file; }
 }
 
 const files = data.files.map((row) => new RankedFile(row));
 
-const folders = data.folders.map(([path]) => (
-  { kind: "folder", path, children: [], count: 0, lines: 0, risk: 0 }
+// A folder's risk is the sum of its files' risks: how many of them are expected to need a fix.
+const folders = data.folders.map(([path, , risk, untested]) => (
+  { kind: "folder", path, children: [], count: 0, lines: 0, risk, untested }
 ));
 const root = folders[0];
 
@@ -80,7 +86,6 @@ for (let index = folders.length - 1; index >= 0; index--) {
     folder.children.push(child);
     folder.count += child.count ?? 1;
     folder.lines += child.lines;
-    folder.risk = Math.max(folder.risk, child.risk);
   }
 }
 

@@ -2,6 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const number = new Intl.NumberFormat("en").format;
+const tenths = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1, roundingMode: "halfEven" }).format;
 
 function counted(count, noun, plural = `${noun}s`) {
   return `${number(count)} ${count === 1 ? noun : plural}`;
@@ -18,9 +19,16 @@ function level(item, colour) {
 
 function summary(item) {
   const lines = counted(item.lines, "line");
-  if (item.kind === "folder") return `${counted(item.count, "file")}, ${lines}, risk up to ${percent(item.risk)}`;
+  if (item.kind === "folder") {
+    const untested = data.hasCoverage ? `, ${tenths(item.untested)} in untested code` : "";
+    return `${lines} in ${counted(item.count, "file")}, of which ${tenths(item.risk)} are expected to need a fix${untested}`;
+  }
   const untested = data.hasCoverage ? `, untested ${level(item, "untested")}` : "";
   return `Risk ${percent(item.risk)}${untested}, ${lines}`;
+}
+
+function hiddenAsClean(count) {
+  return count ? `${counted(count, "function")} labelled clean ${count === 1 ? "is" : "are"} hidden.` : "";
 }
 
 function filled(element, attributes, children) {
@@ -72,6 +80,6 @@ function breakable(text) {
 }
 
 function splitPath(path) {
-  const cut = path.lastIndexOf("/") + 1;
+  const cut = path.lastIndexOf("/", path.length - 2) + 1;
   return [path.slice(0, cut), path.slice(cut)];
 }

@@ -2,7 +2,7 @@
 
 const ruler = document.createElement("canvas").getContext("2d");
 const typeface = getComputedStyle(document.body).fontFamily;
-const BETWEEN_WORDS = /(?<=[^_][_ -])(?!_)|(?<=[a-z\d])(?=[A-Z])|(?<=\w)(?=\.)|(?<=::)/;
+const BETWEEN_WORDS = /(?<=[^_][_ -])(?!_)|(?<=[a-z\d])(?=[A-Z])|(?<=\w)(?=\.)|(?<=::|\/)/;
 const FEWEST_LETTERS = 2;
 
 function widthOf(text, weight = 400) {
@@ -30,11 +30,14 @@ function folderLabel(name, width) {
   return forms.find((form) => widthOf(form, 600) <= width) ?? shortened(forms[0], width, 600);
 }
 
-// The lines of a file's or a function's name. A function's class is the first thing to go.
-function nameLabel(item, width, mostLines) {
-  const lines = wrapped(item.name, width, mostLines);
-  const hasOwner = item.kind === "function" && item.ownName !== item.name;
-  return hasOwner && lines.join("") !== item.name ? wrapped(`…${item.ownName}`, width, mostLines) : lines;
+// The lines of a file's or a function's name. Its folder or its class is the first thing to go.
+function nameLabel({ item, name }, width, mostLines) {
+  const lines = wrapped(name, width, mostLines);
+  const [own, gap] = item.kind === "function" ? [item.ownName, "…"] : [item.name, "…/"];
+  if (own === name || lines.join("") === name) return lines;
+  const alone = wrapped(gap + own, width, mostLines);
+  // The start of a folder's name says more than an ellipsis and the start of a file's.
+  return item.kind === "function" || alone.join("") === gap + own ? alone : lines;
 }
 
 function wrapped(name, width, mostLines) {

@@ -2,8 +2,11 @@
 
 for (const element of document.querySelectorAll(".scripted")) element.hidden = false;
 
+// The keys of a view that decide what the table's rows are.
+const DECIDE_ROWS = ["place", "list", "search", "sort", "order", "colour"];
+
 const treemap = new Treemap(chooseTile, () => zoom(view.place.parent ?? root));
-const table = new Table(open, amend);
+const table = new Table((item) => (item.kind === "folder" ? zoom(item) : open(item)), amend);
 let view = {};
 // What had the focus when the panel took it.
 let opener;
@@ -17,33 +20,61 @@ function show(next) {
   if (changed("place")) showCrumbs(view.place, zoom);
   if (changed("colour")) showLegend(view.colour);
   if (changed("place", "colour")) treemap.show(view.place, view.colour);
-  if (changed("place", "list", "search", "sort", "order")) table.show(view);
+  if (changed(...DECIDE_ROWS)) table.show(view);
+  if (changed(...DECIDE_ROWS, "rows")) table.extend(view.rows);
   if (changed("place", "open", "colour")) showPanel(view, open, zoom, () => go({ open: null }));
+  if (changed("lacking")) showLacking(view.lacking);
+  document.documentElement.style.colorScheme = view.theme ?? "";
   treemap.mark(view.open);
   table.mark(view.open);
-  if (last.open && !view.open && byId("file").contains(document.activeElement)) opener?.focus();
+  if (last.open && !view.open && byId("file").contains(document.activeElement)) returnFrom(last.open);
 }
 
-// Each entry of the browser's history knows how many of this page's lie before it.
+function showLacking(name) {
+  byId("lacking").hidden = !name;
+  byId("lacking").textContent = `The link is to ${name}, which this page does not hold.`;
+}
+
+// The table may have been drawn anew since one of its rows opened the panel.
+function returnFrom(closed) {
+  const element = opener?.isConnected ? opener : table.buttonOf(closed);
+  element?.focus({ preventScroll: true });
+  // After Back, the browser first scrolls to where the panel was opened.
+  requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));
+}
+
+// Each entry of the browser's history knows how many of this page's lie before it. It also holds
+// the theme, which then outlives a reload and stays out of a shared link.
 const depth = () => history.state?.depth ?? 0;
+const entry = (steps) => ({ depth: depth() + steps, theme: view.theme });
+
+function viewWith(changes) {
+  const isNewTable = DECIDE_ROWS.some((key) => key in changes && changes[key] !== view[key]);
+  return { ...view, lacking: "", ...(isNewTable && { rows: PAGE }), ...changes };
+}
 
 // A step that Back and Esc undo.
 function go(changes) {
-  const next = { ...view, ...changes };
-  if (addressOf(next) !== addressOf(view)) history.pushState({ depth: depth() + 1 }, "", addressOf(next));
+  const next = viewWith(changes);
+  if (addressOf(next) !== addressOf(view)) history.pushState(entry(1), "", addressOf(next));
   show(next);
 }
 
 // A change within the step, such as a letter typed in the search.
 function amend(changes) {
-  show({ ...view, ...changes });
-  history.replaceState(history.state, "", addressOf(view));
+  show(viewWith(changes));
+  history.replaceState(entry(0), "", addressOf(view));
 }
 
+// Opening one thing after another is a single step, so that one Esc closes the panel.
 function open(item) {
   if (!byId("file").contains(document.activeElement)) opener = document.activeElement;
-  go({ open: item });
+  (view.open ? amend : go)({ open: item });
   byId("file").focus({ preventScroll: true });
+  revealPanel();
+}
+
+function revealPanel() {
   const { top } = byId("file").getBoundingClientRect();
   if (top < 0 || top > innerHeight / 2) byId("file").scrollIntoView({ block: "start" });
 }
@@ -75,8 +106,12 @@ function stepBack() {
 // order and the colours as they are.
 function followAddress(isStep) {
   const next = viewAt(location.hash);
-  show(isStep ? { ...view, place: next.place, open: next.open } : next);
-  history.replaceState({ depth: depth() }, "", isStep ? addressOf(view) : undefined);
+  const rows = next.place === view.place ? view.rows : next.rows;
+  const theme = view.theme ?? history.state?.theme;
+  show(isStep ? viewWith({ place: next.place, open: next.open, rows }) : { ...next, theme });
+  history.replaceState(entry(0), "", isStep ? addressOf(view) : undefined);
+  if (view.lacking) byId("lacking").scrollIntoView({ block: "nearest" });
+  else if (view.open && !isStep) revealPanel();
 }
 
 addEventListener("popstate", ({ state }) => {
@@ -93,7 +128,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-onChoice("colour", (colour) => amend({ colour }));
+onChoice("colour", (colour) => amend({ colour, sort: colour, order: "usual" }));
 
 byId("everywhere").addEventListener("click", () => {
   go({ place: root, list: view.place.kind === "file" ? "functions" : view.list });
@@ -112,9 +147,8 @@ for (const link of document.querySelectorAll(".notes a")) {
 }
 
 byId("theme").addEventListener("click", () => {
-  const { style } = document.documentElement;
   const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  style.colorScheme = (style.colorScheme || preferred) === "dark" ? "light" : "dark";
+  amend({ theme: (view.theme ?? preferred) === "dark" ? "light" : "dark" });
 });
 
 followAddress(false);

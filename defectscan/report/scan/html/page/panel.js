@@ -5,11 +5,11 @@ const FIRST_FIXES = 5;
 
 // With nothing open, it shows the first file of the place that the map shows.
 function showPanel({ place, open, colour }, choose, zoom, close) {
-  const file = open?.file ?? filesIn(place)[0];
+  const file = open?.file ?? firstBy(colour, filesIn(place));
   const [folder, name] = splitPath(file.path);
   const toFolder = button({ title: "Zoom to this folder" }, () => zoom(file.parent), breakable(folder));
   const toFunctions = button({ class: "plain" }, () => zoom(file), "Map its functions");
-  const first = data.hasCoverage ? "The first to test here" : "The riskiest file here";
+  const first = colour === "untested" ? "The first to test here" : "The riskiest file here";
   const hadFocus = byId("file").contains(document.activeElement);
   refill(byId("file"), [
     open && button({ class: "plain close" }, close, "Close"),
@@ -46,8 +46,8 @@ function functionCard(open) {
   return html(
     "section",
     { id: "function", "aria-label": "The open function" },
-    verdict(open, html("code", {}, breakable(open.name)), open.place),
-    open.label && html("p", { class: "tests" }, `Labelled ${open.label}.`),
+    verdict(open, html("code", {}, breakable(open.name)), `Rank ${number(open.rank)} · ${open.place}`),
+    open.isDefective && html("p", { class: "tests" }, "Labelled defective."),
     reasonList(open),
     open.allFixes.length > 0 && fixList(open, "Its fixes"),
   );
@@ -80,10 +80,11 @@ function foldedList(name, items, first, draw) {
   return [list, shown < items.length && more];
 }
 
-function functionList({ functions }, open, colour, choose) {
-  if (!functions.length) return [heading("Functions"), html("p", { class: "quiet" }, "None.")];
+function functionList({ functions, clean }, open, colour, choose) {
+  const note = html("p", { class: "quiet" }, hiddenAsClean(clean) || "None.");
+  if (!functions.length) return [heading("Functions"), note];
   const draw = (each) => {
-    const facts = [each.place, counted(each.lines, "line"), each.label && `labelled ${each.label}`];
+    const facts = [each.place, counted(each.lines, "line"), each.isDefective && "labelled defective"];
     const about = html("span", { class: "quiet" }, facts.filter(Boolean).join(" · "));
     const name = html("span", {}, html("code", {}, breakable(each.name)), about);
     const current = each === open ? { "aria-current": true } : {};
@@ -91,7 +92,7 @@ function functionList({ functions }, open, colour, choose) {
   };
   const inOrder = functions.toSorted(ORDERS[colour]);
   const aside = colour === "risk" ? "risk" : "untested risk";
-  return [heading("Functions", aside), ...foldedList("functions", inOrder, FIRST_FUNCTIONS, draw)];
+  return [heading("Functions", aside), ...foldedList("functions", inOrder, FIRST_FUNCTIONS, draw), clean > 0 && note];
 }
 
 // Every fix that a reason can count, the newest first.

@@ -1,8 +1,14 @@
 // Finding files and functions by words of their paths and names.
 
-// Some systems store an accent apart from its letter, and people type the two as one.
+// Some systems store an accent apart from its letter, and people type the two as one. Windows writes
+// paths with backslashes.
 function folded(text) {
-  return text.normalize().toLowerCase();
+  return text.normalize().toLowerCase().replaceAll("\\", "/");
+}
+
+// People paste `./src/a.py`, `a.py:12` and `build()` from a terminal, a log or the code.
+function plain(text) {
+  return text.trim().normalize().replace(/^\.[\\/]/, "").replace(/(?<=[\p{L}\d_])(\(.*|(:\d+)+:?)$/u, "");
 }
 
 class Search {
@@ -11,7 +17,7 @@ class Search {
   #wholeName;
 
   constructor(text) {
-    this.#typed = text.trim().normalize();
+    this.#typed = plain(text);
     // A lone colon parts words too, as in `shop/cart.py:total`.
     this.#words = folded(this.#typed).split(/\s+|(?<!:):(?!:)/).filter(Boolean);
     // It may be a function's name with spaces, or a name among words of the path.
@@ -23,9 +29,12 @@ class Search {
     return !this.#words.length;
   }
 
-  // Of `among`, the files that match, or the functions if `list` asks for those.
-  find(among, list) {
-    const found = among.filter((file) => this.#words.every((word) => searchable(file).includes(word)));
+  // The folders, files or functions that match, as `list` asks, of the places that `isWanted` takes.
+  find(list, isWanted) {
+    if (list === "folders") {
+      return folders.filter((each) => isWanted(each) && this.#words.every((word) => folded(each.path).includes(word)));
+    }
+    const found = files.filter((file) => isWanted(file) && this.#words.every((word) => searchable(file).includes(word)));
     if (list === "files") return found;
     return found.flatMap((file) => {
       const left = this.#words.filter((word) => !folded(file.path).includes(word));
@@ -36,7 +45,7 @@ class Search {
 
   // How well a function, or the best of a file's, answers to the search. 0 unless by a whole name.
   exactness(item) {
-    if (this.isEmpty || !this.#wholeName.test(searchable(item.file))) return 0;
+    if (this.isEmpty || item.kind === "folder" || !this.#wholeName.test(searchable(item.file))) return 0;
     if (item.kind === "file") return item.functions.reduce((most, each) => Math.max(most, this.#exactly(each)), 0);
     return this.#exactly(item);
   }

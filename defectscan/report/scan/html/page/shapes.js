@@ -43,7 +43,7 @@ function drawFolder(tile) {
 function drawTile(tile, colour) {
   const { item, x, y, w, h } = tile;
   const room = w >= 34 ? Math.floor((h - 6) / LINE) : 0;
-  const name = room > 0 ? nameLabel(item, w - 7, room) : [];
+  const name = room > 0 ? nameLabel(tile, w - 7, room) : [];
   tile.label = name.join("");
   const line = (index) => ({ x: x + 4.5, y: y + 1.5 + LINE * (index + 1) });
   const hasLevel = room > name.length && levelOf(item, colour) !== null;
@@ -63,9 +63,9 @@ function placeTags(tiles, colour, width, height) {
   const headings = tiles.filter((tile) => tile.isHeaded).map((tile) => ({ ...tile, h: HEADING }));
   const tags = [];
   for (const tile of riskiest) {
-    const { item, label = "" } = tile;
-    if (label === item.name || label.length > TELLING) continue;
-    const [text] = nameLabel(item, MOST_TAG_WIDTH, 1);
+    const { item, name, label = "" } = tile;
+    if (label === name || label.length > TELLING) continue;
+    const [text] = nameLabel(tile, MOST_TAG_WIDTH, 1);
     const spots = spotsAround(tile, widthOf(text) + 12, width, height);
     const clearOf = (...others) => spots.find((spot) => !others.flat().some((other) => overlap(spot, other)));
     const spot = clearOf(tags, riskiest, headings) ?? clearOf(tags, riskiest) ?? clearOf(tags);

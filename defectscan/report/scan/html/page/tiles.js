@@ -6,35 +6,37 @@ const INSET = 4;
 // 20,000 would make zooming slow.
 const SPECK = 110;
 
-// All that lies in `place`, each tile after that of the folder that holds it.
+// All that lies in `place`, each tile after that of the folder that holds it. A small folder has no
+// heading, so a tile's name is its path from the nearest folder that has one.
 function placeTiles(place, width, height) {
   if (place.kind === "file") return halved(place.functions, { x: 0, y: 0, w: width, h: height });
   const tiles = [];
-  const rooms = [[place, 0, 0, width, height]];
-  for (const [parent, x, y, w, h] of rooms) {
+  const rooms = [[place, place, 0, 0, width, height]];
+  for (const [parent, headed, x, y, w, h] of rooms) {
     for (const item of parent.children) {
       const { box } = item;
       const part = w >= h ? box : { x: box.y, y: box.x, w: box.h, h: box.w };
-      const tile = { item, x: x + part.x * w, y: y + part.y * h, w: part.w * w, h: part.h * h };
+      const name = item.path.slice(headed.path.length);
+      const tile = { item, name, x: x + part.x * w, y: y + part.y * h, w: part.w * w, h: part.h * h };
       tiles.push(tile);
-      if (item.kind === "folder") rooms.push([item, ...roomInside(tile)]);
+      if (item.kind !== "folder") continue;
+      tile.isHeaded = tile.w >= 64 && tile.h >= 56;
+      rooms.push([item, tile.isHeaded ? item : headed, ...roomInside(tile)]);
     }
   }
   return tiles;
 }
 
-function roomInside(tile) {
-  const { x, y, w, h } = tile;
-  tile.isHeaded = w >= 64 && h >= 56;
-  const inset = tile.isHeaded ? INSET : Math.min(w, h) >= 12 ? 1 : 0;
-  const top = tile.isHeaded ? HEADING : inset;
+function roomInside({ x, y, w, h, isHeaded }) {
+  const inset = isHeaded ? INSET : Math.min(w, h) >= 12 ? 1 : 0;
+  const top = isHeaded ? HEADING : inset;
   return [x + inset, y + top, w - 2 * inset, h - top - inset];
 }
 
 // Functions are laid out here, as their boxes would double the size of the page. The longest take
 // about half of the room and the others the rest, and so on within each half.
 function halved(functions, { x, y, w, h }) {
-  if (functions.length === 1) return [{ item: functions[0], x, y, w, h }];
+  if (functions.length === 1) return [{ item: functions[0], name: functions[0].name, x, y, w, h }];
   const size = ({ lines }) => Math.max(lines, 1);
   const sorted = functions.toSorted((a, b) => size(b) - size(a));
   const total = sorted.reduce((sum, each) => sum + size(each), 0);
