@@ -124,6 +124,7 @@ runs:
           # A briefing that fails says why in the log, and leaves the verdict to stand alone.
           run review --format markdown ${COVERAGE:+"--coverage=$COVERAGE"} >> "$GITHUB_STEP_SUMMARY" ||
             run check --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || [ $? = 1 ]
+          run review --format github 2> /dev/null || true
           if [ -n "$SARIF_FILE" ]; then
             run check --format sarif "--output=$SARIF_FILE" || [ $? = 1 ]
             # Code scanning refuses a run that had no change to judge, and that would fail the job.

@@ -29,13 +29,21 @@ def runner(repo, tmp_path):
     program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m defectscan "$@"\n')
     program.chmod(0o755)
 
-    def run(branches, reachable=True, event="pull_request", sparse=False, **inputs):
+    def run(
+        branches, reachable=True, event="pull_request", sparse=False, undoes_a_fix=False, **inputs
+    ):
         repo.git("config", "uploadpack.allowFilter", "true")
         repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
         start = repo.commit("Start", {PATH: PYTHON.function("settle", 30), "docs/a.md": ""})
+        fixed = PYTHON.function("settle", 30).replace("order[1] > 10", "order[1] >= 10")
+        if undoes_a_fix:
+            repo.commit("Fix a crash at the bound", {PATH: fixed})
         repo.git("switch", "--quiet", "--create", "topic")
         head = repo.commit("Change", {PATH: PYTHON.function("settle", branches)})
         repo.git("switch", "--quiet", "main")
+        if undoes_a_fix:
+            # So the line has another number in the trial merge that is checked out.
+            repo.commit("Explain", {PATH: "# A remark.\n" * 9 + fixed})
         base = repo.commit("Other work", {"src/other.py": PYTHON.function("other", 40, 200)})
         repo.git("switch", "--quiet", "--detach")
         repo.git("merge", "--quiet", "--no-edit", "topic")
@@ -76,6 +84,7 @@ def runner(repo, tmp_path):
             "GITHUB_BASE_REF": "main" * event.startswith("pull"),
             "GITHUB_EVENT_NAME": event,
             "GITHUB_EVENT_PATH": str(temp / "event.json"),
+            "GITHUB_HEAD_REF": "topic" * event.startswith("pull"),
             "GITHUB_REF": reference,
             "GITHUB_SHA": commit,
             "GITHUB_STEP_SUMMARY": str(temp / "summary"),
@@ -98,6 +107,13 @@ def test_a_bad_pull_request_fails_with_an_annotation_a_summary_and_sarif(runner)
     assert (
         len(json.loads((runner.work / "my findings.sarif").read_text())["runs"][0]["results"]) == 1
     )
+
+
+def test_an_undone_fix_is_a_warning_on_the_branchs_own_line_and_fails_nothing(runner):
+    done = runner(30, undoes_a_fix=True)
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"::warning file=(.*?),line=(\d+)", done.stdout) == [(PATH, "5")]
+    assert "This change undoes a fix" in runner.summary.read_text()
 
 
 def test_a_good_pull_request_passes(runner):

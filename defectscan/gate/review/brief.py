@@ -71,7 +71,6 @@ def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path])
 
     if base and base.history:
         briefing.larger_than = _larger_than(base.history, edits.lines)
-        briefing.notes += base.history.notes
     rewritten = rewritten_fixes(change)
     # A change that only moves code has nothing to tell, unless the new order undoes a fix.
     fixes = [fix for fix in rewritten.fixes if edits.lines or fix.verdict != "kept"]

@@ -37,6 +37,8 @@ class _FixDetails:
     owner: Function | None
     # The id of the commit that stands for the fix, which may be its pull request's merge.
     lead: str
+    # The line of `now` in the branch of a pull request, where the change is a trial merge of it.
+    line_on_branch: int
     # How many lines were cut from `lost` and from `restored`.
     more_lost: int = 0
     more_restored: int = 0

@@ -104,7 +104,7 @@ class Comparison:
         new_lines = [words[1][row.start : row.stop] for row in new]
         found = (
             Hunk(range(old_starts[a], old_starts[b]), range(new_starts[c], new_starts[d]))
-            for a, b, c, d in differences(old_lines, new_lines)
+            for a, b, c, d in _differences(old_lines, new_lines)
         )
         return [hunk for hunk in found if texts(self.old, hunk.old) != texts(self.new, hunk.new)]
 
@@ -120,7 +120,7 @@ class Comparison:
 
     def _read_edits(self, hunk: Hunk) -> Iterator[Hunk]:
         last = None
-        for a, b, c, d in differences(texts(self.old, hunk.old), texts(self.new, hunk.new)):
+        for a, b, c, d in _differences(texts(self.old, hunk.old), texts(self.new, hunk.new)):
             edit = Hunk(
                 range(hunk.old.start + a, hunk.old.start + b),
                 range(hunk.new.start + c, hunk.new.start + d),
@@ -179,6 +179,16 @@ class Comparison:
                         yield self.new[now].function, self.old[was].text, self.new[now].text
 
 
+def line_in(old: Sequence[str], new: Sequence[str], line: int) -> int:
+    """Where a line of an old text is in a new one. For a changed line, where that change starts."""
+    moved = line
+    for old_start, old_end, new_start, new_end in _differences(old, new):
+        if old_start < line:
+            moved = new_start + 1 if line <= old_end else line + new_end - old_end
+    # The text after a file's last line break is no line.
+    return max(min(moved, len(new) - (not new[-1])), 1)
+
+
 def _common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """How many items the two have in common at their start, and then at their end."""
     most = min(len(old), len(new))
@@ -187,7 +197,7 @@ def _common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int
     return head, min(tail, most - head)
 
 
-def differences(
+def _differences(
     old: Sequence[object], new: Sequence[object]
 ) -> Iterator[tuple[int, int, int, int]]:
     """Where each difference starts and ends in `old`, and then in `new`."""

@@ -11,7 +11,7 @@ from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.objects import is_absent
 from defectscan.git.repository import Repository
-from defectscan.history.verdicts.comparison import Comparison, differences, essential
+from defectscan.history.verdicts.comparison import Comparison, essential, line_in
 from defectscan.history.verdicts.excerpts import Excerpt, excerpt
 from defectscan.history.verdicts.moves import ChangedCode
 from defectscan.history.verdicts.rule import UNDONE, FixVerdict, Part, TouchedFile, verdict_of
@@ -146,15 +146,7 @@ class _Judge:
             path=path,
             lines=lines,
             new_path=after.path,
-            new_line=min(part.restored, default=0) or _line_in_diff(before, after, lines[0]),
+            new_line=min(part.restored, default=0) or line_in(before.lines, after.lines, lines[0]),
             lost=excerpt(before.lines, self._tokens(before), part.lost),
             restored=excerpt(after.lines, self._tokens(after), part.restored),
         )
-
-
-def _line_in_diff(before: FileVersion, after: FileVersion, line: int) -> int:
-    """Where a changed line of the base was. A pull request shows only the lines around a change."""
-    found = differences(before.lines, after.lines)
-    starts = [new + 1 for old, _, new, _ in found if old < line]
-    # The text after a file's last line break is no line.
-    return max(min(max(starts, default=line), len(after.lines) - (not after.lines[-1])), 1)

@@ -17,28 +17,24 @@ _UNDONE = AlertRule(
 
 def briefing_annotations(briefing: Briefing) -> str:
     """The gate's findings are left to `check`, since a job may annotate any number of times."""
-    alerts = _alerts(briefing)
+    undone = fixes.undone(briefing.rewritten_fixes)
+    alerts = [_alert(fix)._replace(line=fix.line_on_branch) for fix in undone]
     return render_annotations(alerts, []) if alerts else ""
 
 
 def briefing_gitlab(briefing: Briefing) -> str:
     """With the gate's findings, since a job has only one Code Quality report."""
-    verdict = briefing.verdict
-    return render_gitlab([*_alerts(briefing), *gitlab_alerts(verdict)], verdict.skipped)
+    verdict, undone = briefing.verdict, fixes.undone(briefing.rewritten_fixes)
+    return render_gitlab([*map(_alert, undone), *gitlab_alerts(verdict)], verdict.skipped)
 
 
-def _alerts(briefing: Briefing) -> list[Alert]:
-    return [
-        Alert(_UNDONE, "warning", fix.now.path, fix.now.line, _message(fix), fix.commit)
-        for fix in briefing.rewritten_fixes
-        if fix.now
+def _alert(fix: RewrittenFix) -> Alert:
+    """The message is one line, since GitLab shows no line breaks."""
+    assert fix.now
+    changes = [
+        " ".join([sentence, *map(str.strip, code)])
+        for sentence, code in fixes.changes(fix, str, with_line=False)
     ]
-
-
-def _message(fix: RewrittenFix) -> str:
-    """One line, since GitLab shows no line breaks."""
-    told = [
-        " ".join([sentence, *map(str.strip, code)]) for sentence, code in fixes.changes(fix, str)
-    ]
-    named = f"{fixes.title(fix)} {fix.commit[:10]} ({fix.date}): {fixes.subject(fix)}"
-    return " | ".join([named, *told, *fixes.tests(fix, str)])
+    named = f"{fixes.title(fix)} {fix.commit[:10]} of {fix.date}: {fixes.subject(fix)}"
+    message = " | ".join([named, *changes, *fixes.tests(fix, str)])
+    return Alert(_UNDONE, "warning", fix.now.path, fix.now.line, message, fix.commit)

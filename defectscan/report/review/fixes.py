@@ -51,11 +51,11 @@ def subject(fix: RewrittenFix) -> str:
     return f"{fix.subject[: _LONGEST_SUBJECT - 1]}…" if is_long else fix.subject
 
 
-def changes(fix: RewrittenFix, quote: Quote) -> list[tuple[str, list[str]]]:
+def changes(fix: RewrittenFix, quote: Quote, with_line: bool = True) -> list[tuple[str, list[str]]]:
     """What an undone fix lost and what came back, each as a sentence and some lines of code."""
     assert fix.now
-    place = quote(f"{fix.now.path}:{fix.now.line}")
-    place = f"{quote(fix.function)}, {place}," if fix.function else f"The code at {place}"
+    place = quote(fix.function) if fix.function else "The top level"
+    place += f", {quote(f'{fix.now.path}:{fix.now.line}')}," * with_line
     lost, restored = _cut(fix.lost, fix.more_lost), _cut(fix.restored, fix.more_restored)
     if lost and lost == restored:
         return [(f"{place} has a string from before the fix again:", restored)]
