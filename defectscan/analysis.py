@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Literal, Self, TypedDict, Unpack, overload
 
 from defectscan.errors import CancelledError, UserError, describe_os_error
 from defectscan.pipeline.project import Options, locate_project, require_path
@@ -18,6 +18,7 @@ from defectscan.records import Progress, no_progress
 # Each method imports what it alone needs, since a hook pays for every module that it loads.
 if TYPE_CHECKING:
     from defectscan.backtest.records import Backtest
+    from defectscan.gate.before_edit import Brief
     from defectscan.gate.records import Replay, Verdict
     from defectscan.gate.review.records import Briefing
     from defectscan.ranking.explanation import Explanation
@@ -34,6 +35,12 @@ class SharedOptions(TypedDict, total=False):
     exclude: str | Iterable[str]
     no_cache: bool
     jobs: int | None
+
+
+class ExplainKeywords(TypedDict, total=False):
+    coverage: AnyPaths
+    model: str | None
+    no_history: bool
 
 
 class Analysis:
@@ -108,22 +115,38 @@ class Analysis:
             result.coverage.reports[:] = map(str, as_paths(coverage))
         return result
 
+    @overload
+    def explain(
+        self, path: AnyPath, *, brief: Literal[True], **options: Unpack[ExplainKeywords]
+    ) -> Brief: ...
+    @overload
+    def explain(
+        self, path: AnyPath, *, brief: Literal[False] = False, **options: Unpack[ExplainKeywords]
+    ) -> Explanation: ...
+    @overload
+    def explain(
+        self, path: AnyPath, *, brief: bool, **options: Unpack[ExplainKeywords]
+    ) -> Explanation | Brief: ...
     def explain(
         self,
         path: AnyPath,
         *,
+        brief: bool = False,
         coverage: AnyPaths = (),
         model: str | None = None,
         no_history: bool = False,
-    ) -> Explanation:
-        """Say why a file, or `FILE:FUNCTION`, ranks where it does."""
+    ) -> Explanation | Brief:
+        """Say why a file, or `FILE:FUNCTION`, ranks where it does, or what to know to edit it."""
+        from defectscan.gate import before_edit
         from defectscan.pipeline.locate import split_target
-        from defectscan.ranking.explain import ExplainOptions, explain
+        from defectscan.ranking.explain import explain
+        from defectscan.ranking.subject import ExplainOptions, Subject
 
         file, name = split_target(os.fspath(path), lambda p: os.path.exists(self._start / p))
         options = ExplainOptions(_method(model), not no_history, self._paths(coverage))
         with self.asking() as workspace:
-            return explain(workspace, self._start / file, name, options)
+            subject = Subject(workspace, self._start / file, name, options)
+            return before_edit.brief(subject) if brief else explain(subject)
 
     @overload
     def check(

@@ -7,11 +7,19 @@ Each opens an `Analysis`, which a program with many questions should hold itself
 
 import os
 from pathlib import Path
-from typing import Unpack, overload
+from typing import Literal, Unpack, overload
 
-from defectscan.analysis import Analysis, AnyPath, AnyPaths, SharedOptions, as_paths
+from defectscan.analysis import (
+    Analysis,
+    AnyPath,
+    AnyPaths,
+    ExplainKeywords,
+    SharedOptions,
+    as_paths,
+)
 from defectscan.backtest.records import Backtest as BacktestDocument
 from defectscan.errors import CancelledError, UserError
+from defectscan.gate.before_edit import Brief as BriefDocument
 from defectscan.gate.records import Replay as ReplayDocument
 from defectscan.gate.records import Verdict as CheckDocument
 from defectscan.gate.review.records import Briefing as ReviewDocument
@@ -23,6 +31,7 @@ from defectscan.ranking.records import Scan as ScanDocument
 __all__ = [
     "Analysis",
     "BacktestDocument",
+    "BriefDocument",
     "CancelledError",
     "CheckDocument",
     "ExplainDocument",
@@ -70,17 +79,31 @@ def scan(
     )
 
 
+class _ExplainKeywords(ExplainKeywords, SharedOptions): ...
+
+
+@overload
+def explain(
+    path: AnyPath, *, brief: Literal[True], **options: Unpack[_ExplainKeywords]
+) -> BriefDocument: ...
+@overload
+def explain(
+    path: AnyPath, *, brief: Literal[False] = False, **options: Unpack[_ExplainKeywords]
+) -> ExplainDocument: ...
 def explain(
     path: AnyPath,
     *,
+    brief: bool = False,
     coverage: AnyPaths = (),
     model: str | None = None,
     no_history: bool = False,
     **shared: Unpack[SharedOptions],
-) -> ExplainDocument:
-    """Say why a file, or `FILE:FUNCTION`, ranks where it does."""
+) -> ExplainDocument | BriefDocument:
+    """Say why a file, or `FILE:FUNCTION`, ranks where it does, or what to know to edit it."""
     analysis = Analysis.around(split_target(os.fspath(path))[0], **shared)
-    return analysis.explain(path, coverage=coverage, model=model, no_history=no_history)
+    return analysis.explain(
+        path, brief=brief, coverage=coverage, model=model, no_history=no_history
+    )
 
 
 @overload

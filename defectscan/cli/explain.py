@@ -9,11 +9,16 @@ from defectscan.cli import console, options
 app = typer.Typer()
 
 
-@app.command(epilog=options.examples("explain src/cart.py", "explain src/cart.py:Cart.total"))
+@app.command(
+    epilog=options.examples("explain src/cart.py", "explain src/cart.py:Cart.total --brief")
+)
 def explain(
     target: Annotated[
         str, typer.Argument(metavar="PATH[:FUNCTION]", help="A file, or a function in it.")
     ],
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Say only what to know before editing it.")
+    ] = False,
     form: Annotated[Literal["table", "json"], options.format_option()] = "table",
     output: options.Output = None,
     coverage: options.CoverageReports = None,
@@ -30,6 +35,6 @@ def explain(
     path, _ = split_target(target)
     with options.analysis([path], include_tests, exclude, no_cache, jobs) as analysis:
         found = analysis.explain(
-            target, coverage=coverage or (), model=method, no_history=no_history
+            target, brief=brief, coverage=coverage or (), model=method, no_history=no_history
         )
-    console.report("explain", form, found, output)
+    console.report("brief" if brief else "explain", form, found, output)

@@ -121,7 +121,7 @@ class Judge:
         # A top level is often a row of handlers, and one more does not tangle the others.
         if not before or before.function.name == TOP_LEVEL or self._rule.is_worse(pair, usual):
             return usual
-        return self._rule.bar(before, self._fixes.get(before, 0))
+        return self._rule.bar(before.function, self._fixes.get(before, 0))
 
     @cached_property
     def _fixes(self) -> dict[FunctionVersion, int]:

@@ -13,7 +13,7 @@ from defectscan.gate.blocks import find_growth
 from defectscan.gate.records import Figures
 from defectscan.metrics.tangle import is_tangled, is_tangled_at
 from defectscan.model.scoring import Model
-from defectscan.records import TOP_LEVEL
+from defectscan.records import TOP_LEVEL, Function
 
 _JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
 _EXITS = frozenset(("return", "raise", "throw", "continue", "break", "goto"))
@@ -74,10 +74,17 @@ class Rule:
         self._includes_tests = includes_tests
         self._score = cache(self._scores_of)
 
-    def bar(self, version: FunctionVersion, fixes: int) -> Bar:
+    def bar(self, function: Function, fixes: int) -> Bar:
         """One fix says much of a small function, and little of a vast one."""
-        is_troubled = fixes * self.limits.branches_per_fix >= max(size_of(version).branches, 1)
+        branches = function.counts.cyclomatic_complexity - 1
+        is_troubled = fixes * self.limits.branches_per_fix >= max(branches, 1)
         return self.after_fixes._replace(fixes=fixes) if is_troubled else self.usual
+
+    def room(self, function: Function, fixes: int) -> int:
+        """How much tangle one change may add to the function, however it does so, and pass."""
+        bar = self.bar(function, fixes)
+        until_tangled = self.limits.risky_branches - 1 - function.tangle
+        return bar.branch_margin if bar.limit < 100 else max(bar.branch_margin, until_tangled)
 
     def is_risky(self, version: FunctionVersion, bar: Bar) -> bool:
         """Whether it is tangled, or above a limit that the project has set on the model."""

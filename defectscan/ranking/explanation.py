@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from defectscan.history.guards.records import NamedTest
 from defectscan.history.records import Move
 from defectscan.model.manifest import ModelSummary
 from defectscan.ranking.advice.records import Advice, NamedPlace
-from defectscan.ranking.records import HistorySummary, RankedFile, RankedFunction
+from defectscan.ranking.records import HistorySummary, LineRange, RankedFile, RankedFunction
 
 
 class Measure(Struct, frozen=True):
@@ -49,6 +50,10 @@ class PastFix(Struct, frozen=True):
     # The present names of the functions that it changed in this file, and those in other files.
     functions: list[str]
     elsewhere: list[NamedPlace]
+    # Where the code that it wrote stands today.
+    lines: list[LineRange]
+    tests: list[NamedTest]
+    why_no_test: str | None
 
 
 class Explanation(RankedFile, kw_only=True):
@@ -63,7 +68,9 @@ class Explanation(RankedFile, kw_only=True):
     factors: dict[str, float]
     # The function that was asked for, or else the file's riskiest.
     function: FunctionProfile | None
-    # The latest of the subject's fixes, the newest first.
+    # The number of the subject's fixes since that day, and the latest of them, the newest first.
+    fixes_since: str | None
+    fix_count: int
     recent_fixes: list[PastFix]
     advice: list[Advice]
     notes: list[str]

@@ -31,6 +31,7 @@ _WRITERS = {
         "github": "review.alerts:briefing_annotations",
         "gitlab": "review.alerts:briefing_gitlab",
     },
+    "brief": {"table": "explain.brief:brief_text"},
     "train": {"table": "train.table:training_table"},
     "trend": {"table": "trend.table:trend_table"},
     "backtest": {"table": "backtest.table:backtest_table"},

@@ -84,7 +84,7 @@ def test_the_fixes_that_added_no_test_are_counted_and_named(shop):
     found = advice(shop, "cart.py:total")["fixes-without-tests"]
     assert found["commits"] == [bare]
     assert found["text"] == (
-        f'1 of its 3 fixes added no test. Write one for {bare[:8]}, "Fix the rounding".'
+        f'Write a test for line 16. The fix {bare[:8]}, "Fix the rounding", came with none.'
     )
 
 

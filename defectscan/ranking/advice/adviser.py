@@ -7,14 +7,13 @@ from defectscan.history.records import Touch
 from defectscan.metrics.languages import language_of_file
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.tangle import is_tangled
-from defectscan.pipeline.project import Project
 from defectscan.ranking.advice.fixed_lines import fixed_lines
 from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.advice.split import split
-from defectscan.ranking.advice.tests import fixes_with_tests, fixes_without_tests, untested_lines
-from defectscan.ranking.advice.together import changed_by, fixed_together
-from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.records import RankedFile, RankedFunction
+from defectscan.ranking.advice.tests import fixes_without_tests, untested_lines
+from defectscan.ranking.advice.together import fixed_together
+from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.subject import Subject
 from defectscan.records import TOP_LEVEL, Block, Function
 
 # A file's advice comes from this many of its riskiest functions, and has so much of each kind.
@@ -25,19 +24,16 @@ _MOST_OF_A_KIND = 2
 class Adviser:
     """For one file and its functions."""
 
-    def __init__(self, project: Project, evidence: Evidence, file: RankedFile) -> None:
-        self._project, self._file, self._history = project, file, evidence.history
-        history = evidence.history
-        self.fixes = history.of_file(file.path).fixes if history else ()
-        self.changed = changed_by(evidence, history, self.fixes) if history else {}
-        self.with_tests = fixes_with_tests(history) if history else set()
+    def __init__(self, subject: Subject) -> None:
+        self._project, self._file, self._history = subject.project, subject.file, subject.history
+        self._fixes_of, self._changed = subject.fixes_of, subject.changed
 
     def on_function(self, subject: RankedFunction) -> list[Advice]:
-        fixes = self.fixes_of(subject)
+        fixes = self._fixes_of(subject)
         return [
             *_labelled(subject),
             *self._where_to_look(subject, fixes),
-            *fixes_without_tests(subject, fixes, self.with_tests),
+            *fixes_without_tests(subject, fixes, self._history),
             *self._split(subject),
         ]
 
@@ -46,8 +42,8 @@ class Adviser:
         riskiest = [each for each in functions if each.is_listed][:_FUNCTIONS_OF_A_FILE]
         found = [
             *(advice for each in functions for advice in _labelled(each)),
-            *(a for each in riskiest for a in self._where_to_look(each, self.fixes_of(each))),
-            *fixes_without_tests(self._file, self.fixes, self.with_tests),
+            *(a for each in riskiest for a in self._where_to_look(each, self._fixes_of(each))),
+            *fixes_without_tests(self._file, self._fixes_of(None), self._history),
             *(advice for each in riskiest for advice in self._split(each)),
         ]
         kept: list[Advice] = []
@@ -57,14 +53,10 @@ class Adviser:
                 kept.append(advice)
         return kept
 
-    def fixes_of(self, subject: RankedFunction) -> Sequence[Touch]:
-        history = self._history
-        return history.of_function(subject.path, subject.function).fixes if history else ()
-
     def _where_to_look(self, subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
         return [
             *fixed_lines(subject, fixes),
-            *fixed_together(subject, fixes, self.changed),
+            *fixed_together(subject, fixes, self._changed),
             *untested_lines(subject, fixes),
         ]
 

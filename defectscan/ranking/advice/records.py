@@ -1,21 +1,17 @@
 """One piece of advice, with its evidence."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from defectscan.ranking.records import LineRange, RankedFile, RankedFunction
+from defectscan.ranking.subject import FunctionPlace
 from defectscan.records import TOP_LEVEL, Function
 
 AdviceKind = Literal[
     "label", "fixed-lines", "fixed-together", "untested-lines", "fixes-without-tests", "split"
 ]
-
-
-class FunctionPlace(NamedTuple):
-    path: str
-    function: Function
 
 
 class NamedPlace(Struct, frozen=True):

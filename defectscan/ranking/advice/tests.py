@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from defectscan.history.dates import YEAR
 from defectscan.history.records import History, Touch
+from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.wording import MOST_NAMED, line_ranges, listed
@@ -11,30 +13,29 @@ _MOST_RANGES = 6
 _SHORT_ID = 8
 
 
-def fixes_with_tests(history: History) -> set[str]:
+def fixes_with_tests(history: History | None) -> set[str]:
     """Their lead commits' ids. A pull request may bring its test in a commit of its own."""
-    return {edit.lead.id for edit in history.edits if edit.changes_a_test}
+    return {edit.lead.id for edit in history.edits if edit.changes_a_test} if history else set()
 
 
 def fixes_without_tests(
-    subject: RankedFile | RankedFunction, fixes: Sequence[Touch], with_tests: set[str]
+    subject: RankedFile | RankedFunction, fixes: Sequence[Touch], history: History | None
 ) -> list[Advice]:
-    bare = [fix for fix in fixes if fix.edit.lead.id not in with_tests]
+    """Nobody goes back to test a fix of years ago, or one whose code is gone."""
+    if history is None:
+        return []
+    with_tests = fixes_with_tests(history)
+    standing = [fix for fix in fixes if fix.wrote and history.now - fix.edit.commit.time < YEAR]
+    bare = [fix for fix in standing if fix.edit.lead.id not in with_tests]
     if not bare:
         return []
-    # A fix whose lines are gone may have no bug left to guard against.
-    first = next((fix for fix in bare if fix.wrote), bare[0]).edit.lead
-    which = f'{first.id[:_SHORT_ID]}, "{first.subject}"'
-    start = f"Write one for {which}." if len(bare) == 1 else f"Start with one for {which}."
-    whose, total = "its" if isinstance(subject, RankedFunction) else "the file's", len(fixes)
-    if len(bare) < total:
-        text = f"{len(bare):,} of {whose} {total:,} fixes added no test. {start}"
-    elif total > 1:
-        text = f"{whose.capitalize()} {total:,} fixes added no test. {start}"
-    else:
-        text = f"{whose.capitalize()} one fix added no test. {start}"
-    commits = [fix.edit.lead.id for fix in bare]
-    return [advise("fixes-without-tests", text, subject, commits=commits)]
+    first, lines = bare[0].edit.lead, as_ranges(bare[0].wrote)
+    text = (
+        f"Write a test for {line_ranges(lines, MOST_NAMED)}. The fix {first.id[:_SHORT_ID]}, "
+        f'"{first.subject}", came with none'
+    )
+    text += f", nor did {len(bare) - 1:,} more of the last year." if bare[1:] else "."
+    return [advise("fixes-without-tests", text, subject, lines, [f.edit.lead.id for f in bare])]
 
 
 def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:

@@ -3,19 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-import numpy as np
-
-from defectscan.history.records import History, Touch
+from defectscan.history.records import Touch
 from defectscan.ranking.advice.records import (
     Advice,
-    FunctionPlace,
     advise,
     called,
     is_telling,
     of_its_fixes,
 )
-from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.subject import FunctionPlace
 from defectscan.records import TOP_LEVEL
 from defectscan.wording import MOST_NAMED, listed
 
@@ -23,29 +20,10 @@ from defectscan.wording import MOST_NAMED, listed
 _BROADEST = 20
 
 
-def changed_by(
-    evidence: Evidence, history: History, fixes: Sequence[Touch]
-) -> dict[str, list[FunctionPlace]]:
-    """All the functions that each of the fixes changed, by the id of the fix's lead commit."""
-    leads = {fix.edit.lead.id for fix in fixes}
-    wanted = np.array([edit.is_fix and edit.lead.id in leads for edit in history.edits], dtype=bool)
-    touches = history.touches
-    kept = wanted[touches.edit] & (touches.function >= 0)
-    rows: dict[str, set[int]] = defaultdict(set)
-    for edit, row in zip(touches.edit[kept].tolist(), touches.function[kept].tolist(), strict=True):
-        rows[history.edits[edit].lead.id].add(row)
-    return {
-        lead: [
-            FunctionPlace(evidence.files[evidence.file_of[row]].path, evidence.functions[row])
-            for row in sorted(rows[lead])
-        ]
-        for lead in leads
-    }
-
-
-def fixed_together(
+def partners_of(
     subject: RankedFunction, fixes: Sequence[Touch], changed: dict[str, list[FunctionPlace]]
-) -> list[Advice]:
+) -> dict[FunctionPlace, list[str]]:
+    """The few functions that its fixes most often changed too, each with the ids of those fixes."""
     shared: dict[FunctionPlace, list[str]] = defaultdict(list)
     in_narrow_fixes: Counter[FunctionPlace] = Counter()
     for fix in fixes:
@@ -54,9 +32,16 @@ def fixed_together(
             shared[other].append(fix.edit.lead.id)
         in_narrow_fixes.update(others if len(others) <= _BROADEST else ())
     often = [other for other, count in in_narrow_fixes.items() if is_telling(count, len(fixes))]
-    partners = sorted(often, key=lambda other: -len(shared[other]))[:MOST_NAMED]
-    if not partners:
+    often.sort(key=lambda other: -len(shared[other]))
+    return {other: shared[other] for other in often[:MOST_NAMED]}
+
+
+def fixed_together(
+    subject: RankedFunction, fixes: Sequence[Touch], changed: dict[str, list[FunctionPlace]]
+) -> list[Advice]:
+    if not (shared := partners_of(subject, fixes, changed)):
         return []
+    partners = list(shared)
     first, *rest = partners
     text = (
         f"Read {called(subject.function)} together with {_named(first, subject.path)}. "

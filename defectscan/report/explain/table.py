@@ -16,7 +16,7 @@ from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, 
 from defectscan.report.metrics.table import short_number
 from defectscan.report.scan.table import fact_table, risk_bar
 from defectscan.report.scan.words import history_words, labelled, model_words, tested, why_in_brief
-from defectscan.wording import MOST_NAMED, counted, listed, percent
+from defectscan.wording import MOST_NAMED, counted, line_ranges, listed, percent
 
 Section = tuple[str, RenderableType]
 
@@ -83,29 +83,20 @@ def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: str) 
 def _advice_and_fixes(
     found: Explanation, subject: RankedFile | RankedFunction
 ) -> Iterator[Section]:
-    total = len(subject.past_fixes)
     nothing = "Its past and its code point" if found.history else "Its code alone points"
     advice = [each.text for each in found.advice]
     yield (
         "What to do",
         _bullets(advice) if advice else plain(f"{nothing} to nothing in particular."),
     )
-    if found.history:
-        is_cut = len(found.recent_fixes) < total
-        heading = (
-            f"The latest {len(found.recent_fixes)} of its {total:,} fixes"
-            if is_cut
-            else "Its fixes"
-        )
-        since = (
-            found.history.functions_since if found.subject == "function" else found.history.since
-        )
-        if is_cut:
-            heading += " ('defectscan fixes list' has them all)"
-        yield (
-            heading,
-            _fixes(found, subject) if found.recent_fixes else plain(f"None since {since}."),
-        )
+    if found.fixes_since and not found.recent_fixes:
+        yield "Its fixes", plain(f"None since {found.fixes_since}.")
+    elif found.fixes_since:
+        fixes = f"{counted(found.fix_count, 'fix', 'fixes')} since {found.fixes_since}"
+        shown, rest = len(found.recent_fixes), "('defectscan fixes list' has them all)"
+        is_cut = shown < found.fix_count
+        heading = f"The latest {shown} of its {fixes} {rest}" if is_cut else f"Its {fixes}"
+        yield heading, _fixes(found, subject)
 
 
 def _functions(functions: Sequence[RankedFunction]) -> RenderableType:
@@ -138,8 +129,10 @@ def _measures(measures: Mapping[str, Measure]) -> Table:
 def _fixes(found: Explanation, subject: RankedFile | RankedFunction) -> Table:
     table = grid()
     for fix in found.recent_fixes:
-        notes = [*_changed(fix, subject), *([] if fix.changes_a_test else ["no test"])]
-        lines = [plain(fix.subject), *([plain("; ".join(notes), "dim")] if notes else [])]
+        where = [f"its code is on {line_ranges(fix.lines, MOST_NAMED)}"] if fix.lines else []
+        tests = [f"Its test: {test.path}:{test.line}  {test.name}" for test in fix.tests[:1]]
+        notes = ["; ".join([*where, *_changed(fix, subject)]), *tests, fix.why_no_test]
+        lines = [plain(fix.subject), *(plain(note, "dim") for note in notes if note)]
         table.add_row(f"{fix.date} {fix.commit[:8]}", Text("\n").join(lines))
     return table
 
