@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
+from defectscan.history.guards.find import find_guards
+from defectscan.history.guards.records import Guards
 from defectscan.history.reading import read_history, survey_with_history
 from defectscan.history.records import Edit, History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
@@ -25,6 +27,8 @@ class ListedCommit(NamedTuple):
     parts: list[str]
     # The path and the name of each of today's functions that it changed.
     functions: list[tuple[str, str]]
+    # Only a fix has them.
+    guards: Guards = Guards(())
 
 
 class FixList(NamedTuple):
@@ -54,11 +58,15 @@ def list_fixes(target: str, revision: str | None, options: Options, progress: Pr
         guests = [file for file in narrow(found, scope).files if file.path not in traced]
         if guests:
             history = read_history(project, [*history.files, *guests], progress) or history
-    number = history.number_of(named.path, function) if named and function else None
+        number = history.number_of(named.path, function) if named and function else None
+        listed = _listed(history, scope, number)
+        guards = find_guards(project, history.edits, [e.commit.id for e in listed if e.is_fix])
+    listed = [
+        each._replace(guards=guards[each.commit.id]) if each.is_fix else each for each in listed
+    ]
     is_whole = scope.folders == ("",)
     typed = "" if is_whole else target or f"{Path.cwd().name}/"
     since = history.functions_start if function else history.start
-    listed = _listed(history, scope, number)
     return FixList(typed, listed, since, history.functions_start, history.notes)
 
 

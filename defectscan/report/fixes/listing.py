@@ -12,6 +12,7 @@ from defectscan.report.formats.text import printable
 from defectscan.wording import counted
 
 _MOST_FUNCTIONS = 8
+_MOST_TESTS = 3
 _INDENT = " " * 12
 
 
@@ -25,6 +26,7 @@ def fixes_json(found: FixList, with_others: bool) -> str:
             "why": each.why,
             "parts": each.parts,
             "functions": [{"path": path, "name": name} for path, name in each.functions],
+            "tests": [test._asdict() for test in each.guards.tests],
         }
         for each in found.commits
         if each.is_fix or with_others
@@ -58,6 +60,11 @@ def _lines(entry: ListedCommit, width: int) -> Iterator[str]:
         details.append(f"{path}: {', '.join(name for _, name in own)}")
     if more := len(entry.functions[_MOST_FUNCTIONS:]):
         details.append(f"and {counted(more, 'more function')}")
+    tests = entry.guards.tests
+    details += [f"Test: {test.path}:{test.line}  {test.name}" for test in tests[:_MOST_TESTS]]
+    if more := len(tests[_MOST_TESTS:]):
+        details.append(f"and {counted(more, 'more test')}")
+    details += filter(None, [entry.guards.why_none])
     wrapper = textwrap.TextWrapper(
         width, _INDENT, _INDENT + "  ", break_long_words=False, break_on_hyphens=False
     )

@@ -35,7 +35,25 @@ def test_a_pull_request_is_one_entry_with_its_reason_and_its_functions(shop):
         "why": "its merge's title says 'hangs'",
         "parts": shop.parts,
         "functions": [{"path": "pay.py", "name": "pay"}],
+        "tests": [],
     }
+
+
+def test_a_fix_names_the_test_that_its_pull_request_brought_in_another_commit(shop):
+    shop.git("checkout", "--quiet", "-b", "second")
+    edit(shop, "Fix paying twice", "pay.py")
+    shop.commit(
+        "Add a test", {"tests/test_pay.py": "import pay\ndef test_once():\n    pay.pay()\n"}
+    )
+    shop.git("checkout", "--quiet", "main")
+    shop.git("merge", "--no-ff", "--no-commit", "second")
+    shop.commit("Merge pull request #8 from shop/second\n\nPay once")
+    assert listed(shop)[0]["tests"] == [
+        {"path": "tests/test_pay.py", "name": "test_once", "line": 2}
+    ]
+    text = shop.run("fixes", "list").out
+    assert "Test: tests/test_pay.py:2  test_once" in text
+    assert text.count("It came with no test.") == 2
 
 
 def test_the_list_narrows_to_a_folder_a_file_or_a_function(shop):
