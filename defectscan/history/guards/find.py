@@ -115,7 +115,7 @@ def _guards(parts: Sequence[Written], locator: Locator, versions: Versions) -> G
     if not all(each.is_whole for each in parts):
         return Guards((), "Its tests are not in this clone.")
     if stored:
-        return Guards((), "Its test is gone." if len(stored) == 1 else "Its tests are gone.")
+        return Guards((), f"Its test{'s' * (len(stored) > 1)} can no longer be found.")
     if any(each.paths for each in parts):
         return Guards((), "It changed the tests' files, but no test that has a name.")
     return Guards((), "It came with no test.")

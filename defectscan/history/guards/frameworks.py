@@ -12,12 +12,13 @@ from defectscan.metrics.languages import language_of
 _LINE_STRING = r""" "(?:[^"\\\n]++|\\[\s\S])*+" | '(?:[^'\\\n]++|\\[\s\S])*+' """
 _LONG_STRING = r""" "(?:[^"\\]++|\\[\s\S])*+" """
 _LONG_SINGLE_QUOTES = r""" '(?:[^'\\]++|\\[\s\S])*+' """
-_TRIPLE_QUOTES = r""" \"\"\"[\s\S]*?\"\"\"+ | '''[\s\S]*?'''+ """
+_TRIPLE_QUOTES = r""" "{3}[\s\S]*?"{3,} | '''[\s\S]*?'''+ """
 _SLASHES = r" //.* | /\*[\s\S]*?\*/ "
 _HASH = r" \#(?<![^\s;]\#)(?![\[{]).* "
 _HEREDOC = r""" <<<?[-~]?['"]?(?P<end>[A-Z_][A-Z_\d]*+)['"]?.*\n(?:.*\n)*?[ \t]*(?P=end)\b """
 _SCRIPT_TEXT = r""" `(?:[^`\\]++|\\[\s\S])*+` | [(,=:][ ]?/(?![/*])(?:[^/\\\n]++|\\.)++/ """
 _RAW_CPP = r""" R"(?P<end>\w*)\([\s\S]*?\)(?P=end)" """
+_RAW_SWIFT = r""" (?<=\#)"{3}[\s\S]*?\n[ \t]*"{3}\# | (?<=\#)".*"\# """
 _RAW_RUST = r""" r(?P<end>\#*)"[\s\S]*?"(?P=end) | '(?:[^'\\\n]|\\.)' """
 
 _TITLE = r""" (?: "((?:[^"\\\n]|\\.)++)" | '((?:[^'\\\n]|\\.)++)' | `([^`\n]++)` ) """
@@ -28,6 +29,8 @@ _TABLE_CALL = (
     r" (?:\.\w++)*? \.(?:each|for|skipIf|runIf|if)\b (?s:.{0,20000}?) [)`](?:\.\w+)*\(\s*" + _TITLE
 )
 _IT = r" (?:await[ ])? (?:Deno\.|t\.|QUnit\.)? [xf]?(?:it|test|specify|scenario|testWidgets) "
+# As in `test(row.title, () => {`, in a loop over a table.
+_NAMED_BY_A_VALUE = r" (?:it|test)\(\s* ([\w.]++), \s*(?:async|function|\() "
 _DESCRIBE = (
     r" (?:RSpec\.|test\.)? [xf]?(?:describe|context|suite|group|feature|shared_examples\w*) "
 )
@@ -70,7 +73,7 @@ _PYTHON = Frameworks(
 )
 _SCRIPT = Frameworks(
     f"{_SLASHES} | {_LINE_STRING} | {_SCRIPT_TEXT}",
-    (_IT + _TABLE_CALL, _IT + _CALL, r"\w*[tT]ester\w*\.run\(\s*" + _TITLE),
+    (_IT + _TABLE_CALL, _IT + _CALL, _NAMED_BY_A_VALUE, r"\w*[tT]ester\w*\.run\(\s*" + _TITLE),
     (_DESCRIBE + _TABLE_CALL, _DESCRIBE + _CALL),
     r"""^\s*(?:x(?:it|test|describe|context|specify)\b
              | (?:it|test|describe|context|suite|this|t|ctx)(?:\.\w+)*?
@@ -83,8 +86,8 @@ _C = Frameworks(
     (
         # GoogleTest, Boost, Check, Criterion and the like. The name is the last or the first word.
         r"(?:TYPED_|Z)?(?:TEST|Test)(?:_[FP])? \s*\(\s* \w++,\s* (\w++) [^;{]{0,200}+ \{",
-        r"(?:[A-Z]+_)*?TEST(?:_[A-Z]+)* (?<!_SUITE) \s*\(\s* (\w++) [^;{]{0,200}+ \{",
-        r"(?:(?:[A-Z]+_)*TEST_CASE\w*|SCENARIO) \s*\( [^\"\n]*+ " + _PLAIN_TITLE,
+        r"(?!INSTANTIATE) (?:[A-Z]+_)*?TEST(?:_[A-Z]+)* (?<!_SUITE) \s*\(\s* (\w++) [^;{]{0,200}+ \{",
+        rf"(?!INSTANTIATE) (?:\w*TEST_CASE\w*|SCENARIO) \s*\( [^\"\n]*+ {_PLAIN_TITLE}",
         r"(?:static[ ])? (?:void|int|bool)\s (?:\w+::)? (test\w++|\w+_test)\s*\( [^;{]{0,200}+ \{",
     ),
     skip=r"""\bDISABLED_ | \[\.[\]\w] | doctest::skip\(\) | ::disabled\(\)
@@ -167,7 +170,7 @@ _PHP = Frameworks(
     (_ANNOTATIONS + r"(?:public[ ])? function[ ] (\w++)", r"[\[\\,][ ]?Test\b(?!\w) | @test\b"),
 )
 _SWIFT = Frameworks(
-    f"{_SLASHES} | {_TRIPLE_QUOTES} | {_LINE_STRING}",
+    f"{_SLASHES} | {_RAW_SWIFT} | {_TRIPLE_QUOTES} | {_LINE_STRING}",
     (_ANNOTATIONS + r"(?:public[ ])? func[ ] (test\w++)\(\)", r"[xf]?it" + _CALL),
     (_ANNOTATIONS + _CLASS, _DESCRIBE + _CALL),
     r"\.disabled\((?!if) | ^\s*(?:throw[ ]XCTSkip\( | try[ ]XCTSkipIf\(true | x(?:it|describe)\b)",
@@ -175,7 +178,7 @@ _SWIFT = Frameworks(
 )
 _DART = Frameworks(
     f"{_SLASHES} | {_TRIPLE_QUOTES} | {_LINE_STRING}",
-    (rf"(?:test\w*|\w+Test) (?:<.*>)? \(\s* r?{_TITLE}",),
+    (rf"(?:test\w*|\w+Test) (?:<.*>)? \(\s* r?{_TITLE}", _NAMED_BY_A_VALUE),
     (_DESCRIBE + _CALL,),
     r"""\bskip:\s*(?:true|['"]) | @Skip\b""",
 )

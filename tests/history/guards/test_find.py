@@ -59,7 +59,7 @@ def test_a_test_is_found_wherever_it_stands_today(notes, fix, files, expected):
 
 def test_a_namesake_does_not_stand_in_for_a_deleted_test(notes, fix):
     notes.write({PATH: OLD, "tests/test_b.py": f"def {GUARD.name}():\n    enter(door, key)\n"})
-    assert guards(notes, fix) == ((), "Its test is gone.")
+    assert guards(notes, fix) == ((), "Its test can no longer be found.")
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ TEST_F(Cart, Kept) {
 #endif
   marker();
 }
-INSTANTIATE_TEST_SUITE_P(All, Cart, Values(1));
+INSTANTIATE_TEST_CASE_P(All, Cart, Values("a"));
 TEST(Cart,
      DISABLED_Off) {
 }
@@ -203,6 +203,9 @@ test('off', fn () => 1)->skip();
     "XCTest.swift": """
 final class CartTests: XCTestCase {
     func testKept() async throws {
+        let text = #\"""
+            \"""
+            \"""#
         marker()
     }
     func testHelper(_ a: Int) {}
@@ -228,7 +231,7 @@ void main() {
     testWidgets('kept', (tester) async {
       marker();
     });
-    test('off', () {
+    test(Case.off, () {
     }, skip: 'flaky');
   });
 }
