@@ -10,7 +10,7 @@ import numpy as np
 from defectscan.coverage.marks import UNLISTED, Marks, lists_every_line
 from defectscan.coverage.reported import ReportedFile, ReportedFunction
 from defectscan.git.changes import read_diff, read_disk_diff
-from defectscan.git.patches import is_absent
+from defectscan.git.objects import is_absent
 from defectscan.pipeline.project import Project
 from defectscan.records import TOP_LEVEL, Function, SourceFile
 

@@ -80,9 +80,3 @@ class Coverage(NamedTuple):
             elif marks.get(listed) != RAN and line not in structural:
                 found.unknown.append(line)
         return found
-
-    def untested_lines(self, path: str) -> frozenset[int] | None:
-        if path not in self.files:
-            return None
-        marks = self.files[path].marks
-        return frozenset(number for number, mark in enumerate(marks) if mark == MISSED)

@@ -106,3 +106,20 @@ def test_another_format_gets_the_command_that_writes_ours(till, read, report, co
     till.write({"jacoco.exec": b"\x01\xc0\xc0\x10\x07", "opencover.xml": opencover})
     with pytest.raises(UserError, match=command):
         read(report)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("DA:3,0", "lines 4-11 of"),
+        ("", "nothing of 8 changed lines"),
+        ("DA:3,1", "Tests run every"),
+    ],
+)
+def test_review_gives_changed_lines_the_coverage_of_their_statement(repo, call, words):
+    parts = "".join(f"            part{n}=order.part{n},\n" for n in range(8))
+    source = f"def pay(order):\n    if order.paid:\n        send(\n{parts}        )\n    return 1\n"
+    repo.commit("Add", {"a.py": source})
+    repo.write({"a.py": source.replace(",", " * 100,")})
+    repo.write({"lcov.info": f"SF:a.py\nDA:1,1\nDA:2,1\n{call}\nDA:13,1\nend_of_record\n"})
+    assert words in repo.run("review", "--worktree", "--coverage=lcov.info").out

@@ -60,7 +60,9 @@ def priority(edit: EditedFunction, fixes: int) -> float:
 def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path]) -> None:
     edits = change.edits
     files = [file.as_file() for file in change.files.judged.values()]
-    tested = read_coverage(coverage, change.after, files) if coverage and files else None
+    tested = None
+    if coverage and files:
+        tested = read_coverage(coverage, change.after, files, by_statement=True)
     # A function's risk depends on the whole project, so the base is read as a scan reads it.
     base = change.gate.workspace.state(change.base) if edits.lines and change.base else None
 
@@ -124,7 +126,9 @@ def _edited(
     tested: Coverage | None,
 ) -> BriefedFunction:
     covered = tested.of_function(edit.path, edit.function) if tested else None
-    untested = tested.untested_lines(edit.path) if tested else None
+    untested, unknown = (
+        tested.of_lines(edit.path, edit.function, edit.wrote) if tested else ([], [])
+    )
     function = BriefedFunction(
         path=edit.path,
         name=edit.function.name,
@@ -134,11 +138,12 @@ def _edited(
         risk=ranked.risk if ranked else None,
         fixes=ranked.fixes if ranked else 0,
         coverage=covered.share if covered else None,
-        untested=as_ranges(untested.intersection(edit.wrote)) if untested else [],
+        untested=as_ranges(untested),
         reasons=list(ranked.reasons) if ranked else [],
         rewrites_fixes=[fix.commit for fix in rewrites],
     )
     function.branches, function.is_edited = edit.function.counts.cyclomatic_complexity - 1, True
+    function.unknown_lines = len(unknown)
     return function
 
 

@@ -3,11 +3,10 @@
 What only the reports for people need is declared in a plain base class, which JSON leaves out.
 """
 
-from typing import Literal
-
 from msgspec import Struct
 
 from defectscan.gate.records import Finding, Verdict
+from defectscan.history.guards.records import Dropped, NamedTest
 from defectscan.history.verdicts.rule import FixVerdict
 from defectscan.history.verdicts.standing import Lines
 from defectscan.records import SCHEMA, Function, Omission
@@ -20,16 +19,10 @@ class Place(Struct):
     line: int
 
 
-class GuardingTest(Struct):
-    path: str
-    name: str
-    line: int
-
-
-class DroppedTest(GuardingTest):
+class DroppedTest(NamedTest, frozen=True):
     """A test, as the base has it, that the change deletes or starts to skip."""
 
-    how: Literal["deleted", "skipped"]
+    how: Dropped
 
 
 class _FixDetails:
@@ -66,7 +59,7 @@ class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     lost: list[str] = []
     restored: list[str] = []
     # As the change leaves them, and if there is none, a sentence that says why.
-    tests: list[GuardingTest] = []
+    tests: list[NamedTest] = []
     why_no_test: str | None = None
     dropped_tests: list[DroppedTest] = []
 
@@ -75,6 +68,8 @@ class _FunctionDetails:
     branches: int = 0
     # False for one that is listed only because it loses lines of a fix.
     is_edited: bool = False
+    # How many of its changed lines the coverage report leaves out.
+    unknown_lines: int = 0
 
 
 class BriefedFunction(_FunctionDetails, Struct, dict=True, kw_only=True):

@@ -11,7 +11,7 @@ from defectscan.change.versions import ChangedFile
 from defectscan.errors import UnmeasurableError
 from defectscan.gate.opening import OpenChange
 from defectscan.gate.range import Range
-from defectscan.gate.review.records import UNSEEN, DroppedTest, GuardingTest, Place, RewrittenFix
+from defectscan.gate.review.records import UNSEEN, DroppedTest, Place, RewrittenFix
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.objects import list_revision
 from defectscan.history.dates import day_of
@@ -70,9 +70,11 @@ def add_tests(change: OpenChange, history: History, fixes: Sequence[RewrittenFix
     )
     for fix in fixes:
         tests, fix.why_no_test = now[fix.lead]
-        fix.tests = [GuardingTest(*test) for test in tests]
+        fix.tests = list(tests)
         had = before[fix.lead].tests if fix.lead in undone else ()
-        fix.dropped_tests = [DroppedTest(*test, dropped[test]) for test in had if test in dropped]
+        fix.dropped_tests = [
+            DroppedTest(t.path, t.name, t.line, dropped[t]) for t in had if t in dropped
+        ]
 
 
 def _edits_code(file: ChangedFile) -> bool:

@@ -81,14 +81,16 @@ _SCRIPT = Frameworks(
     | \{\s*skip:\s*(?:true|['"])""",
     inline=b"import.meta.vitest",
 )
+# The rest of a head in C. A declaration has no body.
+_TO_BODY = r"[^;{]{0,200}+ \{"
 _C = Frameworks(
     f"{_SLASHES} | {_RAW_CPP} | {_LINE_STRING}",
     (
         # GoogleTest, Boost, Check, Criterion and the like. The name is the last or the first word.
-        r"(?:TYPED_|Z)?(?:TEST|Test)(?:_[FP])? \s*\(\s* \w++,\s* (\w++) [^;{]{0,200}+ \{",
-        r"(?!INSTANTIATE) (?:[A-Z]+_)*?TEST(?:_[A-Z]+)* (?<!_SUITE) \s*\(\s* (\w++) [^;{]{0,200}+ \{",
+        r"(?:TYPED_|Z)?(?:TEST|Test)(?:_[FP])? \s*\(\s* \w++,\s* (\w++) " + _TO_BODY,
+        r"(?!INSTANTIATE) (?:[A-Z]+_)*?TEST(?:_[A-Z]+)* (?<!_SUITE) \s*\(\s* (\w++) " + _TO_BODY,
         rf"(?!INSTANTIATE) (?:\w*TEST_CASE\w*|SCENARIO) \s*\( [^\"\n]*+ {_PLAIN_TITLE}",
-        r"(?:static[ ])? (?:void|int|bool)\s (?:\w+::)? (test\w++|\w+_test)\s*\( [^;{]{0,200}+ \{",
+        r"(?:static[ ])? (?:void|int|bool)\s (?:\w+::)? (test\w++|\w+_test)\s*\( " + _TO_BODY,
     ),
     skip=r"""\bDISABLED_ | \[\.[\]\w] | doctest::skip\(\) | ::disabled\(\)
     | ^\s*(?:GTEST_SKIP|RETURN_SKIP|SKIP|QSKIP|TEST_IGNORE\w*|skip)\(""",

@@ -2,10 +2,12 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 Dropped = Literal["deleted", "skipped"]
 
 
-class NamedTest(NamedTuple):
+class NamedTest(Struct, frozen=True):
     path: str
     # A function's name, or the string that names the test.
     name: str

@@ -11,8 +11,7 @@ from defectscan.cache import Cache
 from defectscan.discovery.conventions import TEST, VENDORED, kind_by_name
 from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.git.objects import BlobReader
-from defectscan.git.patches import is_absent
+from defectscan.git.objects import BlobReader, is_absent
 from defectscan.history.guards.frameworks import frameworks_of
 from defectscan.history.guards.outline import Outline, read_outline
 from defectscan.history.guards.records import Definition

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change
-from defectscan.git.patches import is_absent
+from defectscan.git.objects import is_absent
 from defectscan.history.guards.outline import Outline, last_line, without_layout
 from defectscan.history.guards.records import Definition, StoredTest
 from defectscan.history.guards.versions import Versions, is_test_path

@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import asdict
+
 from defectscan.history.dates import day_of
 from defectscan.history.fixes.listing import FixList, ListedCommit
 from defectscan.report.formats.machine import render_json
@@ -26,7 +28,7 @@ def fixes_json(found: FixList, with_others: bool) -> str:
             "why": each.why,
             "parts": each.parts,
             "functions": [{"path": path, "name": name} for path, name in each.functions],
-            "tests": [test._asdict() for test in each.guards.tests],
+            "tests": [asdict(test) for test in each.guards.tests],
         }
         for each in found.commits
         if each.is_fix or with_others

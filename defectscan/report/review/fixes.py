@@ -6,7 +6,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from defectscan.gate.review.records import GuardingTest, RewrittenFix
+from defectscan.gate.review.records import RewrittenFix
+from defectscan.history.guards.records import NamedTest
 from defectscan.report.formats.text import printable
 from defectscan.wording import counted, listed
 
@@ -71,7 +72,7 @@ def _cut(lines: list[str], more: int) -> list[str]:
 def tests(fix: RewrittenFix, quote: Quote) -> list[str]:
     """Sentences on the tests that guard a fix."""
 
-    def named(test: GuardingTest) -> str:
+    def named(test: NamedTest) -> str:
         return f"{quote(f'{test.path}:{test.line}')}  {quote(test.name)}"
 
     dropped = [f"It also {_DROPS[test.how]} its test: {named(test)}" for test in fix.dropped_tests]

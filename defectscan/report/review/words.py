@@ -64,11 +64,15 @@ def untested_lines(function: BriefedFunction) -> str:
 
 def coverage_sentence(briefing: Briefing) -> str | None:
     """For a change with no untested line. What no report holds is unknown, and not tested."""
-    if not briefing.has_coverage or untested(briefing):
+    functions = edited(briefing)
+    if not briefing.has_coverage or not functions or untested(briefing):
         return None
-    unknown = sum(function.coverage is None for function in edited(briefing))
-    if unknown:
+    if unknown := sum(function.coverage is None for function in functions):
         return f"The coverage report says nothing of {counted(unknown, 'changed function')}."
+    if unknown := sum(function.unknown_lines for function in functions):
+        return f"The coverage report says nothing of {counted(unknown, 'changed line')}."
+    if uncalled := sum(function.coverage == 0 for function in functions):
+        return f"No test runs {counted(uncalled, 'changed function')}."
     return "Tests run every changed line of these functions."
 
 

@@ -41,13 +41,13 @@ def guards(repo, fix):
     ("files", "expected"),
     [
         ({}, GUARD),
-        ({PATH: "import a\n" + OLD + NEW.replace("bob", "eve")}, GUARD._replace(line=7)),
-        ({PATH: OLD + NEW.replace("a_stranger_cannot", "other")}, (PATH, "test_other", 6)),
-        ({PATH: "class TestA:" + NEW.replace("\n", "\n    ")}, GUARD._replace(line=3)),
-        ({PATH: OLD, "tests/b/test_b.py": NEW}, ("tests/b/test_b.py", GUARD.name, 3)),
+        ({PATH: "import a\n" + OLD + NEW.replace("bob", "eve")}, NamedTest(PATH, GUARD.name, 7)),
+        ({PATH: OLD + NEW.replace("a_stranger_cannot", "other")}, NamedTest(PATH, "test_other", 6)),
+        ({PATH: "class TestA:" + NEW.replace("\n", "\n    ")}, NamedTest(PATH, GUARD.name, 3)),
+        ({PATH: OLD, "tests/b/test_b.py": NEW}, NamedTest("tests/b/test_b.py", GUARD.name, 3)),
         (
             {PATH: None, "tests/test_b.py": OLD + NEW.replace("a_stranger_cannot", "other")},
-            ("tests/test_b.py", "test_other", 6),
+            NamedTest("tests/test_b.py", "test_other", 6),
         ),
     ],
     ids=["in place", "edited", "renamed", "in a class", "moved", "moved and renamed"],
@@ -79,7 +79,7 @@ def test_a_fix_without_a_test_says_so(notes, files, why):
 
 def test_an_added_test_comes_before_a_changed_one(notes):
     fix = notes.commit("Fix it", {"notes.py": FIXED, PATH: OLD.replace("ann", "amy") + NEW})
-    assert guards(notes, fix).tests == (GUARD, (PATH, "test_an_owner_deletes", 1))
+    assert guards(notes, fix).tests == (GUARD, NamedTest(PATH, "test_an_owner_deletes", 1))
 
 
 def test_a_new_row_of_a_table_names_the_test_that_reads_it(notes):
@@ -88,7 +88,7 @@ def test_a_new_row_of_a_table_names_the_test_that_reads_it(notes):
     )
     notes.commit("Test more", {PATH: table + OLD})
     fix = notes.commit("Fix it", {"notes.py": FIXED, PATH: table.replace("1,", "1, 2,") + OLD})
-    assert guards(notes, fix).tests == ((PATH, "test_rows", 6),)
+    assert guards(notes, fix).tests == (NamedTest(PATH, "test_rows", 6),)
 
 
 def test_a_test_among_the_source_is_followed_to_another_file(repo):
@@ -96,9 +96,9 @@ def test_a_test_among_the_source_is_followed_to_another_file(repo):
     inline = "#[cfg(test)]\nmod checks {\n    #[test]\n    fn odd() { assert!(half(3) == 1); }\n}\n"
     repo.commit("Start", {"src/lib.rs": code.replace("2", "3")})
     fix = repo.commit("Fix half", {"src/lib.rs": code + inline})
-    assert guards(repo, fix).tests == (("src/lib.rs", "odd", 7),)
+    assert guards(repo, fix).tests == (NamedTest("src/lib.rs", "odd", 7),)
     repo.write({"src/lib.rs": "mod half;\n", "src/half.rs": code + inline})
-    assert guards(repo, fix).tests == (("src/half.rs", "odd", 7),)
+    assert guards(repo, fix).tests == (NamedTest("src/half.rs", "odd", 7),)
 
 
 @pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=2"])
