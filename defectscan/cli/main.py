@@ -57,6 +57,8 @@ def _exit_cleanly_at_signals() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     try:
+        if list(arguments[:2]) == ["agent", "hook"] and not {"-h", "--help"} & set(arguments):
+            return _run_agent_hook(arguments[2:])
         _require_current_folder()
         # Imported here, so that Ctrl-C is quiet while the libraries load too.
         from defectscan.cli.program import dispatch
@@ -79,6 +81,14 @@ def run(arguments: Sequence[str]) -> int:
         _complain(traceback.format_exc())
         _complain("This is a bug in defectscan. Please report it with the lines above.")
         return _BUG
+
+
+def _run_agent_hook(arguments: Sequence[str]) -> int:
+    """The hook does without typer, which takes time to load and exits 2 at a wrong argument."""
+    from defectscan.agents.hook import run_hook
+
+    # The shell of Windows passes on the `; exit 0` that ends the hook's command.
+    return run_hook("".join(arguments[:1]).removesuffix(";").lower())
 
 
 def _require_current_folder() -> None:

@@ -14,6 +14,8 @@ _COMMANDS = {
     "explain": "Say why a file or a function ranks where it does.",
     "review": "Say where the reviewer of a change should look.",
     "check": "Fail if a change adds a tangled function, or worsens one.",
+    "agent": "Tell a coding agent of past fixes while it edits.",
+    "mcp": "Serve coding agents by MCP.",
     "trend": "Show whether the project is getting better or worse.",
     "backtest": "Score a past ranking on the fixes that followed.",
     "fixes": "See which commits count as fixes, and import a tracker's.",

@@ -1,0 +1,1 @@
+"""Serving coding agents: their hooks, the MCP server, and setting both up."""

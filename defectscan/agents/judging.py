@@ -1,0 +1,136 @@
+"""Judging the agent's work: the fixes that it undoes or comes near, and the gate's findings.
+
+The work is compared with the turn's start. After a pull or a checkout it is also compared with each
+commit that was brought, and only what shows against all of them is the agent's.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from defectscan.agents import notices, own_work
+from defectscan.agents.messages import Notice, Outcome, Topic
+from defectscan.change.disk import Start
+from defectscan.gate.opening import OpenChange, open_change
+from defectscan.gate.range import Request
+from defectscan.gate.review.records import RewrittenFix
+from defectscan.gate.review.rewritten import Rewritten, add_tests, rewritten_fixes
+from defectscan.git.changes import merge_bases
+from defectscan.git.repository import Repository
+from defectscan.pipeline.project import Location, Options
+from defectscan.ranking.workspace import Workspace
+from defectscan.records import TOP_LEVEL
+from defectscan.report.review.fixes import undone
+
+
+class _Comparison(NamedTuple):
+    change: OpenChange
+    rewritten: Rewritten
+
+
+class WorkJudge(ExitStack):
+    """For one work tree and one event. `is_told` says whether the agent has heard of a subject."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        start: own_work.TurnStart,
+        is_told: Callable[[Topic, str], bool],
+    ) -> None:
+        super().__init__()
+        self._repository, self._start, self._is_told = repository, start, is_told
+        self._brought = own_work.brought_commits(repository, start)
+        self._workspace = Workspace(Location(repository.root, repository), Options())
+        self.callback(self._workspace.rest)
+
+    def after_edit(self, paths: Collection[str]) -> Outcome:
+        compared = self._compare(paths)
+        found = list(self._undone(compared))
+        # The fix may have moved to a file that the agent wrote earlier.
+        if found and (
+            others := own_work.changed_files(self._repository, self._start).keys() - paths
+        ):
+            still = {notice.subject for notice in self._undone(self._compare([*paths, *others]))}
+            found = [notice for notice in found if notice.subject in still]
+        return Outcome([*found, *self._standing(compared)], _gaps(compared))
+
+    def at_stop(self, paths: Collection[str]) -> Outcome:
+        # Imported here, since the hook after an edit has no use for the gate.
+        from defectscan.gate.check import judge_change
+
+        compared = self._compare(paths)
+        verdicts = [judge_change(change) for change, _ in compared]
+        failing = [{(each.path, each.start_line) for each in v.failures} for v in verdicts]
+        tangles = [
+            notices.tangle(finding)
+            for verdict in verdicts[:1]
+            for finding in verdict.failures
+            if all((finding.path, finding.start_line) in places for places in failing)
+        ]
+        return Outcome([*self._undone(compared), *tangles], _gaps(compared))
+
+    def _compare(self, paths: Collection[str]) -> list[_Comparison]:
+        for commit in self._brought:
+            paths = set(paths).intersection(own_work.differing_source(self._repository, commit))
+        starts = [Start(self._start.commit, self._start.files), *map(Start, self._brought)]
+        requests = [Request(start=start, paths=paths) for start in starts if paths]
+        changes = [self.enter_context(open_change(self._workspace, each)) for each in requests]
+        return [_Comparison(change, rewritten_fixes(change)) for change in changes]
+
+    def _undone(self, compared: Sequence[_Comparison]) -> Iterator[Notice]:
+        for change, rewritten in compared:
+            fixes = [
+                fix
+                for fix in undone(rewritten.fixes)
+                if not self._is_told(Topic.UNDONE, fix.lead) and self._is_agents(fix, compared)
+            ]
+            if fixes and rewritten.history:
+                add_tests(change, rewritten.history, fixes)
+                yield from map(notices.undone_fix, fixes)
+
+    def _is_agents(self, fix: RewrittenFix, compared: Sequence[_Comparison]) -> bool:
+        """Not if a commit that was brought has undone it already, or a checkout left it out."""
+        if not self._brought:
+            return True
+
+        def holds(commits: Sequence[str]) -> bool:
+            return fix.commit in merge_bases(self._repository, [fix.commit, *commits])
+
+        return holds(["HEAD", *self._brought]) and all(
+            fix.lead in {each.lead for each in undone(rewritten.fixes)} or not holds(change.parents)
+            for change, rewritten in compared
+        )
+
+    def _standing(self, compared: Sequence[_Comparison]) -> Iterator[Notice]:
+        """The newest history is that of the last comparison."""
+        if not compared or not (history := compared[-1].rewritten.history):
+            return
+        change, rewritten = compared[-1]
+        verdicts = {fix.lead: fix.verdict for fix in rewritten.fixes}
+        edited = [{(e.path, e.function) for e in each.edits.functions} for each, _ in compared]
+        for edit in change.edits.functions:
+            is_agents = all((edit.path, edit.function) in functions for functions in edited)
+            if not (edit.was and is_agents) or edit.function.name == TOP_LEVEL:
+                continue
+            fixes = history.of_function(*edit.was).fixes
+            subject = " ".join([edit.function.name, *(fix.edit.lead.id for fix in fixes)])
+            standing = [
+                fix
+                for fix in fixes
+                if fix.wrote and verdicts.get(fix.edit.lead.id, "kept") in ("kept", "reworked")
+                if not self._is_told(Topic.UNDONE, fix.edit.lead.id)
+            ]
+            if standing and not self._is_told(Topic.STANDING, subject):
+                yield notices.standing_fixes(subject, change, history, edit, standing)
+
+
+def _gaps(compared: Sequence[_Comparison]) -> list[str]:
+    """Why a part of the work could not be judged."""
+    return [
+        gap
+        for change, rewritten in compared[:1]
+        for gap in (
+            *rewritten.notes,
+            *(f"{file.path} cannot be measured: {file.failure}." for file in change.files.failed),
+        )
+    ]

@@ -1,0 +1,134 @@
+"""Telling the agent's own work from the person's, and from what a pull or a checkout brings.
+
+The person's work is set aside by recording the files each time that the person hands over. Other
+people's commits are set aside by git's reflog, which says which commits were made here.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from defectscan.discovery.trees import StoredTree, Tree, WorkTree
+from defectscan.errors import UnmeasurableError
+from defectscan.git.changes import merge_heads, read_disk_diff, read_index
+from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.reflog import count_moves, moves_since
+from defectscan.git.repository import Repository
+from defectscan.metrics.languages import language_of_file
+from defectscan.metrics.limits import MAX_BYTES
+
+# How much of the person's unfinished work is copied. A folder of libraries that git was not told
+# to ignore could otherwise fill the disk.
+_MOST_COPIED_BYTES = 16 << 20
+_WRITES_A_COMMIT = re.compile(r"(commit|revert)\b")
+_MERGES_CLEANLY = re.compile(r"(merge|pull)\b.*: Merge made by ")
+
+
+class TurnStart(NamedTuple):
+    """A work tree without the agent's work."""
+
+    commit: str | None
+    # The length of the reflog at that time.
+    moves: int
+    # The source files that differ from the commit. None stands for a file that is absent.
+    files: dict[str, bytes | None]
+    # Those that differ and could not be copied, and so are never judged.
+    unread: list[str]
+    # Those of `files` that hold the agent's work of earlier turns, which may be in the commit.
+    carried: list[str]
+
+
+def take_start(repository: Repository) -> TurnStart:
+    """Take all that is on disk now for the person's."""
+    commit, disk = repository.find_commit("HEAD"), WorkTree(repository.root, repository)
+    start = TurnStart(commit, count_moves(repository), {}, [], [])
+    room = _MOST_COPIED_BYTES
+    for path in differing_source(repository, commit):
+        try:
+            content = start.files[path] = _content(disk, path, min(room, MAX_BYTES))
+            room -= len(content or b"")
+        except UnmeasurableError:
+            start.unread.append(path)
+    return start
+
+
+def next_start(
+    repository: Repository, start: TurnStart, is_agents: Callable[[str, bytes | None], bool]
+) -> TurnStart:
+    """At the person's next prompt, a file stays the agent's work if it is as the agent left it."""
+    new = take_start(repository)
+    if brought_commits(repository, start):
+        return new
+    changed = changed_files(repository, start)
+    kept = [path for path, content in changed.items() if is_agents(path, content)]
+    with closing(BlobReader(repository)) as blobs:
+        entries = list_revision(repository, start.commit) if start.commit and kept else {}
+        stored = StoredTree(entries, blobs)
+        for path in kept:
+            if path in start.files:
+                new.files[path] = start.files[path]
+            elif new.commit == start.commit:
+                new.files.pop(path, None)
+            else:
+                with suppress(UnmeasurableError):
+                    new.files[path] = _content(stored, path)
+    return new._replace(carried=kept)
+
+
+def changed_files(
+    repository: Repository, start: TurnStart, paths: Iterable[str] | None = None
+) -> dict[str, bytes | None]:
+    """The source files that may have changed since the start, or those of `paths`, as they are."""
+    disk = WorkTree(repository.root, repository)
+    unread = set(start.unread)
+    changed = {}
+    if paths is None:
+        # A file of the person's that is as the commit has it again, as after `git stash`, is not
+        # among these.
+        paths = dict.fromkeys([*differing_source(repository, start.commit), *start.carried])
+    for path in paths:
+        with suppress(UnmeasurableError):
+            content = _content(disk, path)
+            if path not in unread and (path not in start.files or start.files[path] != content):
+                changed[path] = content
+    return changed
+
+
+def brought_commits(repository: Repository, start: TurnStart) -> list[str]:
+    """The newest commits under the agent's work that it did not write, other than the start's.
+
+    Whatever one of them has already came by a pull, a merge or a checkout.
+    """
+    head = repository.find_commit("HEAD")
+    tips = [*filter(None, [head]), *merge_heads(repository)]
+    moves = moves_since(repository, start.moves) if head != start.commit else []
+    written = {move.identity for move in moves if _WRITES_A_COMMIT.match(move.message)}
+    # For each commit that holds some of the agent's work, the newest others under it.
+    under: dict[str, set[str]] = {}
+    for move in reversed(moves):
+        merges_own_work = _MERGES_CLEANLY.match(move.message) and under.keys() & move.parents
+        if move.identity in written or merges_own_work:
+            under[move.commit] = {each for p in move.parents for each in under.get(p, [p])}
+    return sorted({each for tip in tips for each in under.get(tip, [tip]) if each != start.commit})
+
+
+def differing_source(repository: Repository, commit: str | None) -> list[str]:
+    """The source files that git does not know to be as the commit has them."""
+    disk = WorkTree(repository.root, repository)
+    index = read_index(repository, with_untracked=True)
+    paths = [each.path for each in read_disk_diff(repository, commit or repository.empty_tree())]
+    paths += [*filter(disk.has, index.unwatched), *index.untracked]
+    return [path for path in dict.fromkeys(paths) if _is_source(disk, path)]
+
+
+def _is_source(disk: Tree, path: str) -> bool:
+    try:
+        language = language_of_file(path, lambda: disk.read(path, MAX_BYTES))
+    except UnmeasurableError:
+        return False
+    return language is not None and language.readable and not disk.is_link(path)
+
+
+def _content(tree: Tree, path: str, limit: int = MAX_BYTES) -> bytes | None:
+    return tree.read(path, limit) if tree.has(path) else None

@@ -1,0 +1,146 @@
+"""The agent answers for its own work, and for nobody else's."""
+
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.agents.samples import NOTES, UNFIXED, tangled
+from tests.samples import function
+
+
+def test_work_that_is_committed_through_a_shell_is_judged(agent):
+    agent.repo.commit("Tidy", {"src/notes.py": UNFIXED, "src/route.py": tangled()})
+    agent.event("SessionStart", source="compact")
+    reason = agent.stop()
+    assert '"route"' in reason and agent.repo.fix[:8] in reason
+
+
+def test_a_first_commit_is_judged(repo, converse):
+    agent = converse(repo)
+    agent.event("SessionStart", source="startup")
+    repo.commit("Start", {"route.py": tangled()})
+    assert '"route"' in agent.stop()
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_the_persons_unfinished_work_is_not_the_agents(project, converse, commits):
+    unfinished = UNFIXED + tangled("persons")
+    project.write({"src/notes.py": unfinished, "src/new.py": tangled("untracked", 13)})
+    agent = converse(project)
+    agent.prompt()
+    assert agent.edit("src/notes.py", unfinished + tangled("agents", 14)) == ""
+    if commits:
+        project.commit("All of it")
+    reason = agent.stop()
+    assert '"agents"' in reason
+    assert not any(word in reason for word in ("persons", "untracked", "undoes"))
+
+
+def test_what_the_person_does_between_turns_is_not_the_agents(agent):
+    agent.edit("src/tax.py", function(salt=1))
+    assert agent.stop() == ""
+    agent.repo.commit("Mine", {"src/notes.py": UNFIXED})
+    agent.repo.write({"src/tax.py": tangled()})
+    agent.prompt()
+    agent.edit("src/tax.py", tangled() + function())
+    assert agent.stop() == ""
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_the_work_of_an_interrupted_turn_is_judged_after_the_next(agent, commits):
+    agent.edit("src/tax.py", tangled())
+    if commits:
+        agent.repo.commit("Route")
+    agent.prompt()
+    assert '"route"' in agent.stop()
+
+
+@pytest.mark.parametrize("how", ["--rebase", "--no-rebase", "--ff-only"])
+def test_what_a_pull_brings_is_not_the_agents(project, clone, converse, how):
+    local = clone(project)
+    if how != "--ff-only":
+        local.commit("The person's", {"src/persons.py": tangled("persons", 15)})
+    agent = converse(local)
+    agent.prompt()
+    theirs = tangled("theirs") + "\n\n" + function()
+    project.commit("Theirs", {"src/notes.py": UNFIXED, "src/tax.py": theirs})
+    if how != "--ff-only":
+        local.commit("Before the pull", {"src/early.py": tangled("early", 13)})
+    local.git("pull", "--quiet", "--no-edit", how)
+    assert agent.edit("src/notes.py", UNFIXED + "LIMIT = 1\n") == ""
+    agent.edit("src/tax.py", theirs + tangled("late", 14))
+    reason = agent.stop()
+    assert '"late"' in reason and ('"early"' in reason) == (how != "--ff-only")
+    assert not any(word in reason for word in ("theirs", "persons", "undoes"))
+    agent.prompt()
+    assert agent.stop() == ""
+
+
+def test_a_fix_that_a_pull_brought_can_be_undone(repo, clone, converse):
+    repo.commit("Start", {"notes.py": UNFIXED})
+    agent = converse(clone(repo))
+    agent.prompt()
+    fix = repo.commit("Fix deleting another user's note", {"notes.py": NOTES})
+    agent.repo.git("pull", "--quiet", "--ff-only")
+    assert fix[:8] in agent.edit("notes.py", UNFIXED)
+    assert fix[:8] in agent.stop()
+
+
+def test_checking_out_an_old_commit_undoes_nothing(agent):
+    agent.repo.git("checkout", "--quiet", "HEAD~1")
+    assert agent.edit("src/notes.py", UNFIXED + "LIMIT = 1\n") == ""
+    assert agent.stop() == ""
+
+
+def test_amending_the_persons_commit_does_not_make_it_the_agents(project, converse):
+    project.commit("Mine", {"src/route.py": tangled()})
+    agent = converse(project)
+    agent.prompt()
+    project.write({"src/route.py": tangled() + tangled("agents", 14)})
+    project.git("commit", "--quiet", "--all", "--amend", "--no-edit")
+    reason = agent.stop()
+    assert '"agents"' in reason and '"route"' not in reason
+
+
+def test_the_hook_follows_the_agent_into_a_new_worktree(agent, converse, tmp_path, capsys):
+    agent.repo.git("worktree", "add", "--quiet", tmp_path / "tree")
+    moved = converse(type(agent.repo)(tmp_path / "tree", capsys))
+    moved.repo.commit("Route", {"src/route.py": tangled()})
+    assert "undoes" in moved.edit("src/notes.py", UNFIXED)
+    assert '"route"' in agent.stop()
+
+
+def test_a_turn_whose_start_was_not_seen_is_judged_from_its_first_edit(project, converse):
+    before = NOTES + tangled("persons")
+    project.write({"src/notes.py": before})
+    agent = converse(project)
+    assert "did not see this turn begin" in agent.event("Stop")["systemMessage"]
+    after = UNFIXED + tangled("persons")
+    assert "undoes" in agent.edit("src/notes.py", after, tool_response={"originalFile": before})
+    reason = agent.stop()
+    assert "undoes" in reason and "persons" not in reason
+
+
+@pytest.mark.parametrize("end", ["SessionEnd", "a day", "remove"])
+def test_the_copy_of_unfinished_source_is_private_and_short_lived(project, converse, folder, end):
+    def stored():
+        return sum(path.stat().st_size for path in memory.rglob("*") if path.is_file())
+
+    memory = Path(os.environ["DEFECTSCAN_CACHE_DIR"], "conversations")
+    project.write({"src/keys.py": "KEY = 'k'\n" * 100, ".env": "KEY=k\n" * 10_000})
+    status = project.git("status", "--porcelain", "--ignored")
+    agent = converse(project)
+    agent.prompt()
+    assert 1000 < stored() < 10_000 and memory.stat().st_mode & 0o077 == 0
+    assert project.git("status", "--porcelain", "--ignored") == status
+    if end == "remove":
+        project.run("agent", "remove", "claude")
+    elif end == "a day":
+        [conversation] = memory.iterdir()
+        os.utime(conversation, (time.time() - 25 * 3600,) * 2)
+        converse(folder, "two").prompt()
+    else:
+        agent.event(end, reason="other")
+    assert stored() == 0
