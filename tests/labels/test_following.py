@@ -154,6 +154,9 @@ def test_a_label_does_not_pass_to_the_same_method_of_another_class(shop):
         ("a.kt", "@Named val r = 5\n@get:Route(ONE)\nfun f(x: Int): Int { return x }\n"),
         ("a.cs", "class A { int r = 5; [Get(ONE)] [Auth] int f(int x) { return x; } }"),
         ("a.php", "<?php const R = 5; #[Get(ONE)] function f($x) { return $x; }"),
+        ("a.swift", "let r = 5\n@Route(ONE)\nfunc f(x: Int) -> Int { return x }\n"),
+        ("a.dart", "const r = 5;\n@Route(ONE)\nint f(int x) { return x; }\n"),
+        ("a.scala", "val r = 5\n@Route(ONE)\ndef f(x: Int): Int = x\n"),
         ("a.rs", "const R: u8 = 5;\n#[get(ONE)]\n#[auth]\nfn f(x: u8) -> u8 { x }\n"),
     ],
 )

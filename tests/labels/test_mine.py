@@ -33,6 +33,14 @@ def test_a_fixed_function_is_defective_as_it_was_and_an_untouched_one_is_clean(m
     ]
 
 
+def test_a_fix_to_a_script_without_a_suffix_is_mined(repo):
+    script = "#!/usr/bin/env python3\ndef pay(x):\n    return x > 1\n"
+    repo.commit("Start", {"bin/pay": script})
+    repo.commit("Fix the bound", {"bin/pay": script.replace(">", ">=")})
+    repo.run("label", "mine")
+    assert "bin/pay,pay,defective" in (repo.path / LABELS).read_text()
+
+
 def test_mining_again_changes_nothing_also_once_the_labels_are_committed(mended):
     mended.run("label", "mine")
     text = (mended.path / LABELS).read_bytes()

@@ -31,7 +31,7 @@ _VERSION = 6
 # A share of fewer commits than this may be chance, and gets no note.
 _FEWEST_FOR_A_NOTE = 10
 # Most projects have some commits such as "Fix typo". More than this share of them gets a note.
-_USUAL_SHARE_PASSED_OVER = 0.25
+_USUAL_SHARE_PASSED_OVER = 1 / 3
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 

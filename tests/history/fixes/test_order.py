@@ -105,7 +105,7 @@ def test_a_pull_requests_number_is_a_ticket_where_issues_share_its_sequence(trac
 
 
 @pytest.mark.parametrize(
-    ("typos", "real", "warns"), [(10, 20, True), (9, 0, False), (10, 40, False)]
+    ("typos", "real", "warns"), [(10, 15, True), (9, 0, False), (10, 25, False)]
 )
 def test_a_note_tells_of_many_commits_that_only_start_like_a_fix(folder, typos, real, warns):
     graph = Graph(folder)
