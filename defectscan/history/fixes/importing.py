@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.git.log import Commit
+from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import YEAR
 from defectscan.history.fixes.bug_types import SortedExport, may_be_cut_off, sort_exports
 from defectscan.history.fixes.decide import FixFinder, Paths
 from defectscan.history.fixes.exports import Export, read_export
 from defectscan.history.fixes.mentions import home_names
-from defectscan.history.fixes.paths import changed_paths
 from defectscan.history.fixes.pull_requests import find_pull_requests
 from defectscan.history.fixes.rule import (
     tickets_of_commit,
@@ -28,6 +28,7 @@ from defectscan.history.fixes.tickets import (
     parse_tickets,
     split_ticket,
 )
+from defectscan.history.log import changed_paths
 from defectscan.history.timeline import HORIZON_YEARS, read_timeline
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.stored import editing_stored, sparse_note
@@ -75,7 +76,7 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
         after = before.updated(incoming)
         after.is_bug.update(theirs)
         recent = [c for c in timeline if c.time > timeline[-1].time - HORIZON_YEARS * YEAR]
-        paths = changed_paths(project, recent)
+        paths = changed_paths(recent, read_changed_files(project, recent).by_commit)
         old, new = (_fixes(FixFinder(project, each), recent, paths) for each in (before, after))
         file.write(format_tickets(after, file.data))
     return Imported(
