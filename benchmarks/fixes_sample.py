@@ -2,11 +2,11 @@
 
     python -m benchmarks.fixes_sample REPOSITORY...
 
-They are drawn, with a fixed seed, from the last three years' commits to the product's source.
+Of the last three years' commits to the product's source, they are those with the lowest ids. That
+is as good as a random draw, and a small change of the rule changes few of them.
 """
 
 import argparse
-import random
 from pathlib import Path
 
 from defectscan.history.changed_files import read_changed_files
@@ -16,7 +16,7 @@ from defectscan.history.log import changed_paths
 from defectscan.history.timeline import read_timeline
 from defectscan.pipeline.project import open_project, require_repository
 
-_SEED, _EACH, _DAYS = 20, 25, 3 * 365
+_EACH, _DAYS = 25, 3 * 365
 
 
 def print_sample(folder: Path) -> None:
@@ -27,11 +27,10 @@ def print_sample(folder: Path) -> None:
         finder = FixFinder(project)
         decisions = finder.decide(commits, paths).by_commit
         of_source = [each for each in commits if any(map(finder.is_source, paths.get(each.id, ())))]
-    draw = random.Random(_SEED)
     for is_fix in (True, False):
         alike = [each for each in of_source if decisions[each.id].is_fix == is_fix]
         print(f"\n{folder.name}: {len(alike)} {'taken' if is_fix else 'passed over'}")
-        for commit in draw.sample(alike, min(_EACH, len(alike))):
+        for commit in sorted(alike, key=lambda each: each.id)[:_EACH]:
             print(commit.id[:7], commit.subject, "|", " ".join(commit.body.split())[:130])
 
 
