@@ -3,6 +3,7 @@
 import hashlib
 import re
 import subprocess
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -81,8 +82,14 @@ class BlobReader:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self._process: subprocess.Popen[bytes] | None = None
+        # History is read in a second thread while files are measured, and both read blobs.
+        self._turn = threading.Lock()
 
     def read(self, blob: str, limit: int) -> bytes:
+        with self._turn:
+            return self._read(blob, limit)
+
+    def _read(self, blob: str, limit: int) -> bytes:
         if self._process is None:
             self._process = self.repository.start("cat-file", "--batch", quiet=True)
         requests, answers = self._process.stdin, self._process.stdout

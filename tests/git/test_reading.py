@@ -1,5 +1,6 @@
 """What we read from real repositories."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -76,6 +77,16 @@ def test_blobs_are_read_on_after_one_that_is_missing_or_too_large(repo):
             with pytest.raises(UnmeasurableError, match=words):
                 blobs.read(blob, 1 << 20)
             assert blobs.read(entries["a"].blob, 10) == b"\0\r\n\n"
+
+
+def test_two_threads_that_share_a_reader_each_get_their_own_blob(repo):
+    contents = {"a": b"a\n" * 20_000, "b": b"b\n" * 30_000}
+    repo.commit("Start", contents)
+    repository = Repository(repo.path)
+    entries, paths = list_revision(repository, "HEAD"), [*contents] * 100
+    with ThreadPoolExecutor(2) as threads, closing(BlobReader(repository)) as blobs:
+        read = threads.map(lambda path: blobs.read(entries[path].blob, 1 << 20), paths, timeout=60)
+        assert list(read) == [contents[path] for path in paths]
 
 
 def test_a_partial_clone_is_read_without_fetching(repo, clone):
