@@ -1,5 +1,6 @@
 """Measuring a project: which of its files are source, and what each one holds."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET
@@ -8,7 +9,13 @@ from defectscan.config import PYPROJECT_FILE
 from defectscan.discovery.selection import LINK, Selection, content_signs
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.metrics.languages import Language, language_of, language_of_file, may_be_script
+from defectscan.metrics.languages import (
+    Language,
+    language_of,
+    language_of_file,
+    may_be_script,
+    passed_over_as,
+)
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.known_files import KnownFile, KnownFiles
 from defectscan.pipeline.measuring import measure_contents
@@ -42,6 +49,19 @@ def selection_of(project: Project) -> Selection:
     # Like the root's configuration, that of the packages is today's.
     read = project.work_tree.read_project_file
     return Selection(project.tree, project.config, options.exclude, options.include_tests, read)
+
+
+def count_passed_over(project: Project, paths: Iterable[str]) -> Counter[str]:
+    """The project's own code of the kinds that are never measured, by suffix or by name."""
+    kinds = {path: kind for path in paths if (kind := passed_over_as(path))}
+    if not kinds:
+        return Counter()
+    rules = selection_of(project)
+    return Counter(
+        kind
+        for path, kind in kinds.items()
+        if not language_in(project.tree, path) and not rules.by_name(path)
+    )
 
 
 def package_notes(project: Project) -> list[str]:

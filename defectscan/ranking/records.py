@@ -4,7 +4,7 @@ A few hold more than their fields, for the reports that people read. That is dec
 base class, whose attributes msgspec leaves out of JSON.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -195,6 +195,8 @@ class _ScanDetails:
     # How many rows were asked for, and how many there were to choose from.
     top: int | None = None
     total: int = 0
+    # How many files of each suffix or name hold code of a kind that is never measured.
+    passed_over: Mapping[str, int] = {}
     # How many functions the rows leave out, since they are labelled clean.
     reviewed: int = 0
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.pipeline.scope import narrow, scope_of
+from defectscan.pipeline.survey import count_passed_over
 from defectscan.ranking.budget import spend
 from defectscan.ranking.folders import total_folders
 from defectscan.ranking.inputs import Inputs, model_of, summarise
@@ -66,6 +67,7 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
     )
     result.project, result.top = project.root.name, options.top
     result.paths = () if "" in scope.folders else sorted({*scope.folders, *scope.files})
+    result.passed_over = count_passed_over(project, scope.paths)
     result.functions = () if options.functions else None
     if options.since and start and changed:
         files = {path for path, _ in changed.functions}

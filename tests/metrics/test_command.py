@@ -80,3 +80,13 @@ def test_a_file_that_is_not_source_exits_2(project):
     outcome = project.run("metrics", "notes.txt")
     assert (outcome.code, outcome.out) == (2, "")
     assert "no source to measure in notes.txt" in outcome.err
+
+
+def test_a_scans_footer_names_what_is_read_roughly_and_what_is_not_read(project):
+    assert not {"effort", "read"} & set(project.run("scan").out.split())
+    files = {"door.lua": "function open() end\n", "Rakefile": "", "app/build.gradle": ""}
+    files |= dict.fromkeys(["db/1.sql", "db/2.SQL", "vendor/3.sql", "notes.txt"], "")
+    project.commit("Add", files)
+    footer = " ".join(project.run("scan").out.split())
+    assert "Best effort Lua: functions may be missed" in footer
+    assert "Not read 4 files (2 .sql, 1 .gradle, 1 Rakefile)" in footer

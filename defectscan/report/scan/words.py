@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from defectscan.metrics.registry import BEST_EFFORT
 from defectscan.model.manifest import METHOD_NAMES, ModelSummary
 from defectscan.ranking.records import (
     CoverageSummary,
@@ -65,8 +66,12 @@ def facts(scan: Scan) -> Iterator[tuple[str, str]]:
     yield "Model", model_words(scan.model)
     yield "History", history_words(scan.history)
     yield "Measured", _tally(scan.languages)
+    if rough := sorted(BEST_EFFORT.intersection(scan.languages)):
+        yield "Best effort", f"{', '.join(rough)}: functions may be missed, and counts are rough"
     yield "Left out", _tally(Counter(omission.reason for omission in scan.left_out))
     yield "Skipped", counted(len(scan.skipped), "file") if scan.skipped else "no file"
+    if scan.passed_over:
+        yield "Not read", _tally(scan.passed_over)
     if scan.partly_understood:
         yield "In part", f"{counted(len(scan.partly_understood), 'file')} only partly understood"
 
