@@ -9,8 +9,7 @@ from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
-from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.log import Scope, make_log
+from defectscan.history.log import Scope, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.trace import Tracer
 from defectscan.pipeline.project import Project, require_repository
@@ -33,8 +32,9 @@ def edited_functions(
     progress: Progress = no_progress,
 ) -> list[Before]:
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
-    scope, finder = Scope(project), FixFinder(project)
+    scope = Scope(project)
     changed = read_changed_files(project, commits, progress).by_commit
+    decisions = scope.finder.decide(commits, changed_paths(commits, changed))
     blobs = {
         id_: [
             Blob(change.old_path, Entry(_FILE_MODE, change.old_blob))
@@ -47,7 +47,9 @@ def edited_functions(
     found = []
     with closing(BlobReader(require_repository(project, "Reading the past"))) as reader:
         for commit in commits:
-            log = make_log(project, scope, [commit], changed, finder, Period(0, 0, 0), no_progress)
+            log = make_log(
+                project, scope, [commit], changed, decisions, Period(0, 0, 0), no_progress
+            )
             changes, own = FileChanges(project, log, scope, no_progress), blobs.get(commit.id, [])
             files = [file for blob in own if isinstance(file := measured[blob], SourceFile)]
             tracers = [Tracer.forward(f, StoredTree(dict(own), reader), changes) for f in files]

@@ -7,6 +7,7 @@ came by them, and the result is always what a run with no cache gives.
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 
 import msgspec
@@ -14,10 +15,11 @@ import msgspec
 from defectscan.git.log import Commit, Sides
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import YEAR
-from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.log import Log, Scope, make_log
+from defectscan.history.fixes.decide import Decisions, FixFinder, Paths, Reading
+from defectscan.history.log import Log, Scope, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.timeline import HORIZON_YEARS, extended_commits, with_repaired_dates
+from defectscan.pipeline.pool import in_batches, run_jobs
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Progress
 from defectscan.wording import counted
@@ -27,6 +29,7 @@ from defectscan.wording import counted
 _FEWEST_YEARS, _MOST_CHANGED_FILES = 2, 3500
 # A log takes megabytes. This many are kept for a repository: enough for HEAD and a few bases.
 _MOST_LOGS = 4
+_MESSAGES_IN_A_JOB = 2000
 
 
 class KeptLog:
@@ -34,7 +37,7 @@ class KeptLog:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, Scope(project)
         self._repository = require_repository(project, "Reading history")
-        self._finder = FixFinder(project)
+        self._finder = self.scope.finder
         self._boundary = self._repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years
         self._key = _key("log", commit, self.scope.stamp, self._finder.stamp, boundary, years)
@@ -98,13 +101,34 @@ class KeptLog:
         if unread:
             start = next((commit.time for commit in known if commit.id in changes), now)
         period = Period(start, now - years * YEAR, now)
-        log = make_log(self.project, self.scope, known, changes, self._finder, period, progress)
+        decisions = self._decide(known, changed_paths(known, changes), progress)
+        log = make_log(self.project, self.scope, known, changes, decisions, period, progress)
         log.period = period._replace(functions_start=max(start, period.functions_start))
         log.is_lasting &= not (unread or approximate)
         log.is_whole = not unread and len(known) == len(recent)
         shallow = len(recent) if len(known) < len(recent) else 0
         log.notes[:0] = _notes(unread, approximate, shallow, odd_dates)
         return log
+
+    def _decide(self, commits: Sequence[Commit], paths: Paths, progress: Progress) -> Decisions:
+        """Which commits are fixes. Their messages are read once, and on all cores."""
+        cache, key = self.project.cache, _key("readings", self._commits_key, self._finder.stamp)
+        packed = cache.get(key)
+        readings = msgspec.msgpack.decode(packed, type=dict[str, Reading]) if packed else {}
+        size = len(readings)
+        new = [commit for commit in commits if commit.id in paths and commit.id not in readings]
+        jobs = [
+            (batch, {commit.id: paths[commit.id] for commit in batch})
+            for batch in in_batches(new, lambda _: 1, _MESSAGES_IN_A_JOB)
+        ]
+        read = partial(_read_messages, self._finder)
+        for _, found in run_jobs(read, jobs, self.project.options.jobs):
+            readings |= found
+            progress("Finding fixes", len(readings) - size, len(new))
+        decisions = self._finder.decide(commits, paths, readings)
+        if len(readings) > size:
+            cache.put({key: msgspec.msgpack.encode(readings)})
+        return decisions
 
     def _years_of_lines(
         self, commits: Sequence[Commit], changes: Mapping[str, Sides], now: int
@@ -115,6 +139,10 @@ class KeptLog:
             for side in changes.get(commit.id, ()):
                 sizes[(now - commit.time) // YEAR] += len(self.scope.followed(side))
         return max(_FEWEST_YEARS, sum(total <= _MOST_CHANGED_FILES for total in accumulate(sizes)))
+
+
+def _read_messages(finder: FixFinder, job: tuple[list[Commit], Paths]) -> dict[str, Reading]:
+    return finder.read(*job)
 
 
 def _key(kind: str, *inputs: object) -> str:

@@ -7,7 +7,7 @@ from defectscan.git.log import Change, Commit, Sides
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.log import Scope, make_log
+from defectscan.history.log import Scope, changed_paths, make_log
 from defectscan.history.records import History, Period
 from defectscan.history.tables import Trace, join_traces, pack_trace
 from defectscan.history.timeline import ancestry, read_timeline
@@ -43,8 +43,9 @@ def read_future(
     times = {commit.id: commit.time for commit in timeline}
     start = times.get(project.revision, 0)
     with at_revision(project, end) as later:
-        period, finder = Period(start, 0, times[end]), FixFinder(later)
-        log = make_log(project, scope, [bridge, *commits], changed, finder, period, progress)
+        decisions = FixFinder(later).decide(commits, changed_paths(commits, changed))
+    period = Period(start, 0, times[end])
+    log = make_log(project, scope, [bridge, *commits], changed, decisions, period, progress)
     changes = FileChanges(project, log, scope, progress)
     traces: list[Trace] = []
     changes.load(file.path for file in files)

@@ -18,10 +18,9 @@ from defectscan.git.repository import for_git
 from defectscan.history.edits import NO_EDIT, make_edits
 from defectscan.history.fixes.decide import Decisions, FixFinder
 from defectscan.history.records import Edit, Period
-from defectscan.metrics.languages import language_of, may_be_script
+from defectscan.metrics.languages import language_of
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import language_in
 from defectscan.records import Progress
 
 # Raise it with any change to what a log or a trace holds, or to what is a test.
@@ -68,12 +67,12 @@ class Scope:
     """
 
     def __init__(self, project: Project) -> None:
-        config, options, tree = project.config, project.options, project.tree
+        config, options = project.config, project.options
         with_tests = options.include_tests or config.include_tests
         self._kinds = (None, TEST) if with_tests else (None,)
         self._patterns = options.exclude, config.include, config.exclude
-        candidates = filter(may_be_script, tree.paths)
-        self._scripts = {path: found for path in candidates if (found := language_in(tree, path))}
+        self.finder = FixFinder(project)
+        self._scripts = self.finder.scripts
         versions = _VERSION, DIFF_VERSION, EXTRACTOR_VERSION
         self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
         self.is_code, self.follows = cache(self._is_code), cache(self._follows)
@@ -113,17 +112,16 @@ def make_log(
     scope: Scope,
     commits: Sequence[Commit],
     changes: Mapping[str, Sides],
-    finder: FixFinder,
+    decisions: Decisions,
     period: Period,
     progress: Progress,
 ) -> Log:
     """`commits` come oldest first. Lines are read for those from `period.functions_start` on."""
     paths = changed_paths(commits, changes)
-    decisions = finder.decide(commits, paths)
     fixes = {id_ for id_, decision in decisions.by_commit.items() if decision.is_fix}
     recent = [c for c in commits if c.time >= period.functions_start and c.id in paths]
     diffs = diffs_of(project, scope, recent, changes, decisions, progress)
-    edits, indices = make_edits(commits, paths, decisions, diffs, finder)
+    edits, indices = make_edits(commits, paths, decisions, diffs, scope.finder)
     logged, all_sides, is_code = [], [], scope.is_code
     for commit in commits:
         sides = [

@@ -51,6 +51,8 @@ _LIKE_GO = Notation(heads="keyword")
 _LIKE_RUST = Notation(long_string=_ANY_STRING, heads="keyword")
 _LIKE_PHP = _LIKE_RUST._replace(comment=rb"//|" + _HASH)
 _LIKE_JS = Notation(heads="script", semicolons_matter=False)
+# A component's script is read only with the tag round it, as if that were a string.
+_LIKE_VUE = _LIKE_JS._replace(long_string=b"<")
 _LIKE_RUBY = _LIKE_RUST._replace(comment=_HASH, has_block_comments=False, semicolons_matter=False)
 _LIKE_PYTHON = _LIKE_RUBY._replace(
     has_docstrings=True, long_quotes=(b'"""', b"'''"), long_string=b"(?!)", indents_matter=True
@@ -215,8 +217,8 @@ LANGUAGES = (
     KnownLanguage("Scala", "scala", "scala scala-cli", "scala", _scala, _LIKE_GO),
     KnownLanguage("Shell", "sh bash", "sh bash dash ash", "shell", _shell, _LIKE_SHELL),
     KnownLanguage("Jupyter", "ipynb", "", NOTEBOOK, None, _LIKE_RUBY),
-    KnownLanguage("Vue", "vue", "", "vue", _components, _LIKE_JS),
-    KnownLanguage("Svelte", "svelte", "", "svelte", _components, _LIKE_JS),
+    KnownLanguage("Vue", "vue", "", "vue", _components, _LIKE_VUE),
+    KnownLanguage("Svelte", "svelte", "", "svelte", _components, _LIKE_VUE),
     # Best effort. The dialect is a suffix by which lizard knows the language.
     KnownLanguage("COBOL", "cbl cob", "", "cbl", _lizard),
     KnownLanguage(

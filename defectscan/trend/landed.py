@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
-from defectscan.history.fixes.decide import FixFinder
 from defectscan.history.log import Scope, changed_paths, diffs_of
 from defectscan.history.timeline import ancestry
 from defectscan.pipeline.project import Project
@@ -25,10 +24,10 @@ def count_fixes(
     for index, stop in reversed(list(enumerate(route.stops))):
         reached_at |= dict.fromkeys(ancestry(route.timeline, stop.commit.id), index)
     commits = [commit for commit in route.timeline if reached_at.get(commit.id)]
-    scope, finder = Scope(project), FixFinder(project)
+    scope = Scope(project)
     changes = read_changed_files(project, commits, progress).by_commit
     paths = changed_paths(commits, changes)
-    decisions = finder.decide(commits, paths)
+    decisions = scope.finder.decide(commits, paths)
     # Lines cost the most to read, and only those of fixes tell a backport or a mere move.
     fixes = [c for c in commits if c.id in paths and decisions.by_commit[c.id].is_fix]
     counted_changes = {
@@ -38,7 +37,7 @@ def count_fixes(
         for fix in fixes
     }
     diffs = diffs_of(project, scope, fixes, counted_changes, decisions, progress)
-    edits, indices = make_edits(commits, paths, decisions, diffs, finder)
+    edits, indices = make_edits(commits, paths, decisions, diffs, scope.finder)
     landed: dict[str, int] = {}
     for id_ in (id_ for id_ in diffs if edits[indices[id_]].is_fix):
         lead, index = edits[indices[id_]].lead.id, reached_at[id_]

@@ -4,6 +4,8 @@ A hunk cannot show whether it lies in a string, so a line of a query may look li
 the whole file can tell. Lexing it is too slow for every old commit, and is done for fixes alone.
 """
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from defectscan.change.diff.hunks import Hunk, Run, is_trivial
@@ -19,6 +21,12 @@ from defectscan.metrics.limits import MAX_BYTES
 _SPACE = b" \t\r\f"
 # All that a formatter may add, drop or replace.
 _LAYOUT = _SPACE + b"\n,;()\\\"'"
+# Lexing a long file takes a tenth of a second, so it is cut before lines that have no indent and
+# follow a blank line or a closing brace. This many such places are tried on each side of a hunk.
+_TOP_LEVEL_START = re.compile(rb"\n\}?\r?\n(?=[A-Za-z_@/])")
+_MOST_TRIES = 3
+# A fix with more doubtful hunks than this in one file has run a formatter. Patterns decide those.
+_MOST_DOUBTS = 100
 
 
 def settle_by_tokens(
@@ -31,14 +39,20 @@ def settle_by_tokens(
         (doubtful if _may_be_no_edit(hunk, syntax) else edits).append(hunk)
     if all(is_trivial(code) for hunk in edits for run in hunk for code in run.code):
         doubtful, edits = hunks, []
-    if not doubtful or change.status in "AD":
+    if not doubtful or len(doubtful) > _MOST_DOUBTS or change.status in "AD":
         return hunks
     try:
         versions = [blobs.read(blob, MAX_BYTES) for blob in (change.old_blob, change.new_blob)]
-        # Where the file has an edit for certain, most of its doubts need no lexer.
-        if edits and all(_is_plainly_no_code(hunk, versions, syntax) for hunk in doubtful):
+        if edits:
+            # Where the file has an edit for certain, most of its doubts need no lexer.
+            plain = [hunk for hunk in doubtful if _is_plainly_no_code(hunk, versions, syntax)]
+            doubtful, edits = [hunk for hunk in doubtful if hunk not in plain], edits + plain
+        if not doubtful:
             return hunks
-        old, new = (_tokens(change.path, data) for data in versions)
+        old, new = (
+            _tokens(change.path, data, [hunk[side] for hunk in doubtful], syntax)
+            for side, data in enumerate(versions)
+        )
     except UnmeasurableError:
         return hunks
     if edits:
@@ -54,7 +68,7 @@ def settle_by_tokens(
             # Lines that only went into a block, or came out of one, stay the same lines.
             if _text(hunk.old).translate(None, _SPACE) == _text(hunk.new).translate(None, _SPACE):
                 _link_if_code(hunk, is_edit=True)
-    return edits
+    return sorted(edits, key=lambda hunk: hunk.old.start)
 
 
 def _may_be_no_edit(hunk: Hunk, syntax: Syntax) -> bool:
@@ -70,18 +84,41 @@ def _may_be_no_edit(hunk: Hunk, syntax: Syntax) -> bool:
 def _is_plainly_no_code(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
     """Whether it has only comments, imports and blank lines, and no string can be open there."""
     for run, data in zip(hunk, versions, strict=True):
-        above = b"\n".join(data.split(b"\n", run.start)[: run.start])
+        above = data[: _offset(data, run.start)]
         if any(run.code) or syntax.may_end_in_a_string(above) or b'"""' in _text(run):
             return False
     return True
 
 
-def _tokens(path: str, data: bytes) -> list[Token]:
+def _tokens(path: str, data: bytes, runs: Sequence[Run], syntax: Syntax) -> list[Token]:
+    """The tokens of the top-level statements that hold these runs, with their lines in the file."""
     language = language_of_file(path, lambda: data)
     # The lexer ends a line at a lone carriage return too, and git does not.
     if language is None or data.count(b"\r") > data.count(b"\r\n"):
         raise UnmeasurableError("its lines cannot be matched with those of its patch")
-    return read_tokens(data, language)
+    starts = [found.end() for found in _TOP_LEVEL_START.finditer(data)]
+
+    def may_cut(offset: int) -> bool:
+        above = data[:offset]
+        is_in_comment = syntax.notation.has_block_comments and above.rfind(b"/*") > above.rfind(
+            b"*/"
+        )
+        return not (is_in_comment or syntax.may_end_in_a_string(above))
+
+    parts, done = [], 0
+    for run in runs:
+        first, last = (_offset(data, line) for line in (run.start, run.start + len(run.code)))
+        before, after = starts[: bisect_left(starts, first)], starts[bisect_right(starts, last) :]
+        start = max(done, next(filter(may_cut, before[::-1][:_MOST_TRIES]), 0))
+        end = max(done, next(filter(may_cut, after[:_MOST_TRIES]), len(data)))
+        parts += b"\n" * data.count(b"\n", done, start), data[start:end]
+        done = end
+    return read_tokens(b"".join(parts), language)
+
+
+def _offset(data: bytes, line: int) -> int:
+    rest = data.split(b"\n", line)[line:]
+    return len(data) - len(rest[0]) if rest else len(data)
 
 
 def _take_code(run: Run, tokens: Sequence[Token]) -> Sequence[Token]:

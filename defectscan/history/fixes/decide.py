@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from defectscan.discovery.conventions import kind_by_name
@@ -22,6 +22,7 @@ from defectscan.history.fixes.message import (
 from defectscan.history.fixes.pull_requests import PullRequest, find_pull_requests
 from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule
 from defectscan.history.fixes.tickets import TICKETS_FILE, Tickets, parse_tickets
+from defectscan.metrics.languages import Language, language_of, may_be_script
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
@@ -79,21 +80,26 @@ class FixFinder:
         self._stored_tickets, self._tickets = stored, tickets
         self._pattern = project.config.fix_pattern
         # A scan's options play no part here, so they cannot change what counts as a fix.
-        self._language_of = cache(partial(language_in, project.tree))
-        self.is_source = cache(
-            lambda path: bool(self._language_of(path)) and not kind_by_name(path)
-        )
+        tree = project.tree
+        scripts = filter(may_be_script, tree.paths)
+        self.scripts = {path: found for path in scripts if (found := language_in(tree, path))}
         self._ignored = _ignored_commits(project.tree)
         self._homes = sorted(mentions.home_names(project.repository)) if stored or tickets else []
-        settings = ascii((_VERSION, self._pattern, sorted(self._ignored), self._homes)).encode()
+        settings = _VERSION, self._pattern, sorted(self._ignored), self._homes, self.scripts
         # All that its decisions depend on beside the commits, for the key of a cache.
-        self.stamp = hashlib.sha256(settings + stored).hexdigest()
+        self.stamp = hashlib.sha256(ascii(settings).encode() + stored).hexdigest()
 
     @cached_property
     def _rule(self) -> FixRule:
         """It is made at its first use, since a scan that the cache answers needs no tickets."""
         tickets = self._tickets or parse_tickets(self._stored_tickets)
         return FixRule(self._pattern, tickets, self._homes)
+
+    def is_source(self, path: str) -> bool:
+        return _is_source_by_name(path) or (path in self.scripts and not kind_by_name(path))
+
+    def _language_of(self, path: str) -> Language | None:
+        return language_of(path) or self.scripts.get(path)
 
     def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, Reading]:
         """The costly part of `decide`, which depends only on each commit, its paths and `stamp`."""
@@ -181,6 +187,11 @@ class FixFinder:
         else:
             return None
         return FixVerdict(Kind.OTHER, why, "files")
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_source_by_name(path: str) -> bool:
+    return language_of(path) is not None and not kind_by_name(path)
 
 
 def notes_on(decisions: Collection[Decision]) -> tuple[str, ...]:
