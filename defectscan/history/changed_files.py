@@ -13,7 +13,6 @@ from defectscan.git.log import (
     unpack_changes,
 )
 from defectscan.git.repository import Repository
-from defectscan.history.odd_merges import with_odd_merges_mended
 from defectscan.pipeline.pool import in_batches, run_jobs
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Progress, no_progress
@@ -26,8 +25,8 @@ class ChangedFiles(NamedTuple):
     # For each commit that could be read, its changes from each parent. A merge has only the files
     # that differ from all of its parents.
     by_commit: dict[str, Sides]
-    # In a partial clone: how many commits were read without their contents, and so without renames.
-    approximate: int
+    # In a partial clone: the commits that were read without their contents, and so without renames.
+    approximate: set[str]
 
 
 class _Read(NamedTuple):
@@ -48,14 +47,15 @@ def read_changed_files(
     missing = [
         Commit(c.id, c.parents, 0, "", "") for c in commits[::-1] if keys[c.id] not in packed
     ]
-    batches, done, approximate = in_batches(missing, lambda _: 1, _BATCH), 0, 0
+    batches, done = in_batches(missing, lambda _: 1, _BATCH), 0
+    approximate: set[str] = set()
     for batch, read in run_jobs(partial(_read, repository), batches, project.options.jobs):
         project.cache.put({keys[each.commit]: each.packed for each in read if each.is_exact})
         packed |= {keys[each.commit]: each.packed for each in read}
-        approximate += sum(not each.is_exact for each in read)
+        approximate |= {each.commit for each in read if not each.is_exact}
         progress("Reading history", done := done + len(batch), len(missing))
     found = {id_: unpack_changes(packed[key]) for id_, key in keys.items() if key in packed}
-    return ChangedFiles(with_odd_merges_mended(commits, found), approximate)
+    return ChangedFiles(found, approximate)
 
 
 def _read(repository: Repository, commits: Sequence[Commit]) -> list[_Read]:

@@ -14,6 +14,12 @@ def day_of(seconds: int) -> str:
     return datetime.fromtimestamp(seconds, UTC).date().isoformat()
 
 
+def month_start(seconds: int, years_before: int) -> int:
+    """The start of that time's month, in an earlier year."""
+    then = datetime.fromtimestamp(seconds, UTC)
+    return int(datetime(then.year - years_before, then.month, 1, tzinfo=UTC).timestamp())
+
+
 def repair_dates(times: Sequence[int]) -> list[int]:
     """`times` run from parents to children. The most that rise stay; the rest follow those."""
     believed = _rising(times, _possible(times))

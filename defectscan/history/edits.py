@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from defectscan.change.diff.steps import StepDiff
 from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.git.log import Commit
+from defectscan.git.log import Change, Commit, Sides
 from defectscan.history.fixes.decide import Decision, Decisions, FixFinder
 from defectscan.history.records import Edit
 
@@ -34,31 +34,31 @@ class EditList(NamedTuple):
 
 def make_edits(
     commits: Sequence[Commit],
-    paths: Mapping[str, Sequence[str]],
+    changes: Mapping[str, Sides],
     decisions: Decisions,
     diffs: Mapping[str, StepDiff],
     finder: FixFinder,
 ) -> EditList:
-    """`commits` come oldest first. `paths` has the changed files of each one that is no merge."""
+    """`commits` come oldest first. Those that have no decision, such as merges, get no edit."""
     edits: list[Edit] = []
     indices: dict[str, int] = {}
     # By the id of a commit, or of the commit that it says it was picked from, its edit's index.
     by_id: dict[str, int] = {}
     originals = _originals(commits, diffs)
     for commit in commits:
-        if commit.id not in paths:
+        if not (decision := decisions.by_commit.get(commit.id)):
             continue
-        decision, diff = decisions.by_commit[commit.id], diffs.get(commit.id)
+        diff = diffs.get(commit.id)
         if decision.is_fix and diff and diff.is_compared and not diff.lines:
             why = "it only moves code, or changes comments or layout"
             decision = decision._replace(is_fix=False, why=why)
-        edit = _edit(commit, paths[commit.id], decision, diff.lines if diff else 0, finder)
-        names = [commit.id, *_PICKED.findall(commit.body)]
-        index = len(edits)
-        if commit.id in originals:
-            index = by_id[originals[commit.id]]
-        index = next((by_id[name] for name in names if name in by_id), index)
-        by_id |= dict.fromkeys(names, index)
+        edit = _edit(commit, changes[commit.id][0], decision, diff.lines if diff else 0, finder)
+        index = by_id[originals[commit.id]] if commit.id in originals else len(edits)
+        if "cherry picked" in commit.body:
+            picked = _PICKED.findall(commit.body)
+            index = next((by_id[id_] for id_ in picked if id_ in by_id), index)
+            by_id |= dict.fromkeys(picked, index)
+        index = by_id.setdefault(commit.id, index)
         if index == len(edits):
             edits.append(edit)
         elif edit.is_fix and not edits[index].is_fix:
@@ -87,7 +87,7 @@ def _originals(commits: Sequence[Commit], diffs: Mapping[str, StepDiff]) -> dict
     repeats: dict[str, str] = {}
     landed_again: dict[str, str] = {}
     for place, commit in enumerate(commits):
-        if "evert" in commit.subject or "evert" in commit.body:
+        if "Revert" in commit.subject or "This reverts" in commit.body:
             names = *_REVERTED.findall(commit.body), *_REVERT.findall(commit.subject)
             reverted |= dict.fromkeys(names, place)
         if not ((diff := diffs.get(commit.id)) and diff.lines):
@@ -123,17 +123,25 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
 
 
 def _edit(
-    commit: Commit, paths: Sequence[str], decision: Decision, lines: int, finder: FixFinder
+    commit: Commit, changes: Sequence[Change], decision: Decision, lines: int, finder: FixFinder
 ) -> Edit:
-    commit, lead = (Commit(*each[:5]) for each in (commit, decision.lead))
+    # Bodies would fill most of a log, and nothing reads them from here on.
+    is_own_lead, commit = decision.lead is commit, Commit(*commit[:5])
+    lead = commit if is_own_lead else Commit(*decision.lead[:5])
+    paths = [change.path for change in changes]
     source_files = sum(map(finder.is_source, paths))
-    is_routine = source_files > _SWEEP or decision.is_ignored or bool(_BOT.search(commit.author))
+    is_routine = source_files > _SWEEP or decision.is_ignored or _is_bot(commit.author)
     changes_a_test = any(map(_is_test, paths))
     focus = 10 / (9 + max(source_files, 1))
     weight = focus * (2 if changes_a_test else 1) * (0.25 if decision.is_chore else 1)
     is_fix, why = decision.is_fix, decision.why
     weight = 0 if is_routine else weight
     return Edit(commit, lead, is_fix, why, is_routine, changes_a_test, weight, source_files, lines)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_bot(author: str) -> bool:
+    return bool(_BOT.search(author))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,20 +1,21 @@
 """The log of the years up to a commit, kept in the cache.
 
-A log that is not there is made anew, from parts that are each cached by what they depend on: the
-commits, their changed files and their diffs. So only new commits cost much, however the branch
-came by them, and the result is always what a run with no cache gives.
+A log that is not there is put together anew, from parts that are each cached by what they depend
+on: the commits, their changed files, what their messages say, and their diffs. So only new commits
+cost much, however the branch came by them, and the result is always that of a run with no cache.
 """
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import accumulate
+from typing import TypeVar
 
 import msgspec
 
 from defectscan.git.log import Commit, Sides
 from defectscan.history.changed_files import read_changed_files
-from defectscan.history.dates import YEAR
+from defectscan.history.dates import month_start
 from defectscan.history.fixes.decide import Decisions, FixFinder, Paths, Reading
 from defectscan.history.log import Log, Scope, changed_paths, make_log
 from defectscan.history.records import Period
@@ -29,92 +30,106 @@ from defectscan.wording import counted
 _FEWEST_YEARS, _MOST_CHANGED_FILES = 2, 3500
 # A log takes megabytes. This many are kept for a repository: enough for HEAD and a few bases.
 _MOST_LOGS = 4
+# Reading fewer new commits than this again is quicker than storing all the commits anew.
+_FEWEST_NEW_TO_STORE = 50
 _MESSAGES_IN_A_JOB = 2000
+
+Value = TypeVar("Value")
+
+
+class _KnownCommits(msgspec.Struct):
+    """What git has said of a repository's commits, in one entry that is quick to load."""
+
+    # One commit and all of its ancestors, newest first.
+    commits: list[Commit] = []
+    changes: dict[str, Sides] = {}
 
 
 class KeptLog:
     def __init__(self, project: Project, commit: str) -> None:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, Scope(project)
+        self._cache, self._finder = project.cache, self.scope.finder
         self._repository = require_repository(project, "Reading history")
-        self._finder = self.scope.finder
         self._boundary = self._repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years
         self._key = _key("log", commit, self.scope.stamp, self._finder.stamp, boundary, years)
-        # A repository's work trees share these two: the commits that were last read, and the keys
-        # of the logs that are kept.
-        place = self._repository.git_path("objects").resolve(), boundary
-        self._commits_key, self._logs_key = _key("commits", *place), _key("logs", *place)
-        # A process holds the log of the work tree, and that of one other commit.
-        self._held_key = f"log:{project.revision is None}"
+        # A repository's work trees share what is cached under this.
+        self._place = self._repository.git_path("objects").resolve(), boundary
 
     def recall(self) -> Log | None:
         """The log, if this process or the cache holds it."""
-        log = self._recall(self._key) or self._recall(self._key_while_lacking())
-        self.project.cache.held[self._held_key] = log
-        return log
+        return self._hold(self._recall(self._key) or self._recall(self._key_while_lacking()))
 
     @property
     def is_first(self) -> bool:
-        """Whether no log of this repository has been read yet, so that it will take long."""
-        return self.project.cache.get(self._logs_key) is None
+        """Whether no log of this repository has been read yet, so that this one will take long."""
+        return self._cache.get(_key("logs", self._place)) is None
 
     def read(self, progress: Progress) -> Log:
-        """Make the log, and keep it."""
+        """Make the log, and keep it in place of the repository's oldest."""
         progress("Reading history", 0, 0)
-        cache = self.project.cache
-        packed = cache.get(self._commits_key)
-        known = msgspec.msgpack.decode(packed, type=list[Commit]) if packed else []
-        commits = extended_commits(self._repository, self.commit, known)
-        cache.put({self._commits_key: msgspec.msgpack.encode(commits)})
-        log = self._make(commits, progress)
+        log, list_key = self._make(progress), _key("logs", self._place)
         log.key = self._key if log.is_lasting else self._key_while_lacking()
-        keys = list(dict.fromkeys([log.key, *(cache.get(self._logs_key) or b"").decode().split()]))
-        dropped = dict.fromkeys(keys[_MOST_LOGS:], b"")
-        kept = " ".join(keys[:_MOST_LOGS]).encode()
-        cache.put(dropped | {log.key: msgspec.msgpack.encode(log), self._logs_key: kept})
-        cache.held[self._held_key] = log
+        keys = list(dict.fromkeys([log.key, *self._load(list_key, list[str])]))
+        self._cache.put(dict.fromkeys(keys[_MOST_LOGS:], b""))
+        self._store(log.key, log)
+        self._store(list_key, keys[:_MOST_LOGS])
+        self._hold(log)
         return log
 
     def _recall(self, key: str) -> Log | None:
-        for held in self.project.cache.held.values():
+        for held in list(self._cache.held.values()):
             if isinstance(held, Log) and held.key == key:
                 return held
-        packed = self.project.cache.get(key)
+        packed = self._cache.get(key)
         return msgspec.msgpack.decode(packed, type=Log) if packed else None
+
+    def _hold(self, log: Log | None) -> Log | None:
+        """A process holds the log of the work tree, and that of one other commit."""
+        self._cache.held["log of a commit" if self.project.revision else "log"] = log
+        return log
 
     def _key_while_lacking(self) -> str:
         """A fetch can bring what a clone lacks with no new commit, but not with no new object."""
-        return _key("log", self._key, self._logs_key, self._repository.run("count-objects", "-v"))
+        return _key("log", self._key, self._place, self._repository.run("count-objects", "-v"))
 
-    def _make(self, newest_first: Sequence[Commit], progress: Progress) -> Log:
-        timeline, odd_dates = with_repaired_dates(newest_first[::-1])
+    def _make(self, progress: Progress) -> Log:
+        known = self._load(key := _key("commits", self._place), _KnownCommits)
+        known.commits = extended_commits(self._repository, self.commit, known.commits)
+        timeline, odd_dates = with_repaired_dates(known.commits[::-1])
         now = timeline[-1].time
-        horizon = now - HORIZON_YEARS * YEAR
-        recent = [commit for commit in timeline if commit.time > horizon]
+        # Both ends of what is read move once a month. Each move has many files traced again.
+        horizon = month_start(now, HORIZON_YEARS)
+        recent = [commit for commit in timeline if commit.time >= horizon]
         # The last commit of a shallow clone seems to add every file.
-        known = [commit for commit in recent if commit.id not in self._boundary]
-        changes, approximate = read_changed_files(self.project, known, progress)
-        years = self.project.config.function_years or self._years_of_lines(known, changes, now)
+        commits = [commit for commit in recent if commit.id not in self._boundary]
+        new = [commit for commit in commits if commit.id not in known.changes]
+        found, approximate = read_changed_files(self.project, new, progress)
+        changes = known.changes | found
+        if len(found) - len(approximate) >= _FEWEST_NEW_TO_STORE:
+            exact = (c.id for c in commits if c.id in changes and c.id not in approximate)
+            self._store(key, _KnownCommits(known.commits, {id_: changes[id_] for id_ in exact}))
+        del known
+
         start = max(timeline[0].time, horizon, *(c.time for c in recent if c.id in self._boundary))
-        unread = sum(len(commit.parents) < 2 and commit.id not in changes for commit in known)
-        if unread:
-            start = next((commit.time for commit in known if commit.id in changes), now)
-        period = Period(start, now - years * YEAR, now)
-        decisions = self._decide(known, changed_paths(known, changes), progress)
-        log = make_log(self.project, self.scope, known, changes, decisions, period, progress)
+        if unread := sum(len(commit.parents) < 2 and commit.id not in found for commit in new):
+            start = next((commit.time for commit in commits if commit.id in changes), now)
+        years = self.project.config.function_years or self._years_of_lines(commits, changes, now)
+        period = Period(start, month_start(now, years), now)
+        decisions = self._decide(commits, changed_paths(commits, changes), progress)
+        log = make_log(self.project, self.scope, commits, changes, decisions, period, progress)
         log.period = period._replace(functions_start=max(start, period.functions_start))
         log.is_lasting &= not (unread or approximate)
-        log.is_whole = not unread and len(known) == len(recent)
-        shallow = len(recent) if len(known) < len(recent) else 0
-        log.notes[:0] = _notes(unread, approximate, shallow, odd_dates)
+        log.is_whole = not unread and len(commits) == len(recent)
+        shallow = len(recent) if len(commits) < len(recent) else 0
+        log.notes[:0] = _notes(unread, len(approximate), shallow, odd_dates)
         return log
 
     def _decide(self, commits: Sequence[Commit], paths: Paths, progress: Progress) -> Decisions:
         """Which commits are fixes. Their messages are read once, and on all cores."""
-        cache, key = self.project.cache, _key("readings", self._commits_key, self._finder.stamp)
-        packed = cache.get(key)
-        readings = msgspec.msgpack.decode(packed, type=dict[str, Reading]) if packed else {}
+        key = _key("readings", self._place, self._finder.stamp)
+        readings = self._load(key, dict[str, Reading])
         size = len(readings)
         new = [commit for commit in commits if commit.id in paths and commit.id not in readings]
         jobs = [
@@ -126,19 +141,30 @@ class KeptLog:
             readings |= found
             progress("Finding fixes", len(readings) - size, len(new))
         decisions = self._finder.decide(commits, paths, readings)
-        if len(readings) > size:
-            cache.put({key: msgspec.msgpack.encode(readings)})
+        if len(readings) - size >= _FEWEST_NEW_TO_STORE:
+            self._store(key, readings)
         return decisions
 
     def _years_of_lines(
         self, commits: Sequence[Commit], changes: Mapping[str, Sides], now: int
     ) -> int:
         """How far back functions are followed."""
-        sizes = [0] * HORIZON_YEARS
-        for commit in commits:
-            for side in changes.get(commit.id, ()):
-                sizes[(now - commit.time) // YEAR] += len(self.scope.followed(side))
-        return max(_FEWEST_YEARS, sum(total <= _MOST_CHANGED_FILES for total in accumulate(sizes)))
+        files = 0
+        for commit in reversed(commits):
+            files += sum(len(self.scope.followed(side)) for side in changes.get(commit.id, ()))
+            if files > _MOST_CHANGED_FILES:
+                fitting = (n for n in range(HORIZON_YEARS) if month_start(now, n) > commit.time)
+                return max([_FEWEST_YEARS, *fitting])
+        return HORIZON_YEARS
+
+    def _load(self, key: str, kind: type[Value]) -> Value:
+        packed = self._cache.get(key)
+        return msgspec.msgpack.decode(packed, type=kind) if packed else kind()
+
+    def _store(self, key: str, value: object) -> None:
+        # A path that is not UTF-8 has no form in MessagePack, and costs only the time saved.
+        with suppress(UnicodeEncodeError):
+            self._cache.put({key: msgspec.msgpack.encode(value)})
 
 
 def _read_messages(finder: FixFinder, job: tuple[list[Commit], Paths]) -> dict[str, Reading]:

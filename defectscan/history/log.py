@@ -17,6 +17,7 @@ from defectscan.git.log import Change, Commit, Sides, pack_changes
 from defectscan.git.repository import for_git
 from defectscan.history.edits import NO_EDIT, make_edits
 from defectscan.history.fixes.decide import Decisions, FixFinder
+from defectscan.history.odd_merges import with_odd_merges_mended
 from defectscan.history.records import Edit, Period
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.version import EXTRACTOR_VERSION
@@ -111,24 +112,26 @@ def make_log(
     project: Project,
     scope: Scope,
     commits: Sequence[Commit],
-    changes: Mapping[str, Sides],
+    changes: dict[str, Sides],
     decisions: Decisions,
     period: Period,
     progress: Progress,
 ) -> Log:
     """`commits` come oldest first. Lines are read for those from `period.functions_start` on."""
-    paths = changed_paths(commits, changes)
+    changes = with_odd_merges_mended(commits, changes, period.functions_start)
     fixes = {id_ for id_, decision in decisions.by_commit.items() if decision.is_fix}
-    recent = [c for c in commits if c.time >= period.functions_start and c.id in paths]
+    recent = [
+        c for c in commits if c.time >= period.functions_start and c.id in decisions.by_commit
+    ]
     diffs = diffs_of(project, scope, recent, changes, decisions, progress)
-    edits, indices = make_edits(commits, paths, decisions, diffs, scope.finder)
+    edits, indices = make_edits(commits, changes, decisions, diffs, scope.finder)
     logged, all_sides, is_code = [], [], scope.is_code
     for commit in commits:
         sides = [
-            [each for each in side if is_code(each.path) or is_code(each.old_path)]
+            [c for c in side if is_code(c.path) or is_code(c.old_path)]
             for side in changes.get(commit.id, ())
         ]
-        if not (sides := [side for side in sides if side]):
+        if not (sides := list(filter(None, sides))):
             continue
         edit, packed = indices.get(commit.id, NO_EDIT), pack_changes(sides)
         is_fix, has_lines = commit.id in fixes, commit.time >= period.functions_start

@@ -9,10 +9,11 @@ _LONGEST_BRANCH, _MOST_FILES = 50, 12
 
 
 def with_odd_merges_mended(
-    commits: Sequence[Commit], changes: dict[str, Sides]
+    commits: Sequence[Commit], changes: dict[str, Sides], lines_since: int
 ) -> dict[str, Sides]:
     """`commits` come oldest first, and `changes` has the changes of each by its id."""
-    return _with_discarded(commits, _with_copied_roots(commits, changes))
+    with_lines = [commit for commit in commits if commit.time >= lines_since]
+    return _with_discarded(with_lines, _with_copied_roots(commits, changes))
 
 
 def _with_copied_roots(commits: Sequence[Commit], changes: dict[str, Sides]) -> dict[str, Sides]:
@@ -21,13 +22,12 @@ def _with_copied_roots(commits: Sequence[Commit], changes: dict[str, Sides]) -> 
     A pull request from a shallow clone or from an unpacked archive may bring such a commit. It
     seems to add every file, though it only changed a few.
     """
-    if all(commit.parents for commit in commits[1:]):
-        return changes
+    last_root = max((at for at, commit in enumerate(commits) if not commit.parents), default=0)
     found = dict(changes)
     # The blob that each path had last, and all the versions so far.
     latest: dict[str, str] = {}
     made: set[tuple[str, str]] = set()
-    for commit in commits:
+    for commit in commits[: last_root + 1]:
         own = [change for side in changes.get(commit.id, ()) for change in side]
         if not commit.parents:
             new = [change for change in own if (change.path, change.new_blob) not in made]
@@ -42,7 +42,8 @@ def _with_copied_roots(commits: Sequence[Commit], changes: dict[str, Sides]) -> 
             latest.pop(change.old_path, None)
             if change.status != "D":
                 latest[change.path] = change.new_blob
-            made |= {(change.old_path, change.old_blob), (change.path, change.new_blob)}
+            made.add((change.old_path, change.old_blob))
+            made.add((change.path, change.new_blob))
     return found
 
 
