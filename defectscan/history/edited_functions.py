@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from defectscan.change.diff.steps import DiffReader
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
-from defectscan.history.log import Scope, changed_paths, make_log
+from defectscan.history.log import Scope, changed_paths, diffs_of, make_log
 from defectscan.history.records import Period
 from defectscan.history.trace import Tracer
 from defectscan.pipeline.project import Project, require_repository
@@ -32,7 +33,7 @@ def edited_functions(
     progress: Progress = no_progress,
 ) -> list[Before]:
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
-    scope = Scope(project)
+    scope, diffs = Scope(project), DiffReader(project)
     changed = read_changed_files(project, commits, progress).by_commit
     decisions = scope.finder.decide(commits, changed_paths(commits, changed))
     blobs = {
@@ -44,13 +45,13 @@ def edited_functions(
         for id_, [side] in changed.items()
     }
     measured = measure_blobs(project, (blob for own in blobs.values() for blob in own), progress)
+    # Comparing all the commits at once is much quicker than one by one.
+    diffs_of(diffs, scope, [c for c in commits if c.id in changed], changed, decisions, progress)
     found = []
     with closing(BlobReader(require_repository(project, "Reading the past"))) as reader:
         for commit in commits:
-            log = make_log(
-                project, scope, [commit], changed, decisions, Period(0, 0, 0), no_progress
-            )
-            changes, own = FileChanges(project, log, scope, no_progress), blobs.get(commit.id, [])
+            log = make_log(diffs, scope, [commit], changed, decisions, Period(0, 0, 0), no_progress)
+            changes, own = FileChanges(diffs, log, scope, no_progress), blobs.get(commit.id, [])
             files = [file for blob in own if isinstance(file := measured[blob], SourceFile)]
             tracers = [Tracer.forward(f, StoredTree(dict(own), reader), changes) for f in files]
             functions = [

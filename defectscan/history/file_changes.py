@@ -2,16 +2,15 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from defectscan.change.diff.records import Kind
-from defectscan.change.diff.steps import Step, StepDiff, read_diffs
+from defectscan.change.diff.steps import DiffReader, Step, StepDiff
 from defectscan.git.log import Change, pack_changes, unpack_changes
 from defectscan.git.repository import for_git
 from defectscan.history.edits import bare_subject, uncommitted_edit
 from defectscan.history.log import Log, LoggedCommit, Scope, deletions_of, index_by_path
-from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 
@@ -28,37 +27,28 @@ class FileChange(NamedTuple):
     diff: StepDiff | None
 
 
-class Uncommitted(NamedTuple):
-    """How the traced files differ from the log's last commit."""
-
-    changes: Sequence[Change] = ()
-    # By id, the blobs that git does not hold.
-    contents: Mapping[str, bytes] = {}
-
-
 class FileChanges:
     def __init__(
         self,
-        project: Project,
+        diffs: DiffReader,
         log: Log,
         scope: Scope,
         progress: Progress,
-        uncommitted: Uncommitted = Uncommitted(),  # noqa: B008
+        uncommitted: Sequence[Change] = (),
         all_years: bool = False,
     ) -> None:
         """With `all_years`, lines are read for every commit, however old."""
-        self._project, self._log, self._scope, self._progress = project, log, scope, progress
-        self._contents, self._all_years = uncommitted.contents, all_years
+        self._diffs, self._log, self._scope, self._progress = diffs, log, scope, progress
+        self._all_years = all_years
         # What is not committed is laid over the log as one more commit, which has this number.
         self.uncommitted = len(log.commits)
-        packed, now = pack_changes([uncommitted.changes]), log.period.now
+        packed, now = pack_changes([uncommitted]), log.period.now
         last = LoggedCommit(now, False, len(log.edits), False, True, packed, b"")
         self.commits = [*log.commits, last]
         self.edits = [*log.edits, uncommitted_edit(now)]
-        self._uncommitted_paths = index_by_path([[uncommitted.changes]])
+        self._uncommitted_paths = index_by_path([[uncommitted]])
         self._by_commit: dict[int, dict[str, list[FileChange]]] = {}
         self._by_path: dict[str, list[FileChange]] = {}
-        self._diffs: dict[Step, StepDiff] = {}
 
     def numbers(self, paths: Iterable[bytes]) -> list[int]:
         """The commits that changed any of these paths, oldest first."""
@@ -96,10 +86,7 @@ class FileChanges:
             for path in paths
             if path not in self._by_path
         }
-        changes = self._with_diffs([each for own in found.values() for each in own])
-        if self._all_years:
-            changes = self._with_old_diffs(changes)
-        remaining = iter(changes)
+        remaining = iter(self._with_diffs([each for own in found.values() for each in own]))
         self._by_path |= {path: [next(remaining) for _ in own] for path, own in found.items()}
 
     def next_deletion(self, blob: str, commit: int) -> str | None:
@@ -135,34 +122,27 @@ class FileChanges:
         return self._by_commit[number]
 
     def _with_diffs(self, changes: list[FileChange]) -> list[FileChange]:
-        commits = self.commits
-        self._read([each.step for each in changes if commits[each.commit].has_lines])
-        return [
-            FileChange(*each[:4], self._diffs[each.step])
-            if commits[each.commit].has_lines
-            else each
-            for each in changes
-        ]
-
-    def _with_old_diffs(self, changes: list[FileChange]) -> list[FileChange]:
-        """Compare the file alone, and its whole commit only where a function may have moved in."""
-        alone = {
-            at: e.step._replace(changes=(e.change,)) for at, e in enumerate(changes) if not e.diff
-        }
-        self._read(alone.values())
-        whole = {at for at, step in alone.items() if _adds_a_function(self._diffs[step])}
-        self._read([changes[at].step for at in whole])
-        for at, step in alone.items():
-            each = changes[at] if at in whole else changes[at]._replace(step=step, place=0)
-            changes[at] = each._replace(diff=self._diffs[each.step])
+        """The same changes, with a diff for each whose commit has its lines read."""
+        recent = [at for at, each in enumerate(changes) if self.commits[each.commit].has_lines]
+        self._add_diffs(changes, recent)
+        if self._all_years:
+            # An old file is compared alone, and with its commit only if a function may have moved.
+            old = {at: each for at, each in enumerate(changes) if not each.diff}
+            for at, each in old.items():
+                changes[at] = each._replace(step=Step((each.change,), each.step.is_fix), place=0)
+            self._add_diffs(changes, list(old))
+            widened = [at for at in old if _adds_a_function(changes[at])]
+            for at in widened:
+                changes[at] = old[at]
+            self._add_diffs(changes, widened)
         return changes
 
-    def _read(self, steps: Iterable[Step]) -> None:
-        if new := [step for step in dict.fromkeys(steps) if step not in self._diffs]:
-            diffs = read_diffs(self._project, new, self._progress, self._contents)
-            self._diffs.update(zip(new, diffs, strict=True))
+    def _add_diffs(self, changes: list[FileChange], indices: Sequence[int]) -> None:
+        diffs = self._diffs.read([changes[at].step for at in indices], self._progress)
+        for at, diff in zip(indices, diffs, strict=True):
+            changes[at] = FileChange(*changes[at][:4], diff)
 
 
-def _adds_a_function(diff: StepDiff) -> bool:
-    file = diff.file(0)
+def _adds_a_function(each: FileChange) -> bool:
+    file = each.diff.file(each.place) if each.diff else None
     return file is not None and any(piece.kind is Kind.WHOLE_FUNCTION for piece in file.new.pieces)

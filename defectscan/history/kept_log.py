@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import msgspec
 
+from defectscan.change.diff.steps import DiffReader
 from defectscan.git.log import Commit, Sides
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import month_start
@@ -49,13 +50,14 @@ class KeptLog:
     def __init__(self, project: Project, commit: str) -> None:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, Scope(project)
+        self.diffs = DiffReader(project)
         self._cache, self._finder = project.cache, self.scope.finder
-        self._repository = require_repository(project, "Reading history")
-        self._boundary = self._repository.shallow_commits()
+        self.repository = require_repository(project, "Reading history")
+        self._boundary = self.repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years
         self._key = _key("log", commit, self.scope.stamp, self._finder.stamp, boundary, years)
         # A repository's work trees share what is cached under this.
-        self._place = self._repository.git_path("objects").resolve(), boundary
+        self._place = self.repository.git_path("objects").resolve(), boundary
 
     def recall(self) -> Log | None:
         """The log, if this process or the cache holds it."""
@@ -92,11 +94,11 @@ class KeptLog:
 
     def _key_while_lacking(self) -> str:
         """A fetch can bring what a clone lacks with no new commit, but not with no new object."""
-        return _key("log", self._key, self._place, self._repository.run("count-objects", "-v"))
+        return _key("log", self._key, self._place, self.repository.run("count-objects", "-v"))
 
     def _make(self, progress: Progress) -> Log:
         known = self._load(key := _key("commits", self._place), _KnownCommits)
-        known.commits = extended_commits(self._repository, self.commit, known.commits)
+        known.commits = extended_commits(self.repository, self.commit, known.commits)
         timeline, odd_dates = with_repaired_dates(known.commits[::-1])
         now = timeline[-1].time
         # Both ends of what is read move once a month. Each move has many files traced again.
@@ -118,7 +120,7 @@ class KeptLog:
         years = self.project.config.function_years or self._years_of_lines(commits, changes, now)
         period = Period(start, month_start(now, years), now)
         decisions = self._decide(commits, changed_paths(commits, changes), progress)
-        log = make_log(self.project, self.scope, commits, changes, decisions, period, progress)
+        log = make_log(self.diffs, self.scope, commits, changes, decisions, period, progress)
         log.period = period._replace(functions_start=max(start, period.functions_start))
         log.is_lasting &= not (unread or approximate)
         log.is_whole = not unread and len(commits) == len(recent)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from defectscan.change.diff.steps import DiffReader
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit, Sides
 from defectscan.history.changed_files import read_changed_files
@@ -44,9 +45,9 @@ def read_future(
     start = times.get(project.revision, 0)
     with at_revision(project, end) as later:
         decisions = FixFinder(later).decide(commits, changed_paths(commits, changed))
-    period = Period(start, 0, times[end])
-    log = make_log(project, scope, [bridge, *commits], changed, decisions, period, progress)
-    changes = FileChanges(project, log, scope, progress)
+    period, diffs = Period(start, 0, times[end]), DiffReader(project)
+    log = make_log(diffs, scope, [bridge, *commits], changed, decisions, period, progress)
+    changes = FileChanges(diffs, log, scope, progress)
     traces: list[Trace] = []
     changes.load(file.path for file in files)
     for file in files:

@@ -10,7 +10,7 @@ from functools import cache
 
 import msgspec
 
-from defectscan.change.diff.steps import DIFF_VERSION, Step, StepDiff, read_diffs
+from defectscan.change.diff.steps import DIFF_VERSION, DiffReader, Step, StepDiff
 from defectscan.config import compile_patterns
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, Commit, Sides, pack_changes
@@ -25,7 +25,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 # Raise it with any change to what a log or a trace holds, or to what is a test.
-_VERSION = 8
+_VERSION = 9
 
 
 class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
@@ -109,7 +109,7 @@ def changed_paths(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> di
 
 
 def make_log(
-    project: Project,
+    reader: DiffReader,
     scope: Scope,
     commits: Sequence[Commit],
     changes: dict[str, Sides],
@@ -123,7 +123,7 @@ def make_log(
     recent = [
         c for c in commits if c.time >= period.functions_start and c.id in decisions.by_commit
     ]
-    diffs = diffs_of(project, scope, recent, changes, decisions, progress)
+    diffs = diffs_of(reader, scope, recent, changes, decisions, progress)
     edits, indices = make_edits(commits, changes, decisions, diffs, scope.finder)
     logged, all_sides, is_code = [], [], scope.is_code
     for commit in commits:
@@ -146,7 +146,7 @@ def make_log(
 
 
 def diffs_of(
-    project: Project,
+    reader: DiffReader,
     scope: Scope,
     commits: Sequence[Commit],
     changes: Mapping[str, Sides],
@@ -159,7 +159,7 @@ def diffs_of(
         for commit in commits
         if (followed := scope.followed(changes[commit.id][0]))
     }
-    return dict(zip(steps, read_diffs(project, list(steps.values()), progress), strict=True))
+    return dict(zip(steps, reader.read(list(steps.values()), progress), strict=True))
 
 
 def index_by_path(commits: Iterable[Sequence[Sequence[Change]]]) -> dict[bytes, list[int]]:

@@ -1,34 +1,34 @@
 """The way into history: the past of some files of a project. Nothing here sees a later commit."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
-from functools import partial
 
 import msgspec
 
 from defectscan.change.disk import Disk, Start, StartTree
 from defectscan.discovery.trees import StoredTree
 from defectscan.errors import UnmeasurableError
+from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
-from defectscan.git.repository import for_git
-from defectscan.history.file_changes import FileChanges, Uncommitted
+from defectscan.git.repository import Repository, for_git
+from defectscan.history.file_changes import FileChanges
 from defectscan.history.kept_log import KeptLog
 from defectscan.history.log import Log
 from defectscan.history.records import History
 from defectscan.history.tables import Trace, join_traces, pack_trace
 from defectscan.history.trace import Tracer
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.pipeline.pool import in_background, in_batches
-from defectscan.pipeline.project import Project, require_repository
+from defectscan.pipeline.pool import in_background, in_batches, run_in_forks
+from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import survey
 from defectscan.records import TOP_LEVEL, Progress, SourceFile, Survey, no_progress
 from defectscan.wording import counted
 
 # A project with fewer files is measured and read sooner than workers start.
 _FEWEST_FILES_FOR_WORKERS = 100
-# Traces are stored this many at a time, so a run that is killed loses little.
-_TRACES_AT_ONCE = 50
+# Files are traced in batches that have about this many changes.
+_BATCH, _FEWEST_BATCHES_FOR_WORKERS = 1000, 4
 _TRACE = msgspec.msgpack.Decoder(Trace)
 
 
@@ -89,22 +89,13 @@ def _open_log(project: Project) -> KeptLog | None:
 def _history(
     kept: KeptLog, log: Log, files: Sequence[SourceFile], progress: Progress, all_years: bool
 ) -> History:
-    project, period = kept.project, log.period
+    period = log.period
     all_years = all_years and period.functions_start > period.start
-    repository = require_repository(project, "Reading history")
-    with closing(BlobReader(repository)) as reader:
-        blobs, uncommitted = _blobs_of(kept, files, reader)
-
-        def read_blob(blob: str) -> bytes:
-            with suppress(UnmeasurableError):
-                return uncommitted.contents.get(blob) or reader.read(blob, MAX_BYTES)
-            return b""
-
-        changes = FileChanges(project, log, kept.scope, progress, uncommitted, all_years)
-        settings = hashlib.sha256(f"{kept.scope.stamp}{all_years}".encode()).hexdigest()
-        keys = [_key(*each, changes, settings) for each in zip(files, blobs, strict=True)]
-        versions = dict(zip(keys, zip(files, blobs, strict=True), strict=True))
-        traces = _traces(project, versions, read_blob, changes, progress)
+    blobs, uncommitted = _blobs_of(kept, files)
+    changes = FileChanges(kept.diffs, log, kept.scope, progress, uncommitted, all_years)
+    settings = hashlib.sha256(f"{kept.scope.stamp}{all_years}".encode()).hexdigest()
+    versions = {_key(*each, changes, settings): each for each in zip(files, blobs, strict=True)}
+    traces = _traces(kept, versions, changes, progress)
     tables = join_traces(files, traces, changes)
     has_new_files = len(log.edits) in tables.touches.edit
     gaps = sorted(file.path for file, trace in zip(files, traces, strict=True) if trace.has_gap)
@@ -114,60 +105,80 @@ def _history(
         changes.edits if has_new_files else log.edits,
         files,
         tables,
-        [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(project)],
+        [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(kept.repository)],
         is_whole=log.is_whole and not gaps,
     )
 
 
-def _blobs_of(
-    kept: KeptLog, files: Sequence[SourceFile], reader: BlobReader
-) -> tuple[list[str], Uncommitted]:
+def _blobs_of(kept: KeptLog, files: Sequence[SourceFile]) -> tuple[list[str], list[Change]]:
     """Each file's blob, and how the project's tree differs from its commit."""
-    tree, is_code = kept.project.tree, kept.scope.is_code
+    tree, changes = kept.project.tree, []
+    if isinstance(tree, StartTree):
+        changes, kept.diffs.contents = tree.changes, tree.contents
     if isinstance(tree, StoredTree):
-        changes = Uncommitted(tree.changes, tree.contents) if isinstance(tree, StartTree) else None
-        return [tree.entries[file.path].blob for file in files], changes or Uncommitted()
-    blobs = {
-        path: each.blob for path, each in list_revision(reader.repository, kept.commit).items()
-    }
+        return [tree.entries[file.path].blob for file in files], changes
+    blobs = {path: each.blob for path, each in list_revision(kept.repository, kept.commit).items()}
     named = {file.path for file in files}
-    disk, ignored = Disk(tree, reader), named - blobs.keys()
-    found = disk.diff(Start(kept.commit), lambda path: path in named or is_code(path), ignored)
-    found = [
-        each for each in found if each.new_blob in disk.contents or not disk.holds(each.new_blob)
-    ]
-    blobs |= {change.path: change.new_blob for change in found}
-    return [blobs.get(file.path, "") for file in files], Uncommitted(found, disk.contents)
+    with closing(BlobReader(kept.repository)) as reader:
+        disk = Disk(tree, reader)
+        # A file that a user named may be one that git ignores, or a script that it does not list.
+        for change in disk.diff(
+            Start(kept.commit),
+            lambda path: path in named or kept.scope.is_code(path),
+            ignored=named - blobs.keys(),
+        ):
+            if change.new_blob in disk.contents or not disk.holds(change.new_blob):
+                changes.append(change)
+                blobs[change.path] = change.new_blob
+    kept.diffs.contents = disk.contents
+    return [blobs.get(file.path, "") for file in files], changes
 
 
 def _traces(
-    project: Project,
+    kept: KeptLog,
     versions: dict[str, tuple[SourceFile, str]],
-    read_blob: Callable[[str], bytes],
     changes: FileChanges,
     progress: Progress,
 ) -> list[Trace]:
     """Trace each file, unless the cache has a valid trace. `versions` has its blob, by its key."""
-    keys = list(versions)
-    traces = {}
-    for key, packed in project.cache.get_all(keys).items():
+    project, traces = kept.project, {}
+    for key, packed in project.cache.get_all(list(versions)).items():
         trace = _TRACE.decode(packed)
-        # The key covers the commits of the file's own path, but not those of earlier homes.
+        # The key covers the commits of the file's own path, but not those of its code's old homes.
         if len(trace.paths) == 1 or trace.stamp == changes.stamp(trace.paths):
             traces[key] = trace
-    waiting = [key for key in keys if key not in traces]
-    changes.load(versions[key][0].path for key in waiting)
-    for batch in in_batches(waiting, lambda _: 1, _TRACES_AT_ONCE):
-        lasting = {}
-        for key in batch:
-            progress("Following functions", len(traces), len(keys))
-            file, blob = versions[key]
-            tracer = Tracer(file, blob, partial(read_blob, blob), changes).run()
-            traces[key] = pack_trace(tracer, changes)
-            if tracer.is_lasting:
-                lasting[key] = msgspec.msgpack.encode(traces[key])
-        project.cache.put(lasting)
-    return [traces[key] for key in keys]
+    paths = {key: file.path for key, (file, _) in versions.items() if key not in traces}
+    changes.load(paths.values())
+    sizes = {key: 1 + len(changes.of_path(path)) for key, path in paths.items()}
+    batches = in_batches(sorted(sizes, key=sizes.__getitem__)[::-1], sizes.__getitem__, _BATCH)
+
+    def trace_batch(keys: list[str]) -> list[Trace]:
+        with closing(BlobReader(kept.repository)) as reader:
+            return [_trace(*versions[key], reader, kept.diffs.contents, changes) for key in keys]
+
+    workers = project.options.jobs if len(batches) >= _FEWEST_BATCHES_FOR_WORKERS else 1
+    for keys, found in run_in_forks(trace_batch, batches, workers):
+        new = dict(zip(keys, found, strict=True))
+        project.cache.put({k: msgspec.msgpack.encode(t) for k, t in new.items() if t.is_lasting})
+        traces |= new
+        progress("Following functions", len(traces), len(versions))
+    return [traces[key] for key in versions]
+
+
+def _trace(
+    file: SourceFile,
+    blob: str,
+    reader: BlobReader,
+    contents: Mapping[str, bytes],
+    changes: FileChanges,
+) -> Trace:
+    def read() -> bytes:
+        """By the blob, since the file on disk may have been saved again in the meantime."""
+        with suppress(UnmeasurableError):
+            return contents[blob] if blob in contents else reader.read(blob, MAX_BYTES)
+        return b""
+
+    return pack_trace(Tracer(file, blob, read, changes).run(), changes)
 
 
 def _key(file: SourceFile, blob: str, changes: FileChanges, settings: str) -> str:
@@ -189,8 +200,8 @@ def _notes_on_gaps(paths: Sequence[str]) -> list[str]:
     ]
 
 
-def _notes_on_replacements(project: Project) -> list[str]:
+def _notes_on_replacements(repository: Repository) -> list[str]:
     """A fetch does not bring replacements, so with them two clones would rank differently."""
-    if not require_repository(project, "Reading history").run("rev-parse", "--glob=refs/replace"):
+    if not repository.run("rev-parse", "--glob=refs/replace"):
         return []
     return ["Commits are read as they are stored, without what 'git replace' has joined on."]

@@ -38,7 +38,9 @@ class Trace(msgspec.Struct, array_like=True, gc=False):
     births: bytes
     # A function, the commit that moved it, and its path before that.
     moves: list[tuple[int, int, bytes]]
+    # Whether a version was missing or too large, and whether a fetch cannot change the result.
     has_gap: bool
+    is_lasting: bool
 
 
 def pack_trace(tracer: Tracer, changes: FileChanges) -> Trace:
@@ -62,6 +64,7 @@ def pack_trace(tracer: Tracer, changes: FileChanges) -> Trace:
         array("i", [position[birth] for birth in tracer.births()]).tobytes(),
         [(function, position[commit], for_git(path)) for function, commit, path in tracer.moves],
         tracer.has_gap,
+        tracer.is_lasting,
     )
 
 

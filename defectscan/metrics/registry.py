@@ -31,7 +31,7 @@ class Notation(NamedTuple):
     has_docstrings: bool = False
     # The quotes round a string of several lines, and the pattern that starts any other kind.
     long_quotes: tuple[bytes, ...] = (b'"""', b"'''", b"`")
-    long_string: bytes = rb'R"\w*\(|@\$?"'
+    long_string: bytes | None = None
     # The pattern that starts a line which only imports something.
     imports: bytes = (
         rb"(?:import|package|use|require(?:_relative|_once)?)[ \t]|from[ \t]+[\w.]+[ \t]+import\b"
@@ -47,6 +47,8 @@ class Notation(NamedTuple):
 _HASH = rb"\#(?![{\[])"
 # In some languages every string may run over several lines, or a `<<` may start one.
 _ANY_STRING = rb"""["']|<<"""
+_LIKE_C = Notation(long_quotes=(), long_string=rb'R"\w*\(')
+_LIKE_CSHARP = Notation(long_string=rb'@\$?"')
 _LIKE_GO = Notation(heads="keyword")
 _LIKE_RUST = Notation(long_string=_ANY_STRING, heads="keyword")
 _LIKE_PHP = _LIKE_RUST._replace(comment=rb"//|" + _HASH)
@@ -55,7 +57,7 @@ _LIKE_JS = Notation(heads="script", semicolons_matter=False)
 _LIKE_VUE = _LIKE_JS._replace(long_string=b"<")
 _LIKE_RUBY = _LIKE_RUST._replace(comment=_HASH, has_block_comments=False, semicolons_matter=False)
 _LIKE_PYTHON = _LIKE_RUBY._replace(
-    has_docstrings=True, long_quotes=(b'"""', b"'''"), long_string=b"(?!)", indents_matter=True
+    has_docstrings=True, long_quotes=(b'"""', b"'''"), long_string=None, indents_matter=True
 )
 # Within a word, as in `${#items}`, a `#` starts no comment.
 _LIKE_SHELL = Notation(
@@ -76,7 +78,7 @@ class KnownLanguage(NamedTuple):
     # What its reader is told. With none, its files are listed as skipped.
     dialect: str = ""
     reader: Callable[[], Reader] | None = None
-    # The default is that of C.
+    # The default is that of Java.
     notation: Notation = Notation()
 
 
@@ -185,10 +187,15 @@ LANGUAGES = (
         _python,
         _LIKE_PYTHON,
     ),
-    KnownLanguage("C", "c", "", "c", _c),
-    KnownLanguage("C/C++", "h", "", "header", _c),
+    KnownLanguage("C", "c", "", "c", _c, _LIKE_C),
+    KnownLanguage("C/C++", "h", "", "header", _c, _LIKE_C),
     KnownLanguage(
-        "C++", "cpp cc cxx c++ hpp hh hxx h++ ipp inl tpp tcc cppm ixx cu cuh ino", "", "cpp", _c
+        "C++",
+        "cpp cc cxx c++ hpp hh hxx h++ ipp inl tpp tcc cppm ixx cu cuh ino",
+        "",
+        "cpp",
+        _c,
+        _LIKE_C,
     ),
     KnownLanguage("Java", "java", "java", "java", _java),
     KnownLanguage(
@@ -205,7 +212,7 @@ LANGUAGES = (
     KnownLanguage("TypeScript", "tsx", "", "tsx", _javascript, _LIKE_JS),
     KnownLanguage("Go", "go", "", "go", _go, _LIKE_GO),
     KnownLanguage("Rust", "rs", "rust-script cargo", "rust", _rust, _LIKE_RUST),
-    KnownLanguage("C#", "cs csx", "", "csharp", _csharp),
+    KnownLanguage("C#", "cs csx", "", "csharp", _csharp, _LIKE_CSHARP),
     KnownLanguage("Kotlin", "kt", "", "kotlin", _kotlin, _LIKE_GO),
     KnownLanguage("Kotlin", "kts", "kotlin", "kotlin-script", _kotlin, _LIKE_GO),
     KnownLanguage(

@@ -71,6 +71,23 @@ def try_jobs(
             yield waiting.popleft(), None
 
 
+def run_in_forks(
+    function: Callable[[Job], Result], jobs: Sequence[Job], workers: int | None
+) -> Iterator[tuple[Job, Result]]:
+    """As `run_jobs`, for a function that holds too much to be pickled.
+
+    The workers inherit it by a fork. Where a fork is not safe, this process does the jobs itself.
+    """
+    waiting = deque(jobs)
+    if len(jobs) > 1 and (count := _worker_count(workers)) > 1:
+        from defectscan.pipeline.workers import Workers, call_inherited, may_fork
+
+        if may_fork():
+            with Workers(min(count, len(jobs)), function) as pool:
+                yield from pool.run(call_inherited, waiting)
+    yield from ((job, function(job)) for job in waiting)
+
+
 @contextmanager
 def in_background(
     work: Callable[[Progress], Result], workers: int | None, progress: Progress

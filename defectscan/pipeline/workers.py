@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from multiprocessing.context import BaseContext, SpawnContext, SpawnProcess
+from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,14 +21,18 @@ Result = TypeVar("Result")
 # Windows cannot wait for more processes at once.
 _MOST_WORKERS_ON_WINDOWS = 61
 _STARTING = threading.Lock()
+# In a worker, the function that it inherited from its parent.
+_inherited: Callable[[Any], Any] | None = None
 
 
 class Workers(ProcessPoolExecutor):
     """Processes that start at once, and are killed if an exception ends their `with` block."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, inherited: Callable[[Any], Any] | None = None) -> None:
+        """`inherited` is for `call_inherited`, and needs `may_fork`, since it is never pickled."""
         count = min(count, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
-        super().__init__(count, _context(), initializer=_start_worker)
+        context = multiprocessing.get_context("fork") if may_fork() else _FreshWorkers()
+        super().__init__(count, context, _start_worker, (inherited,))
         # Each worker has one job waiting for it. More would only hold up another thread's jobs.
         self._most_running = 2 * count - 1
         # The first job forks all the workers.
@@ -72,14 +76,20 @@ class _FreshWorkers(SpawnContext):
     Process = _FreshWorker
 
 
-def _context() -> BaseContext:
+def may_fork() -> bool:
     """A fork starts fastest. It is safe only on Linux, and only while no other thread runs."""
     is_safe = sys.platform == "linux" and threading.active_count() == 1
-    is_allowed = multiprocessing.get_start_method(allow_none=True) in (None, "fork")
-    return multiprocessing.get_context("fork") if is_safe and is_allowed else _FreshWorkers()
+    return is_safe and multiprocessing.get_start_method(allow_none=True) in (None, "fork")
 
 
-def _start_worker() -> None:
+def call_inherited(job: Any) -> Any:
+    assert _inherited
+    return _inherited(job)
+
+
+def _start_worker(inherited: Callable[[Any], Any] | None) -> None:
+    global _inherited
+    _inherited = inherited
     # Ctrl-C reaches the whole process group, and the parent answers for all of it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from defectscan.change.diff.steps import DiffReader
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
 from defectscan.history.log import Scope, changed_paths, diffs_of
@@ -36,7 +37,7 @@ def count_fixes(
         ]
         for fix in fixes
     }
-    diffs = diffs_of(project, scope, fixes, counted_changes, decisions, progress)
+    diffs = diffs_of(DiffReader(project), scope, fixes, counted_changes, decisions, progress)
     edits, indices = make_edits(commits, changes, decisions, diffs, scope.finder)
     landed: dict[str, int] = {}
     for id_ in (id_ for id_ in diffs if edits[indices[id_]].is_fix):

@@ -335,7 +335,10 @@ def test_in_a_busy_project_old_fixes_count_for_the_file_that_got_the_code(
     monkeypatch.setattr("defectscan.history.kept_log._MOST_CHANGED_FILES", 0)
     mended.commit("Move", {"all.py": KEEP, "mail.py": SEND_FIXED}, day=1200)
     found = pasts(mended)
-    assert found.history.functions_start == START + (1200 - 730) * DAY
+    assert (day_of(found.history.functions_start), day_of(found.history.now)) == (
+        "2021-12-01",
+        "2023-12-27",
+    )
     assert (found.fixes("mail.py"), found.fixes("all.py")) == (["Fix the last retry"], [])
     assert found.fixes("send") == []
     mended.write({".defectscan/config.toml": "function-years = 8\n"})

@@ -105,7 +105,8 @@ def _tokens(path: str, data: bytes, runs: Sequence[Run], syntax: Syntax) -> list
         )
         return not (is_in_comment or syntax.may_end_in_a_string(above))
 
-    parts, done = [], 0
+    parts: list[bytes] = []
+    done = 0
     for run in runs:
         first, last = (_offset(data, line) for line in (run.start, run.start + len(run.code)))
         before, after = starts[: bisect_left(starts, first)], starts[bisect_right(starts, last) :]

@@ -1,6 +1,7 @@
 """Comparing the lines of many commits: through the cache, and else on all cores."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
+from defectscan.cache import Cache
 from defectscan.change.diff.records import FileDiff
 from defectscan.git.log import Change, pack_changes
 from defectscan.git.objects import BlobReader
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 5
+DIFF_VERSION = 6
 # Changed files for one job, which is one call to git.
 _BATCH = 200
 
@@ -54,23 +56,34 @@ _STEP = msgspec.msgpack.Decoder(StepDiff)
 _Batch = list[tuple[str, Step]]
 
 
-def read_diffs(
-    project: Project,
-    steps: Sequence[Step],
-    progress: Progress = no_progress,
-    contents: Mapping[str, bytes] | None = None,
-) -> list[StepDiff]:
-    """`contents` has, by their ids, the blobs that git does not hold."""
-    keys = [_key(step) for step in steps]
-    diffs = {key: _STEP.decode(packed) for key, packed in project.cache.get_all(keys).items()}
-    missing = {key: step for key, step in zip(keys, steps, strict=True) if key not in diffs}
-    done = 0
-    for packed in _compare_all(project, list(missing.items()), contents or {}):
-        diffs |= {key: _STEP.decode(value) for key, value in packed.items()}
-        project.cache.put({key: value for key, value in packed.items() if diffs[key].is_lasting})
-        done += len(packed)
-        progress("Reading history", done, len(missing))
-    return [diffs[key] for key in keys]
+class DiffReader:
+    """Gives the diffs of steps, and remembers them for as long as it lives."""
+
+    def __init__(self, project: Project) -> None:
+        self._project, self._process = project, os.getpid()
+        self._diffs: dict[Step, StepDiff] = {}
+        # By id, the blobs that git does not hold.
+        self.contents: Mapping[str, bytes] = {}
+
+    def read(self, steps: Sequence[Step], progress: Progress = no_progress) -> list[StepDiff]:
+        if new := {_key(step): step for step in dict.fromkeys(steps) if step not in self._diffs}:
+            self._read(new, progress)
+        return [self._diffs[step] for step in steps]
+
+    def _read(self, steps: dict[str, Step], progress: Progress) -> None:
+        project = self._project
+        if os.getpid() != self._process:
+            # A forked worker may neither use its parent's connection to SQLite nor start workers.
+            project = project._replace(cache=Cache(None), options=project.options._replace(jobs=1))
+            progress = no_progress
+        cached = project.cache.get_all(list(steps))
+        self._diffs |= {steps[key]: _STEP.decode(packed) for key, packed in cached.items()}
+        missing, done = [each for each in steps.items() if each[0] not in cached], 0
+        for batch in _compare_all(project, missing, self.contents):
+            diffs = {key: _STEP.decode(packed) for key, packed in batch.items()}
+            self._diffs |= {steps[key]: diff for key, diff in diffs.items()}
+            project.cache.put({key: batch[key] for key, diff in diffs.items() if diff.is_lasting})
+            progress("Reading history", done := done + len(batch), len(missing))
 
 
 def _key(step: Step) -> str:
@@ -89,8 +102,8 @@ def _compare_all(
     repository = require_repository(project, "Reading history")
     batches = in_batches(steps, lambda each: len(each[1].changes), _BATCH)
     with open_patches(repository, like=steps[0][1].changes[0].new_blob) as patches:
-        for data in contents.values():
-            patches.add(data)
+        for blob in contents.keys() & {c.new_blob for _, step in steps for c in step.changes}:
+            patches.add(contents[blob])
         job: Callable[[_Batch], dict[str, bytes]] = partial(_compare_batch, repository, patches)
         for _, packed in run_jobs(job, batches, project.options.jobs):
             yield packed

@@ -59,7 +59,9 @@ class Syntax(NamedTuple):
     def may_end_in_a_string(self, text: bytes) -> bool:
         """Whether a string of several lines could still be open at the end of `text`."""
         quotes, opener = self.notation.long_quotes, self.notation.long_string
-        return any(text.count(each) % 2 for each in quotes) or bool(re.search(opener, text))
+        return any(text.count(each) % 2 for each in quotes) or bool(
+            opener and re.search(opener, text)
+        )
 
 
 def syntax_of(path: str) -> Syntax:
