@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from defectscan.history.dates import day_of
 from tests.conftest import DAY, START
 
 SEND = '''\
