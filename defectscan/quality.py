@@ -160,7 +160,9 @@ def calibration_error(truth: ArrayLike, risks: Floats) -> float:
 
 
 def _curve(level: NDArray[np.intp], gains: Floats, costs: Floats) -> tuple[Floats, Floats]:
-    spent, found = (np.r_[0, np.cumsum(np.bincount(level, each)[::-1])] for each in (costs, gains))
+    # The one level more than any row has is empty, so that the curve starts at zero.
+    levels = int(level.max(initial=0)) + 2
+    spent, found = (np.bincount(level, each, levels)[::-1].cumsum() for each in (costs, gains))
     return spent / spent[-1], found / found[-1]
 
 
