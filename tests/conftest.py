@@ -34,10 +34,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-# Hypothesis draws on the constants of whichever modules are loaded. With all of them loaded from
-# the start, a test gets the same examples whatever ran before it.
-for module in pkgutil.walk_packages(defectscan.__path__, "defectscan."):
-    import_module(module.name)
 
 START = 1_600_000_000
 DAY = 86_400
@@ -111,6 +107,10 @@ class Repo(Folder):
 
 
 def pytest_collection_finish():
+    # Hypothesis draws on the constants of whichever modules are loaded. With all of them loaded
+    # from the start, a test gets the same examples whatever ran before it.
+    for module in pkgutil.walk_packages(defectscan.__path__, "defectscan."):
+        import_module(module.name)
     gc.freeze()
 
 

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import site
 import subprocess
 import sys
 import venv
@@ -54,7 +53,8 @@ def install(target, place):
         target,
     )
     [packages] = place.glob("[Ll]ib/**/site-packages")
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    ours = [path for path in sys.path if path.endswith("-packages")]
+    (packages / "borrowed.pth").write_text("\n".join(ours))
     assert run(python, "-c", "import defectscan as d; print(d.__file__)", cwd=place).startswith(
         str(place)
     )
