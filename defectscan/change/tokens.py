@@ -8,8 +8,8 @@ Python's indentation is code, since each of its blocks ends in a token.
 import re
 import textwrap
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import compress, count, groupby, repeat
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -52,6 +52,7 @@ _BEFORE_VALUE = frozenset(
     "( [ , : ; <end> => -> = += -= *= /= %= |= &= return yield if elif while assert in except "
     "import with for del".split()
 )
+_INSIDE_VALUE = frozenset(", ; for and or if".split())
 _AFTER_VALUE = _CLOSERS | {",", ";", ":", "="}
 # Between these words of Python, a list with commas means the same without its parentheses.
 _BEFORE_BARE_TUPLE = frozenset("; : <end> = return yield import with del for in".split())
@@ -82,10 +83,7 @@ def read_tokens(data: bytes, language: Language) -> list[Token]:
 def tokens_of(detail: Detail) -> list[Token]:
     """The same, for a caller that has measured the file already."""
     lexed = detail.lexed
-    tokens = list(_read_by_reader(detail))
-    # In a shell script, parentheses make an array or a subshell, and a comma is a word.
-    if lexed.dialect != "shell":
-        tokens = _without_formatting(tokens, lexed.dialect)
+    tokens = _read_by_reader(lexed)
     tokens += _passed_over(detail)
     tokens.sort(key=attrgetter("line"))
     _mark_imports(tokens, lexed.dialect)
@@ -101,7 +99,7 @@ def is_same_code(old: Iterable[Token], new: Iterable[Token]) -> bool:
 
 def code_of(tokens: Iterable[Token]) -> str:
     """Text that is equal for the same code. A formatter may join strings that adjoin."""
-    return "\0".join(token.text for token in tokens).replace('"\0"', "")
+    return "\0".join(map(attrgetter("text"), tokens)).replace('"\0"', "")
 
 
 def on_lines(tokens: Sequence[Token], first: int, last: int) -> Sequence[Token]:
@@ -110,8 +108,8 @@ def on_lines(tokens: Sequence[Token], first: int, last: int) -> Sequence[Token]:
     return tokens[bisect_left(tokens, first, key=line) : bisect_right(tokens, last, key=line)]
 
 
-def _read_by_reader(detail: Detail) -> Iterator[Token]:
-    lexed = detail.lexed
+def _read_by_reader(lexed: Lexed) -> list[Token]:
+    """This works on whole columns, since a hook waits for it and a file has many tokens."""
     owners: list[int | None] = [None] * len(lexed.words)
     in_import = [False] * len(lexed.words)
     for index, ranges in enumerate(lexed.functions):
@@ -122,19 +120,38 @@ def _read_by_reader(detail: Detail) -> Iterator[Token]:
         holds_a_function = any(owner is not None for owner in owners[start:end])
         if not holds_a_function and {"class", "def", "function"}.isdisjoint(lexed.words[start:end]):
             in_import[start:end] = [True] * (end - start)
-    kinds: dict[str, Kind] = {}
-    for word, line, owner, is_import in zip(
-        lexed.words, lexed.lines, owners, in_import, strict=False
-    ):
-        if text := getattr(word, "written", word):
-            kind = kinds.get(text) or kinds.setdefault(text, _kind(text, lexed))
-            if kind == "string":
-                for offset, part in enumerate(_spelled(text, lexed.dialect).split("\n")):
-                    yield Token(part, line + offset, kind, owner, is_import)
-            else:
-                yield Token(
-                    text.lower() if text[0].isdigit() else text, line, kind, owner, is_import
-                )
+    written = [getattr(word, "written", word) for word in lexed.words]
+    texts = list(filter(None, written))
+    kinds = {text: _kind(text, lexed) for text in set(texts)}
+    spellings = {text: _spelling(text, kind, lexed.dialect) for text, kind in kinds.items()}
+    is_kept = [True] * len(texts)
+    # In a shell script, parentheses make an array or a subshell, and a comma is a word.
+    if lexed.dialect != "shell":
+        shapes = {text: text if kind == "other" else "name" for text, kind in kinds.items()}
+        for at in _formatting([*map(shapes.__getitem__, texts), ";"], lexed.dialect):
+            is_kept[at] = False
+    lines, functions, imports = (compress(c, written) for c in (lexed.lines, owners, in_import))
+    rows = zip(
+        map(spellings.get, texts), lines, map(kinds.get, texts), functions, imports, strict=True
+    )
+    tokens: list[Token] = list(map(tuple.__new__, repeat(Token), compress(rows, is_kept)))
+    long_strings = {text for text in spellings.values() if "\n" in text}
+    for at in reversed(_positions(tokens, long_strings)):
+        first, parts = tokens[at], tokens[at].text.split("\n")
+        tokens[at : at + 1] = [
+            Token(text, n, *first[2:]) for n, text in enumerate(parts, first.line)
+        ]
+    return tokens
+
+
+def _positions(tokens: list[Token], texts: Set[str]) -> list[int]:
+    return list(compress(count(), map(texts.__contains__, map(attrgetter("text"), tokens))))
+
+
+def _spelling(text: str, kind: Kind, dialect: str) -> str:
+    if kind == "string":
+        return _in_double_quotes(text, dialect)
+    return text.lower() if text[0].isdigit() else text
 
 
 def _kind(text: str, lexed: Lexed) -> Kind:
@@ -150,7 +167,7 @@ def _kind(text: str, lexed: Lexed) -> Kind:
     return "string" if "\n" in text or (_STRING.match(text) and not is_lifetime) else "other"
 
 
-def _spelled(text: str, dialect: str) -> str:
+def _in_double_quotes(text: str, dialect: str) -> str:
     """A string in double quotes, if it has the same value in them."""
     if dialect == "shell":
         # The space keeps two words from being joined, as strings that adjoin are.
@@ -171,28 +188,25 @@ def _spelled(text: str, dialect: str) -> str:
     return f'{prefix}"{body}"'
 
 
-def _without_formatting(tokens: list[Token], dialect: str) -> list[Token]:
-    """Drop trailing commas, needless parentheses, and in Python the end of an empty statement."""
-    words = [token.text if token.kind == "other" else "name" for token in tokens] + [";"]
-    spare: set[int] = set()
-    # For each open bracket, its position and the positions of the words directly in it.
-    groups: list[tuple[int, list[int]]] = [(-1, [])]
-    for at, word in enumerate(words[:-1]):
+def _formatting(words: list[str], dialect: str) -> Iterator[int]:
+    """Where a comma trails, parentheses are needless, or in Python an empty statement ends."""
+    # For each open bracket, its position and the words directly in it that bear on its parentheses.
+    groups: list[tuple[int, list[str]]] = [(-1, [])]
+    wanted = _OPENERS | _INSIDE_VALUE | {w for w in set(words) if w[-1] == "}"} | _CLOSERS | {">"}
+    for at in compress(range(len(words) - 1), map(wanted.__contains__, words)):
+        word = words[at]
         if word in _OPENERS:
             groups.append((at, []))
-        elif word[-1] == "}" or word in _CLOSERS:
-            if len(groups) > 1:
-                opener, inside = groups.pop()
-                spare.update(
-                    _spare_in_group(words, opener, [words[i] for i in inside], at, dialect)
-                )
-        elif word == ">" and words[at - 1] == ",":
-            spare.add(at - 1)
         elif word == ";" and dialect == "python" and words[at - 1] in (";", ":"):
-            spare.add(at)
-        else:
-            groups[-1][1].append(at)
-    return [token for at, token in enumerate(tokens) if at not in spare]
+            yield at
+        elif word in _INSIDE_VALUE:
+            groups[-1][1].append(word)
+        elif word == ">":
+            yield from [at - 1] * (words[at - 1] == ",")
+        elif len(groups) > 1:
+            opener, inside = groups.pop()
+            if words[at - 1] == "," or (word == ")" and words[opener - 1] in _BEFORE_VALUE):
+                yield from _spare_in_group(words, opener, inside, at, dialect)
 
 
 def _spare_in_group(
@@ -251,10 +265,10 @@ def _passed_over(detail: Detail) -> Iterator[Token]:
 def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
     """Most readers start a function after its decorators or attributes, which are its code too."""
     sign = {"rust": "#", "php": "#[", "csharp": "["}.get(dialect, "@")
-    firsts: dict[int | None, int] = {}
-    for at, token in enumerate(tokens):
-        firsts.setdefault(token.function, at)
-    for function, first in firsts.items():
+    if not _positions(tokens, {sign}):
+        return
+    firsts = {token.function: at for at, token in reversed(list(enumerate(tokens)))}
+    for function, first in sorted(firsts.items(), key=lambda each: each[1]):
         start, depth = first, 0
         for at in range(first - 1, max(first - _MOST_DECORATOR_TOKENS, -1), -1):
             text, line = tokens[at][:2]
@@ -275,16 +289,19 @@ def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
 def _mark_imports(tokens: list[Token], dialect: str) -> None:
     """Mark the statements outside functions that start with a word such as `import`."""
     first_words = _IMPORT_WORDS.get(dialect, ("import", "package"))
-    depth = end = 0
-    for _, group in groupby(tokens, attrgetter("line")):
-        line = list(group)
-        start, end = end, end + len(line)
-        if depth > 0 or (line[0].function is None and _starts_import(line, first_words, dialect)):
-            depth += sum((t.text in _OPENERS) - (t.text in _CLOSERS) for t in line)
+    for at in _positions(tokens, {*first_words, "#"}):
+        start = bisect_left(tokens, tokens[at].line, key=attrgetter("line"))
+        line = on_lines(tokens, tokens[at].line, tokens[at].line)
+        depth, is_open = 0, line[0].function is None and _starts_import(line, first_words, dialect)
+        while is_open:
+            end = start + len(line)
             tokens[start:end] = [t._replace(is_import=t.function is None) for t in line]
+            depth += sum((t.text in _OPENERS) - (t.text in _CLOSERS) for t in line)
+            if is_open := depth > 0 and end < len(tokens):
+                start, line = end, on_lines(tokens, tokens[end].line, tokens[end].line)
 
 
-def _starts_import(line: list[Token], first_words: Sequence[str], dialect: str) -> bool:
+def _starts_import(line: Sequence[Token], first_words: Sequence[str], dialect: str) -> bool:
     if line[0].text in ("pub", "global"):
         line = line[1:]
     if len(line) < 2:

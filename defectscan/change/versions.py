@@ -20,6 +20,8 @@ from defectscan.records import TOP_LEVEL, Detail, Function, Measurement, SourceF
 _LINE_END = re.compile(r"\r\n?|\n")
 # Tokens take far more room than their text, so a sweeping change cannot keep them all.
 _FILES_IN_MEMORY = 64
+# This many stay for the next question. No token is stored on disk, since a string may be a secret.
+_FILES_HELD = 16
 
 
 class Contents:
@@ -30,7 +32,7 @@ class Contents:
         self.read = lru_cache(_FILES_IN_MEMORY)(read_blob)
         self.lines = lru_cache(_FILES_IN_MEMORY)(self._lines)
         self.detail = lru_cache(_FILES_IN_MEMORY)(self._detail)
-        self.tokens = lru_cache(_FILES_IN_MEMORY)(lambda *file: tokens_of(self.detail(*file)))
+        self.tokens = lru_cache(_FILES_IN_MEMORY)(self._tokens)
 
     def language(self, path: str, blob: str) -> Language | None:
         def first_bytes() -> bytes:
@@ -72,6 +74,15 @@ class Contents:
 
     def _lines(self, blob: str) -> list[str]:
         return _LINE_END.split(webencodings.decode(self.read(blob), "utf-8")[0])
+
+    def _tokens(self, blob: str, language: Language) -> list[Token]:
+        """A process that is asked after each edit meets the same old versions again and again."""
+        held, key = self._project.cache.held.setdefault("tokens", {}), (blob, language)
+        tokens: list[Token] = held.pop(key, None) or tokens_of(self.detail(blob, language))
+        held[key] = tokens
+        if len(held) > _FILES_HELD:
+            del held[next(iter(held))]
+        return tokens
 
     def _detail(self, blob: str, language: Language) -> Detail:
         # Imported here, since a check that finds everything in the cache needs no parser.
