@@ -1,12 +1,16 @@
 """The 21 features: their names, their order, and how they follow from a function's counts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+# numpy is imported only where it is used, since a commit hook that finds nothing can do without.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+    Floats = NDArray[np.float64]
+else:
+    Floats = Any
 
 # Each feature's name in PROMISE, which is ours too, and in the Metrics Data Program.
 MDP_NAMES = {
@@ -70,6 +74,8 @@ class Counts(NamedTuple):
 
 def feature_matrix(counts: Sequence[Counts] | Floats) -> Floats:
     """One row for each function, with its columns in the order of FEATURE_NAMES."""
+    import numpy as np
+
     table = np.array(counts, dtype=np.float64).reshape(-1, len(Counts._fields))
     cyclomatic, essential, design, code, comment, blank, mixed = table.T[:7]
     distinct_operators, distinct_operands, operators, operands = table.T[7:]
@@ -104,6 +110,6 @@ def feature_matrix(counts: Sequence[Counts] | Floats) -> Floats:
 
 
 def _quotient(numerator: Floats, denominator: Floats) -> Floats:
-    quotient = np.zeros_like(numerator)
-    np.divide(numerator, denominator, out=quotient, where=denominator != 0)
+    """0 where the denominator is."""
+    quotient: Floats = numerator / (denominator + (denominator == 0)) * (denominator != 0)
     return quotient

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from defectscan.gate.rule import Rule
+from defectscan.gate.settings import Settings
 from defectscan.history.dates import day_of
 from defectscan.history.guards.records import NamedTest
 from defectscan.history.verdicts.standing import Lines, standing_fixes
@@ -53,7 +54,7 @@ def brief(subject: Subject) -> Brief:
     fixes = subject.fixes_of(function)
     standing = standing_fixes(project, path, fixes)
     guards = subject.guards(each.fix for each in standing[:_MOST_FIXES])
-    rule = Rule(subject.model, project.config.gate, lambda _: True)
+    rule = Rule(Settings(project.config, subject.model), lambda _: True)
     partners = partners_of(function, fixes, subject.changed) if function else {}
     return Brief(
         path=path,

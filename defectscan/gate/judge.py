@@ -26,8 +26,7 @@ class Judge:
 
     def __init__(self, change: OpenChange) -> None:
         self._change, self._gate, self._files = change, change.gate, change.files
-        settings = change.gate.settings
-        self._rule = Rule(settings.model, settings.config.gate, self._gate.selection.includes_tests)
+        self._rule = Rule(self._gate.settings, self._gate.selection.includes_tests)
         self._reverts = Reverts(change)
         self._added_lines = cache(self._read_added_lines)
         self._notes: list[str] = []
@@ -47,14 +46,14 @@ class Judge:
             passed=not settings.broken and all(finding.accepted for finding in findings),
             judged=scope,
             files=sum(not file.failure for file in files.judged.values()),
-            model=settings.model.summary(),
+            model=settings.model_summary(),
             broken=[fault.cause for fault in settings.broken],
             findings=findings,
             skipped=files.skipped,
             left_out=files.left_out,
             notes=[
                 *settings.notes,
-                *settings.model.notes,
+                *(settings.own_model.notes if settings.own_model else ()),
                 *self._gate.selection.notes(files.judged),
                 *self._notes,
                 *self._reverts.notes,

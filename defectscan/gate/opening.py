@@ -104,7 +104,7 @@ def open_change(workspace: Workspace, request: Request) -> Iterator[OpenChange]:
 
         def diff(parent: str | None) -> Sequence[Change]:
             if not change.on_disk:
-                return read_diff(repository, parent, change.commit)
+                return change.diff or read_diff(repository, parent, change.commit)
             wanted = None if request.paths is None else frozenset(request.paths).__contains__
             return disk.diff(request.start or Start(parent), wanted)
 

@@ -7,7 +7,7 @@ from defectscan.change.disk import Start
 from defectscan.errors import UserError
 from defectscan.gate.services import Job
 from defectscan.git.changes import merge_bases, merge_heads, read_diff, unpushed_base
-from defectscan.git.log import Commit, read_commits
+from defectscan.git.log import Change, Commit, read_commits
 from defectscan.git.repository import Repository
 
 _SHALLOW_ADVICE = (
@@ -56,6 +56,8 @@ class Range(NamedTuple):
     scope: str
     on_disk: bool = False
     branch: Branch | None = None
+    # The change as its only parent sees it, where that had to be read to find the range.
+    diff: tuple[Change, ...] | None = None
 
 
 class _OutOfReachError(UserError):
@@ -117,9 +119,9 @@ def _from_environment(repository: Repository, environment: Mapping[str, str]) ->
     if start and end:
         return _between(repository, start, end)
     index = _uncommitted(repository, None, on_disk=False)
-    is_staged = len(index.parents) > 1 or bool(
-        read_diff(repository, next(iter(index.parents), None), None)
-    )
+    if len(index.parents) < 2:
+        index = index._replace(diff=read_diff(repository, next(iter(index.parents), None), None))
+    is_staged = index.diff != ()
     job = Job(repository, environment)
     try:
         if base := job.base():

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from defectscan.change.pairs import Pair
 from defectscan.change.versions import FunctionVersion
-from defectscan.config import GateLimits
 from defectscan.features import Counts, feature_matrix
 from defectscan.gate.blocks import find_growth
 from defectscan.gate.records import Figures
+from defectscan.gate.settings import Settings
 from defectscan.metrics.tangle import is_tangled, is_tangled_at
-from defectscan.model.scoring import Model
 from defectscan.records import TOP_LEVEL, Function
 
 _JOINS = frozenset(("&&", "||", "and", "or", "??", "?:"))
@@ -59,10 +58,8 @@ class _Scores(NamedTuple):
 
 
 class Rule:
-    def __init__(
-        self, model: Model, limits: GateLimits, includes_tests: Callable[[str], bool]
-    ) -> None:
-        self.limits = limits
+    def __init__(self, settings: Settings, includes_tests: Callable[[str], bool]) -> None:
+        limits = self.limits = settings.config.gate
         self.usual = Bar(limits.limit, limits.branch_margin)
         self.after_fixes = Bar(
             min(limits.limit, limits.limit_after_fixes),
@@ -70,7 +67,7 @@ class Rule:
         )
         if not limits.branches_per_fix:
             self.after_fixes = self.usual
-        self._model = model
+        self._settings = settings
         self._includes_tests = includes_tests
         self._score = cache(self._scores_of)
 
@@ -164,7 +161,8 @@ class Rule:
 
     def _scores_of(self, counts: Counts) -> _Scores:
         features = feature_matrix([counts.without_layout()])
-        scales = (self._model.score, self._model.risk, self._model.percentile)
+        model = self._settings.model
+        scales = (model.score, model.risk, model.percentile)
         return _Scores(*(float(scale(features)[0]) for scale in scales))
 
 

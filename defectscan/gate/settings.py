@@ -5,18 +5,24 @@ mends them, so that one is judged by the last configuration that can be read, an
 model.
 """
 
+from __future__ import annotations
+
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from defectscan.config import CONFIG_FILE, PYPROJECT_FILE, Config, load_config
 from defectscan.discovery.conventions import sure_kind
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UserError
-from defectscan.model.scoring import Model
-from defectscan.model.store import MODEL_FILE, bundled_model, choose_model
+from defectscan.model.manifest import ModelSummary
+from defectscan.model.store import MODEL_FILE, bundled_model, bundled_summary, project_model
+
+if TYPE_CHECKING:
+    from defectscan.model.scoring import Model
 
 Read = Callable[[str], bytes | None]
 
@@ -31,11 +37,20 @@ class Breakage(NamedTuple):
     cause: str
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True)
+class Settings:
     config: Config
-    model: Model
+    # None where the bundled model holds. That one is loaded only if a function must be scored.
+    own_model: Model | None
     broken: tuple[Breakage, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def model(self) -> Model:
+        return self.own_model or bundled_model()
+
+    def model_summary(self) -> ModelSummary:
+        return self.own_model.summary() if self.own_model else bundled_summary()
 
 
 class _InLfsError(UserError):
@@ -64,12 +79,12 @@ def own_settings(change: Read, parent: Callable[[], Read | None]) -> Settings:
     """For a change that is not committed yet, and so goes by its own files."""
     config = load_config(change)
     try:
-        return Settings(config, choose_model(change))
+        return Settings(config, project_model(change))
     except UserError as error:
         before = parent()
-        if _is_damage(error) and not (before and _is_damage(_fault(choose_model, before))):
+        if _is_damage(error) and not (before and _is_damage(_fault(project_model, before))):
             raise
-        return Settings(config, bundled_model(), notes=(_without_model(error),))
+        return Settings(config, None, notes=(_without_model(error),))
 
 
 def base_settings(base: Read, parent: Read, change: Read, edited: Sequence[str]) -> Settings:
@@ -87,15 +102,15 @@ def base_settings(base: Read, parent: Read, change: Read, edited: Sequence[str])
         instead = "that of the merge base" if is_older_sound else "the default one"
         notes.append(f"The base's configuration is broken, so {instead} was used: {error}")
     try:
-        model = choose_model(base)
+        model = project_model(base)
     except UserError as error:
-        model = bundled_model()
+        model = None
         notes.append(_without_model(error))
     edits_config = [path for path in edited if path in (CONFIG_FILE, PYPROJECT_FILE)]
     edits_model = [path for path in edited if path.startswith(_MODEL_FILES)]
     parts: list[tuple[str, Callable[[Read], object], list[str]]] = [
         ("configuration", load_config, edits_config),
-        ("model", choose_model, edits_model),
+        ("model", project_model, edits_model),
     ]
     parts += [
         (f"configuration of {folder}", partial(_load_package, folder), [path])

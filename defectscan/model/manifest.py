@@ -78,6 +78,11 @@ class ModelSummary(msgspec.Struct, frozen=True):
     seed: int
 
 
+def summarise(manifest: Manifest, origin: str) -> ModelSummary:
+    tables, rows = [table.name for table in manifest.tables], msgspec.to_builtins(manifest.rows)
+    return ModelSummary(manifest.method, origin, manifest.commit, tables, rows, manifest.seed)
+
+
 def read_manifest(data: bytes, name: str) -> Manifest:
     text, _ = webencodings.decode(data, "utf-8")
     try:

@@ -2,12 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-import msgspec
 import numpy as np
 
 from defectscan.features import Floats
 from defectscan.model.formula import Formula, probability
-from defectscan.model.manifest import Manifest, ModelSummary
+from defectscan.model.manifest import Manifest, ModelSummary, summarise
 
 Origin = Literal["bundled", "project", "this run"]
 
@@ -44,8 +43,4 @@ class Model(NamedTuple):
         return percentiles
 
     def summary(self) -> ModelSummary:
-        manifest = self.manifest
-        tables, rows = [table.name for table in manifest.tables], msgspec.to_builtins(manifest.rows)
-        return ModelSummary(
-            manifest.method, self.origin, manifest.commit, tables, rows, manifest.seed
-        )
+        return summarise(self.manifest, self.origin)

@@ -1,28 +1,35 @@
 """Where models are kept: one of each method in the package, and at most one in a project."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import resources
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from defectscan.errors import UserError
 from defectscan.metrics.version import EXTRACTOR_VERSION
-from defectscan.model.arrays import pack, unpack
 from defectscan.model.manifest import (
     DEFAULT_METHOD,
     FORMAT_VERSION,
     METHODS,
     Manifest,
     Method,
+    ModelSummary,
     damaged,
     read_manifest,
+    summarise,
     write_manifest,
 )
-from defectscan.model.scoring import Model, Origin
 from defectscan.storage import PROJECT_FOLDER, write_atomically
+
+# The arrays need numpy, which is imported only to load or save them. The gate seldom does.
+if TYPE_CHECKING:
+    from defectscan.model.scoring import Model, Origin
 
 Read = Callable[[str], bytes | None]
 
@@ -44,11 +51,18 @@ def known_method(name: str) -> Method:
 
 
 def bundled_model(method: str = DEFAULT_METHOD) -> Model:
-    def read(name: str) -> bytes:
-        return (resources.files("defectscan.bundled") / name).read_bytes()
-
     name = f"{known_method(method)}.json"
-    return _load(read, name, read(name), "bundled")
+    return _load(_read_bundled, name, _read_bundled(name), "bundled")
+
+
+def bundled_summary() -> ModelSummary:
+    """That of the default model, without loading it."""
+    name = f"{DEFAULT_METHOD}.json"
+    return summarise(read_manifest(_read_bundled(name), name), "bundled")
+
+
+def _read_bundled(name: str) -> bytes:
+    return (resources.files("defectscan.bundled") / name).read_bytes()
 
 
 def project_model(read: Read) -> Model | None:
@@ -72,6 +86,8 @@ def save_model(model: Model, path: Path, replaced: bytes | None = None) -> None:
     files. They are first written under a name of their own, where loading also looks. So whenever
     the save stops, one whole model is in place.
     """
+    from defectscan.model.arrays import pack
+
     data = pack(model.formula, model.reference)
     sha256 = hashlib.sha256(data).hexdigest()
     drafts = set(path.parent.glob(_checksum_name(path.name, "?" * _DIGITS_IN_NAME)))
@@ -117,6 +133,9 @@ def _places(name: str, manifest: Manifest) -> list[str]:
 
 
 def _load(read: Read, name: str, text: bytes, origin: Origin) -> Model:
+    from defectscan.model.arrays import unpack
+    from defectscan.model.scoring import Model
+
     manifest = read_manifest(text, name)
     places, found = _places(name, manifest), []
     for place in places:

@@ -1,7 +1,13 @@
 """`--worktree` judges the files as they are on disk."""
 
+import os
+
 import pytest
 
+from defectscan.analysis import Analysis
+from defectscan.change.disk import Start
+from defectscan.gate.range import Request
+from defectscan.gate.review.brief import review
 from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 PATH, function = PYTHON.path, PYTHON.function
@@ -68,3 +74,40 @@ def test_a_file_that_cannot_be_read_is_named(project):
 
 def test_it_takes_no_staged(project):
     assert project.run("check", "--worktree", "--staged").code == 2
+
+
+def test_a_file_that_git_takes_for_unchanged_is_judged_too(project):
+    project.git("update-index", "--assume-unchanged", PATH)
+    assert failing(on_disk(project, {PATH: function("settle", 45)})) == ["settle"]
+
+
+def test_a_filter_of_the_repository_is_not_run_for_a_file_saved_with_the_index(project):
+    project.git("config", "filter.own.clean", "touch ran; cat")
+    project.git("config", "filter.own.required", "true")
+    project.write({".gitattributes": "*.py filter=own\n"})
+    saved = (project.path / PATH).stat()
+    os.utime(project.path / ".git" / "index", ns=(saved.st_atime_ns, saved.st_mtime_ns))
+    assert on_disk(project, {})["passed"]
+    assert not (project.path / "ran").exists()
+
+
+def test_a_folder_that_git_ignores_is_judged_with_the_repository_around_it(project):
+    project.write({".gitignore": "build/\n", "build/a.txt": "", PATH: function("settle", 45)})
+    assert project.run("check", "--worktree", cwd="build").code == 1
+
+
+def test_a_start_that_no_commit_holds_keeps_earlier_edits_out_of_the_change(project):
+    fixed = function("settle", 30).replace("> 10", ">= 10")
+    head = project.commit("Fix a crash at the bound", {PATH: fixed})
+    # Somebody had left these on disk. The fix's line is two lines further down in theirs.
+    theirs = {PATH: "x = 1\ny = 2\n" + fixed + function("theirs", 40, 100)}
+    theirs["new.py"] = function("unfinished", 40, 200)
+    ours = {PATH: theirs[PATH].replace(">= 10", "> 10"), "b.py": function("ours", 40, 300)}
+    project.write(theirs | ours)
+    start = Start(head, {path: text.encode() for path, text in theirs.items()})
+    with Analysis(project.path).asking() as workspace:
+        whole = review(workspace, Request(start=start))
+        one = review(workspace, Request(start=start, paths=[PATH]))
+    assert [finding.function for finding in whole.findings] == ["ours"]
+    assert ([each.name for each in one.functions], one.passed) == (["settle"], True)
+    assert [fix.lines for fix in one.rewritten_fixes] == [[(7, 7)]]
