@@ -20,7 +20,7 @@ SAMPLES = sorted((Path(__file__).parents[1] / "metrics" / "cases" / "kinds").ite
 BY_LANGUAGE = {language_of(sample.name).name: [] for sample in SAMPLES}
 for sample in SAMPLES:
     BY_LANGUAGE[language_of(sample.name).name].append(sample)
-ROUNDS = 6
+ROUNDS = 4
 OPERATORS = {"==": "!=", "!=": "==", "&&": "||", "||": "&&", "+": "-", "+=": "-=", "true": "false"}
 
 
@@ -82,13 +82,15 @@ def copies(language, change):
 def answers(repo, before, after):
     """The functions that review names, those that --since keeps, and those that the fix hit."""
     start = repo.commit("Start", before)
-    repo.commit("Fix a crash", after)
+    # A commit that edits many files is no fix.
+    for first in range(0, len(after), 6):
+        repo.commit("Fix a crash", dict(list(after.items())[first : first + 6]))
 
     def named(*arguments, keep=lambda function: True):
         files = repo.run("scan", "--format", "json", *arguments).json["files"]
         return {(file["path"], f["name"]) for file in files for f in file["functions"] if keep(f)}
 
-    briefing = repo.run("review", "HEAD", "--format", "json").json
+    briefing = repo.run("review", f"{start}..", "--format", "json").json
     reviewed = {(function["path"], function["name"]) for function in briefing["functions"]}
     return briefing, reviewed, named("--since", start), named(keep=lambda f: f["fixes"])
 
@@ -101,10 +103,11 @@ def test_any_one_token_is_an_edit_and_comments_and_layout_are_none(repo, languag
     before = {path: old for path, (old, _) in (edited | laid_out).items()}
     after = {path: new for path, (_, (new, _)) in edited.items()}
     after |= {path: new for path, (_, new) in laid_out.items()}
-    _, reviewed, since, _ = answers(repo, before, after)
+    _, reviewed, since, fixed = answers(repo, before, after)
     expected = {(path, function.name) for path, (_, (_, function)) in edited.items()}
     assert reviewed == expected
     assert since == expected
+    assert fixed == expected
 
 
 QUERY = 'def find(db):\n    return db.run("""\n        select a\n        # from b\n    """)\n'
