@@ -36,7 +36,10 @@ def settle_by_tokens(
     doubtful: list[Hunk] = []
     edits: list[Hunk] = []
     for hunk in hunks:
-        (doubtful if _may_be_no_edit(hunk, syntax) else edits).append(hunk)
+        (doubtful if _may_be_no_edit([hunk], syntax) else edits).append(hunk)
+    # git may match a blank line with another one, and so part a line from its new version.
+    if _may_be_no_edit(edits, syntax):
+        doubtful, edits = hunks, []
     if all(is_trivial(code) for hunk in edits for run in hunk for code in run.code):
         doubtful, edits = hunks, []
     if not doubtful or len(doubtful) > _MOST_DOUBTS or change.status in "AD":
@@ -71,14 +74,13 @@ def settle_by_tokens(
     return sorted(edits, key=lambda hunk: hunk.old.start)
 
 
-def _may_be_no_edit(hunk: Hunk, syntax: Syntax) -> bool:
-    """Whether its two sides are equal without all that could be a comment or layout."""
-    old, new = (b"".join(run.code).translate(None, _LAYOUT) for run in hunk)
-    if old != new:
-        old, new = (
-            syntax.possible_comment.sub(b"", _text(run)).translate(None, _LAYOUT) for run in hunk
-        )
-    return old == new
+def _may_be_no_edit(hunks: Sequence[Hunk], syntax: Syntax) -> bool:
+    """Whether their two sides are equal without all that could be a comment or layout."""
+    sides = [hunk.old for hunk in hunks], [hunk.new for hunk in hunks]
+    old, new = (b"".join(code for run in side for code in run.code) for side in sides)
+    if old.translate(None, _LAYOUT) != new.translate(None, _LAYOUT):
+        old, new = (syntax.possible_comment.sub(b"", b"\n".join(map(_text, s))) for s in sides)
+    return old.translate(None, _LAYOUT) == new.translate(None, _LAYOUT)
 
 
 def _is_plainly_no_code(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
