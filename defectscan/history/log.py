@@ -11,6 +11,7 @@ from functools import cache
 import msgspec
 
 from defectscan.change.diff.steps import DIFF_VERSION, DiffReader, Step, StepDiff
+from defectscan.change.tokens import TOKENS_VERSION
 from defectscan.config import compile_patterns
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, Commit, Sides, pack_changes
@@ -74,7 +75,7 @@ class Scope:
         self._patterns = options.exclude, config.include, config.exclude
         self.finder = FixFinder(project)
         self._scripts = self.finder.scripts
-        versions = _VERSION, DIFF_VERSION, EXTRACTOR_VERSION
+        versions = _VERSION, DIFF_VERSION, EXTRACTOR_VERSION, TOKENS_VERSION
         self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
         self.is_code, self.follows = cache(self._is_code), cache(self._follows)
         self._compiled = cache(lambda: [compile_patterns(p, "exclude") for p in self._patterns])

@@ -37,10 +37,9 @@ def settle_by_tokens(
     edits: list[Hunk] = []
     for hunk in hunks:
         (doubtful if _may_be_no_edit([hunk], syntax) else edits).append(hunk)
+    only_brackets = all(is_trivial(code) for hunk in edits for run in hunk for code in run.code)
     # git may match a blank line with another one, and so part a line from its new version.
-    if _may_be_no_edit(edits, syntax):
-        doubtful, edits = hunks, []
-    if all(is_trivial(code) for hunk in edits for run in hunk for code in run.code):
+    if only_brackets or _may_be_no_edit(edits, syntax):
         doubtful, edits = hunks, []
     if not doubtful or len(doubtful) > _MOST_DOUBTS or change.status in "AD":
         return hunks

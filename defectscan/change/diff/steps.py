@@ -11,6 +11,7 @@ import msgspec
 
 from defectscan.cache import Cache
 from defectscan.change.diff.records import FileDiff
+from defectscan.change.tokens import TOKENS_VERSION
 from defectscan.git.log import Change, pack_changes
 from defectscan.git.objects import BlobReader
 from defectscan.git.repository import Repository
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 6
+DIFF_VERSION = 7
 # Changed files for one job, which is one call to git.
 _BATCH = 200
 
@@ -88,7 +89,8 @@ class DiffReader:
 
 def _key(step: Step) -> str:
     digest = hashlib.blake2b(pack_changes([step.changes]), digest_size=16).hexdigest()
-    return f"lines:{DIFF_VERSION}:{EXTRACTOR_VERSION if step.is_fix else ''}:{digest}"
+    lexer = f"{EXTRACTOR_VERSION}.{TOKENS_VERSION}" if step.is_fix else ""
+    return f"lines:{DIFF_VERSION}:{lexer}:{digest}"
 
 
 def _compare_all(
