@@ -31,7 +31,7 @@ _TEST_FOLDER = re.compile(
                              | regression | ui )[-_.]?tests?
               | test[-_]?(data|cases?|suites?|fixtures?|utils?|helpers?|support|mocks?)([-_][^/]*)?
               | __(tests?_?\w+|mocks|fixtures|snapshots)__ | cypress | test_driver )
-         | src/(it|multi-jvm)(?=/scala)
+         | src/(it|multi-jvm)(?=/(scala|java|kotlin))
          | [^/]+(\.Tests?|(Unit|Integration|UI)Tests?)
          | src/(test|[a-z][A-Za-z0-9]*Test)([A-Z]\w*)?
            (?=/(java|kotlin|scala[-\d.+]*|groovy|cpp|resources)/) )/

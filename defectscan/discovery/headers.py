@@ -16,7 +16,7 @@ _HEADER = re.compile(
       | =begin.*?(?:\n=end|\Z) | r?\"\"\".*?(?:\"\"\"|\Z) | r?'''.*?(?:'''|\Z) )*+
     """
 )
-_WORTH_READING = ("generated", "antlr", "bison", "gperf", "object code")
+_WORTH_READING = ("generated", "antlr", "bison", "gperf", "object code", "do not edit")
 _COMMENT_MARKS = re.compile(r"(?m)^(?:[^\w\n@<`]|<!--)+|[ \t*/#=\"'-]+$")
 # A line that goes on in lower case belongs to the sentence before it.
 _WRAPPED = re.compile(r"(?<=[\w,(])\n(?=[a-z])")
@@ -31,21 +31,25 @@ _GENERATORS = """antlr, openapi, open api, swagger, the swagger, django, cython,
     , datamodel-codegen, wayland-scanner, swiftgen, sourcery, flutterfire, purs, valac
     , https://openapi-generator, https://github.com/openapitools, https://github.com/swagger-api"""
 _GENERATOR = "|".join(re.escape(name.strip()) for name in _GENERATORS.split(","))
-# Any other generator's notice names a file that it came from, or the generator with its version.
+# Any other generator's notice says where the code came from: a file, a command, a description of
+# the code, or a tool that has a version or "gen" in its name.
 _SOME_FILE = r"""["'`]*[\w./\\:-]+\w\.(?!(com|org|net|io|ai|dev)\b)[a-z]\w{0,9}(?![\w(]|\.\w)"""
-_SOME_TOOL = r"([\w@/.-]+\ ){1,3}\(?(v|version\ )?\d+\.\d"
+_SOURCE = rf"""(running\ |the\ )?([\w@/.-]+\ ){{0,2}}?
+    ( {_SOME_FILE} | [\w.]+/[\w/-]+(?![\w/.-]*\w\.\w) | `[^`]+` | [\w-]*gen(erate)?\b
+    | (spec|specification|schema|grammar|compiler)\W*($|\ by\b|\ from\b)
+    | [\w@/.-]+\ \(?(v|version\ )?\d+\.\d )"""
 # Few files get as far as the next four, so `re` compiles them at first use and not at start-up.
 # A sentence that starts like this is a generator's notice.
 _NOTICE = rf"""(?ix)
       @generated\b(?!\ not) | <auto-?generated | (automatically|file\ is)\ @generated
     | {_THIS_FILE}\ (is|was|has\ been)\ {_GENERATED}
     | (this|the\ following)\ code\ (is|was|has\ been)\ (auto|machine)\w*[- ]?generated
-    | this\ is\ an?\ {_GENERATED}\ (source\ )?(file|code)
+    | this\ is\ (an?\ )?{_GENERATED}\ (source\ )?(file|code) | generated\ file\W*$
     | auto(matically)?[- ]?generated(\ by\b|\ (file|code)\b(?!\ \w+s\b)|\W*$)
     | ((this\ )?file\ )?generated\ automatically(\ (by|from)\b|\W*$)
-    | (the\ following\ code\ was\ |code\ |file\ |parser\ |\S+\.c\ )?{_GENERATED}
-      (\ from\ .+?)?\ (by|from|with|using)[: ]*(our\ )?
-      (({_GENERATOR})\b|(the\ )?(\w+\ )??{_SOME_FILE}|{_SOME_TOOL})
+    | (th(is|e)\ (following\ )?code\ (below\ )?(is|was)\ |code\ |file\ |parser\ |\S+\.c\ )?
+      {_GENERATED}(\ from\ .+?|\ (on|at)\ .*?\d\S*)?\ (by|from|with|using)[: ]*(our\ )?
+      (({_GENERATOR})\b|{_SOURCE})
     | ANTLR\ 3\.\S+\ \S+\.g\b | a\ bison\ parser,\ made\ by
     | a\ lexical\ scanner\ generated | \S+\ code\ produced\ by\ gperf
     | form\ (implementation\ )?generated\ from\ reading | (meta|resource)\ object\ code\b
@@ -56,6 +60,8 @@ _SAYS_GENERATED = (
     r"((is|was|are|has been) )?)"
     rf"{_GENERATED}"
     r"(?! (?!by|from|with|using|automatically|file|code|data|source|on|at|do|and|via)[a-z])"
+    # Any other verb, such as "compiled" or "built", needs the name of a file after it.
+    rf"|^(this file (is|was) )?(automatically )?(built|\w+ed) (by|from) {_SOME_FILE}"
 )
 _WARNS = r"""(?ix)
     \b(do\ not|don't|never|should\ not\ be)\ (manually\ |hand[- ])?(edit|modify|modifie|change)e?d?
@@ -71,6 +77,8 @@ _INVITES_EDITS = (
     r"|will not be (regenerated|overwritten)"
     # These write a project's first files.
     r"|'django-admin|(?:by|using|with) (angular cli|cookiecutter|yeoman|generator-|create-)"
+    # What a language model wrote is maintained like any other code.
+    r"|(?:by|using|with) (\w+ )?(\w*gpt|claude|copilot|gemini|ai)\b"
 )
 _ONLY_IN_PART = re.compile(r"(?i)\b(part|half|bottom|rest|section) of this file\b")
 # On a class. With no arguments it is Lombok's, which teams add to keep code out of coverage.

@@ -23,7 +23,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Measurement
 
 # Raise it with any change to what a file's content says of it: its `#!` line, or `content_signs`.
-_VERSION = 2
+_VERSION = 3
 # A file that is saved twice within one tick of the clock may keep its size and its times. So they
 # prove nothing until the tick is over. Some file systems count in steps of two seconds.
 _TICK_NS, _COARSE_TICK_NS = 100_000_000, 2_100_000_000
