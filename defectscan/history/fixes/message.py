@@ -54,9 +54,11 @@ class Subject(NamedTuple):
 
 _LONGEST_SUBJECT, _LONGEST_BODY = 300, 1500
 _PREFIX = re.compile(
-    r"""merged\ pr\ \d+: | (?:(?!revert-|cve-|ghsa-)[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
+    r"""(?:merged\ pr\ |pull\ request\ \#)\d+:
+    | (?:(?!revert-|cve-|ghsa-)[a-z]\w*-|\#|issue\ \#?)\d+\b(?![.-]\w)
     | \[(?P<bracket>[^\]]{0,60})\] | \((?P<round>[^)]{0,30})\) | (?P<code>:\w+:)
-    | (?P<area>[\w./-]{1,40}|(?:bug|hot|security)\ fix)(?:\ ?\((?P<scope>[^)]{0,60})\))?!?\ ?:(?!:)
+    | (?P<area> [\w./-]{1,40} | (?:bug|hot|security)\ fix | (?!fix)\w+\ \w+(?=:\ fix) )
+        (?:\ ?\((?P<scope>[^)]{0,60})\))?!?\ ?:(?!:)
     | (?P<folder>(?:bug|hot)?fix(?:es)?|bug|feat(?:ure)?(?!.*fix)|chore|docs?|refactor)/
     | (?!add|updat|improv|clean|test)\w+/(?=(?:bug|hot)?fix\b)
     | (?P<sign>[^\w`"'\#])""",
@@ -66,8 +68,10 @@ _PREFIX = re.compile(
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _TYPE_WITHOUT_COLON = re.compile(rf"^([a-z]+(?:\([^)]*\))?) ?(?={_EAST_ASIAN.pattern})")
 _ASCII_MARKS = str.maketrans("\u2019【】。、", "'[].,")
+# `CartTest` is read as "cart test".
+_TEST_CLASS = re.compile(r"(?<=[a-z\d])(?=Tests?\b)")
 _PULL_NUMBER = re.compile(r"[#!]\d+\)|^merged pr \d")
-_FIRST_LISTED = re.compile(r"\s{0,9}\* (?!\[[ xX]?\])(.+)")
+_FIRST_LINE = re.compile(r"\s{0,9}(?:(?P<bullet>[*-]) )?(?P<text>[^\s*-].{0,300})")
 # A squashed pull request is often titled after its branch: `shop-4_fix_total (#12)`.
 _BRANCH_AS_TITLE = re.compile(r"[\w/-]+(?: \(#\d+\))?")
 _REVERT = re.compile(r"(?:partial(?:ly)? |partly )?(?:revert(?:s|ed|ing)?|reapply)\b")
@@ -90,7 +94,7 @@ _SILENT = FixVerdict(Kind.SILENT, "nothing in its message names a bug")
 
 
 def split_subject(subject: str) -> Subject:
-    text = _plain(subject[:_LONGEST_SUBJECT].lower())
+    text = _plain(_TEST_CLASS.sub(" ", subject[:_LONGEST_SUBJECT]).lower())
     tags, scope, start = [], "", 0
     if _BRANCH_AS_TITLE.fullmatch(text):
         text = re.sub(r"_|-(?!\d)", " ", text)
@@ -139,7 +143,7 @@ def read_message(
         verdict = FixVerdict(kind, f"{place} says '{said}'")
     elif body and (said := _body_evidence(subject, body)):
         verdict = FixVerdict(Kind.LIKELY_FIX, f"{body_place} says '{said}'")
-    elif first := _first_squashed_commit(subject, body):
+    elif first := _first_line(subject, body):
         verdict = first
     else:
         tidies = words.TIDYING.find(subject.text) and " and " not in subject.text
@@ -214,19 +218,22 @@ def _body_evidence(subject: Subject, body: str) -> str:
     return closes[0] if closes and words.CAUTION.find(subject.text) else ""
 
 
-def _first_squashed_commit(title: Subject, body: str) -> FixVerdict | None:
-    """The verdict on the first commit that a squashed pull request lists, if that is a fix.
+def _first_line(title: Subject, body: str) -> FixVerdict | None:
+    """The verdict on the first line of the body, if that is a fix.
 
-    Later commits say nothing, since they mostly mend the first one.
+    It is the first commit of a squashed pull request, or the title of a backported one. Later
+    commits say nothing, since they mostly mend the first one.
     """
-    first = _FIRST_LISTED.match(body)
-    if not (first and title.is_squashed) or _RELEASE.match(title.text):
+    first = _FIRST_LINE.match(body)
+    if not first or _RELEASE.match(title.text) or words.NEW_WORK.match(title.text):
         return None
-    subject = split_subject(first[1])
-    # Under a title such as "Improve the reader", only a first commit marked `fix:` is sure enough.
-    if (words.NEW_WORK if subject.has_fix_tag else words.OTHER_WORK.pattern).match(title.text):
+    subject = split_subject(first["text"])
+    says_fix = starts_like_a_fix(subject) and not _CLOSES.search(first["text"].lower())
+    # A mere symptom or remedy counts only in GitHub's own list, under a title that names no work.
+    is_listed = title.is_squashed and first["bullet"] == "*" and first["text"][0] != "["
+    if not (says_fix or (is_listed and not words.OTHER_WORK.find(title.text))):
         return None
-    verdict = read_message(subject, "", "its first commit")
+    verdict = read_message(subject, "", "its first commit" if is_listed else "its body")
     return verdict if verdict.is_fix else None
 
 

@@ -83,6 +83,14 @@ def find_pull_requests(commits: Sequence[Commit]) -> Iterator[PullRequest]:
             yield PullRequest(merge, names.title, names.description, names.branch, own)
 
 
+def as_squashed(commit: Commit) -> PullRequest | None:
+    """Bitbucket words a squashed pull request as a merge, with its title in the body."""
+    names = _names(commit) if commit.subject.startswith("Merge") else _Names()
+    if not (names.branch and _is_short_lived(names, commit, [commit])):
+        return None
+    return PullRequest(commit, names.title, names.description, names.branch, [commit])
+
+
 # By a merge's id: the merge, and the commits that it brought in, oldest first.
 _Lines = dict[str, tuple[Commit, list[Commit]]]
 

@@ -17,7 +17,7 @@ from defectscan.history.fixes.message import (
     read_message,
     split_subject,
 )
-from defectscan.history.fixes.pull_requests import PullRequest
+from defectscan.history.fixes.pull_requests import PullRequest, as_squashed
 from defectscan.history.fixes.tickets import Tickets
 
 MOST_FILES_IN_A_FIX = 12
@@ -36,6 +36,8 @@ class FixRule:
         self._tickets = tickets if tickets.is_bug or tickets.ranges else None
 
     def of_commit(self, commit: Commit, subject: Subject, paths: Collection[str]) -> FixVerdict:
+        if pull := as_squashed(commit):
+            return self.of_pull_request(pull, paths)
         if is_revert(subject):
             return REVERT
         if known := self._ask_tracker(tickets_of_commit(commit, self._homes)):

@@ -17,12 +17,15 @@ _TOOLS = whole_words(
     | (?:java|k|go|rust|js|php)docs? | doxygen | flaky(?=.*test) | docs?\ fix(?:es)?
     | (?:review|pr)\ (?:comments?|feedback) | (?:merge|rebase)\ (?:conflict|error|issue)s?"""
 )
-_TESTS = r"(?:unit|e2e)?test(?:s|ing|.?cases?)? | specs | ci"
+_TESTS = r"(?:unit|e2e)?test(?:s|ing|.?cases?)? | test_\w+ | specs | ci"
 _DOCS = r"documentation | readme(?:\.\w+)? | change.?log"
 # These words add nothing to the noun before them: "test failures" are about tests.
 _TROUBLE = r"errors? | fail\w+ | issues? | problems? | warnings? | break\w+ | mistakes?"
+# A linter is upkeep where it is what was fixed. In a linter's own project it is also the product.
+_LINTERS = r"\w*lint(?:s|ers?|ing)? | rubocop | detekt"
 _TAIL = rf"""(?:\ (?:{_TROUBLE} | bugs? | suites? | setup | timing | races? | conditions? | names?
     | config\w* | scripts? | jobs? | files? | links? | references? | examples? | expectations?
+    | violations? | offen[cs]es? | complaints? | findings?
     | headers? | years? | format\w* | indentation | comments? | again | \S*[\d_.]\S*))*$"""
 # These nouns are upkeep whatever stands before them, as in "Android build". A phrase that opens
 # with an activity, as "sharing docs" does, is about that activity. The plurals "tests" and "typos"
@@ -31,7 +34,7 @@ _UPKEEP_PHRASE = Phrases(
     rf"""^(?!(?!build)\w+ing\ docs)(?:.*[ /])?(?P<noun>
         {_TESTS} | {_DOCS} | unit\ test | docs | docstrings? | doc\ comments?
         | typos? | spelling | misspell\w* | wording | copyright | flakiness
-        | builds? | cmake | makefile | pre-commit | lint(?:s|ers?|ing)? | cod(?:e|ing)\ ?style
+        | builds? | cmake | makefile | pre-commit | {_LINTERS} | cod(?:e|ing)\ ?style
         | typings? | type[ -](?:hints?|annotations?|check\w*|warnings?)
         | ^compil(?:e|ation) | compil(?:e|er|ation)(?=\ (?:{_TROUBLE}))
         | (?:compiler?|analy[sz]er|saniti[sz]er|gcc|clang|msvc|deprecation|unused)
@@ -50,7 +53,7 @@ _UPKEEP_CLAUSE = Phrases(
         doc | (?:wrong\ |incorrect\ )?comments? | style | formatting | indentation | whitespaces?
         | nits? | cs | imports | naming | conflicts? | merge | rebase | types | warnings? | grammar
         | licen[sc]e | review | cosmetic | (?:(?<=broken\ )|dead\ )links?
-    )(?:\ (?:{_TROUBLE}|headers?|years?|files?|rot))?(?:\ in\ (?:the\ )?\S+)?$"""
+    )(?:\ (?:{_TROUBLE}|violations?|headers?|years?|files?|rot))?(?:\ in\ (?:the\ )?\S+)?$"""
 )
 _TESTS_PHRASE = Phrases(rf"(?:^|\ )(?P<noun>{_TESTS}){_TAIL}")
 _DOCS_PHRASE = Phrases(rf"(?P<noun>^in\ (?:the\ )?docs|{_DOCS}){_TAIL}")
@@ -64,6 +67,8 @@ _PHRASE_END = re.compile(
     | \ ?(?:[:()\[\]]|\ -+>?\ )\ ?""",
     re.VERBOSE,
 )
+# A typo in code can be a bug. "Fix a typo that broke the login" is about the login.
+_CAUSE = re.compile(r"\btypos?\b.*? (?:(?:that|which) (?:broke|breaks|cause.)|breaking|causing)\b")
 _NO_WORDS = re.compile(r"\(\)|\([#!]?\d*\)|\[(?:ci skip|skip ci)\]")
 
 
@@ -99,12 +104,13 @@ def upkeep_mentioned(text: str) -> str:
 
 def is_upkeep_tag(tag: str) -> bool:
     # `unittest:` is as often a module of the product.
-    return tag not in ("", "unittest") and tag in (_TOOLS.find(tag), _noun(_UPKEEP_PHRASE, tag))
+    noun = _TOOLS.find(tag) or _noun(_UPKEEP_PHRASE, tag)
+    return noun not in ("", "unittest") and (noun == tag or " " in tag)
 
 
 def _clauses(text: str) -> list[str]:
     """A name in quotes, or a condition such as "when ...", is left as the mere mark `_`."""
-    text = words.ASIDE.pattern.sub(" _ ", _NO_WORDS.sub("", text))
+    text = words.ASIDE.pattern.sub(" _ ", _CAUSE.sub("", _NO_WORDS.sub("", text)))
     return _CLAUSE_END.split(" ".join(text.split()).strip(" .,"))
 
 

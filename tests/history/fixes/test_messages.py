@@ -83,6 +83,15 @@ FIXES = [
     "Keep the last row (#31)\n\n* fix: keep the last row\n\n* address review",
     "Update the export (#31)\n\n* fix(export): keep the last row",
     "Last row (#31)\n\n* Fix the loss of the last row\n\n* feat: log it",
+    "Update export.py (#31)\n\n* Fix the loss of the last row",
+    "Merged PR 31: Last row\n\n- Fix the loss of the last row\n- lint",
+    "Backport pull request #31 from shop/release-2\n\nFix the loss of the last row",
+    "Merged in bugfix/last-row (pull request #31)\n\nLast row",
+    "Merged in SHOP-7 (pull request #31)\n\nExport loses a row and crashes\n\n* work",
+    "Fix a typo that broke the login",
+    "Fix typo causing a NameError",
+    "test runner: fix the exit code",
+    "Fix a crash of pylint on an empty file",
 ]
 OTHERS = [
     "Fix/typo (#12)",
@@ -158,6 +167,17 @@ OTHERS = [
     "Add spreadsheets (#43)\n\n* fix: keep the last row",
     "Spreadsheets (#43)\n\n* fix: typo",
     "Spreadsheets (#43)\n\n* [ ] Bug fix\n* [x] Feature",
+    "Spreadsheets\n\nFixes: #12",
+    "Spreadsheets\n\n- Handle wide rows",
+    "Merged in fix-docs (pull request #43)\n\ndocs: explain the export",
+    "Pull request #43: feat: add a crash reporter",
+    "Fix a typo that broke the build",
+    "Fix eslint warnings",
+    "Fix rubocop offenses",
+    "Fix style violations",
+    "Fix test_login on Windows",
+    "Fix a race in CartTest",
+    "unit tests: fix a race",
 ]
 
 
