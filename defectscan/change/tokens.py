@@ -17,7 +17,7 @@ from defectscan.metrics.languages import Language
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
 # Raise it with any change to the tokens that a file gives, since checksums of them are cached.
-TOKENS_VERSION = 2
+TOKENS_VERSION = 3
 
 Kind = Literal["string", "name", "other"]
 
@@ -28,6 +28,10 @@ _EQUAL_QUOTES = _SCRIPTS | {"python", "dart", "lua", "r", "gd", "sol"}
 _LITERAL_SINGLE_QUOTES = frozenset(("ruby", "php", "pl", "groovy"))
 # These take the margin off a string of several lines, so a formatter may indent it anew.
 _STRINGS_WITH_MARGIN = frozenset("java csharp kotlin kotlin-script ruby php swift".split())
+# In these, text that is indented further than the closing quotes keeps those spaces.
+_MARGIN_AT_CLOSING_QUOTES = frozenset(("java", "csharp", "swift"))
+# Scala's `stripMargin` takes the margin off the lines that start with a bar.
+_SCALA_MARGIN = re.compile(r"(?<=\n)[ \t]+(?=\|)")
 # The words that start an import, where the reader notes none itself.
 _IMPORT_WORDS = {
     "rust": ("use",),
@@ -172,10 +176,14 @@ def _in_double_quotes(text: str, dialect: str) -> str:
     if dialect == "shell":
         # The space keeps two words from being joined, as strings that adjoin are.
         return text + " "
+    if dialect == "scala":
+        return _SCALA_MARGIN.sub("", text)
     if "\n" in text and dialect in _STRINGS_WITH_MARGIN:
         first, _, rest = text.partition("\n")
-        body, _, last = rest.rpartition("\n")
-        text = "\n".join([first, *[textwrap.dedent(body)] * ("\n" in rest), last.lstrip()])
+        if dialect not in _MARGIN_AT_CLOSING_QUOTES:
+            body, line_break, last = rest.rpartition("\n")
+            rest = textwrap.dedent(body) + line_break + last.lstrip()
+        text = f"{first}\n{textwrap.dedent(rest)}"
     if not (found := _STRING.match(text)):
         return text
     prefix, body = found[1], text[found.end(2) : -1]
@@ -243,6 +251,9 @@ def _passed_over(detail: Detail) -> Iterator[Token]:
         (read if is_long_token else noted).update(range(first, last + 1))
     for comment in lexed.comments:
         read.update(set(range(comment.start_line, comment.end_line + 1)) - noted)
+    if lexed.dialect == "shell" and lexed.text.startswith("#!"):
+        # This line is no mere comment, since it chooses the shell and its options.
+        read.discard(1)
     functions = [
         (index, range(function.start_line, function.end_line + 1))
         for index, function in enumerate(detail.measurement.functions)

@@ -1,5 +1,7 @@
 """Dart. A getter or a constructor is a function, and a closure is part of its function."""
 
+from collections.abc import Iterator
+
 import tree_sitter_dart
 from tree_sitter import Node
 
@@ -20,8 +22,22 @@ def read(text: str, dialect: str) -> Reading:
 
 def _type(notes: Notes, node: Node) -> None:
     """An extension that has no name of its own is named after the type that it extends."""
-    name = node.child_by_field_name("name") or rules.child(node, "identifier", "type_identifier")
-    notes.scope(node, notes.text(name))
+    name = node.child_by_field_name("name") or rules.child(node, "identifier")
+    # Of `ui.Color`, the last name is the type's own.
+    types = [part for part in node.children if part.type == "type_identifier"]
+    notes.scope(node, notes.text(name or (types[-1] if types else None)))
+
+
+def _split_strings(node: Node) -> Iterator[list[Node]]:
+    """Each string runs from its opening quote to the next of that kind. A comment stands alone."""
+    parts: list[Node] = []
+    for part in node.children:
+        parts.append(part)
+        if parts[0].is_extra or (len(parts) > 1 and part.type == parts[0].type.removeprefix("r")):
+            yield parts
+            parts = []
+    if parts:
+        yield parts
 
 
 def _body(notes: Notes, node: Node) -> None:
@@ -161,6 +177,7 @@ _GRAMMAR = Grammar(
     names="identifier type_identifier identifier_dollar_escaped",
     strings="string_literal",
     holes="template_substitution",
+    split_strings=_split_strings,
     atoms="symbol_literal",
     comments="comment documentation_comment script_tag",
     keywords="assert break const rethrow void + - ++ -- != of",

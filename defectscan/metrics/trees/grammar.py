@@ -1,6 +1,6 @@
 """How the nodes of one language become tokens, and which rule each kind of node has."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from tree_sitter import Language, Node
 
@@ -21,6 +21,8 @@ class Grammar:
     - `names` are operands even when they are spelled like a keyword.
     - `atoms` are one token, whatever they hold.
     - `strings` are one operand, followed by the tokens of the `holes` in them.
+    - `split_strings` is for a grammar that puts strings which adjoin into one node. It gives the
+      children that make up each string, and each comment between them.
     - `texts` are prose, as in markup, which a formatter may wrap anew.
     - `statements` end in a semicolon, whether or not it is written.
     - `blocks` are made by indentation. Each gets a pair of braces, if `needs_braces` says so.
@@ -35,6 +37,7 @@ class Grammar:
         names: str,
         strings: str,
         holes: str = "",
+        split_strings: Callable[[Node], Iterator[list[Node]]] | None = None,
         atoms: str = "",
         texts: str = "",
         comments: str = "comment",
@@ -48,6 +51,7 @@ class Grammar:
         self.language = Language(language)
         self.separator = separator
         self.needs_braces = needs_braces
+        self.split_strings = split_strings
         self.holes = frozenset(holes.split())
         rule_of = {kind: rule for kinds, rule in rules.items() for kind in kinds.split()}
         groups = {

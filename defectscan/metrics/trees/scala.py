@@ -131,6 +131,9 @@ def _end_marker(notes: Notes, node: Node) -> None:
 def _needs_braces(notes: Notes, node: Node) -> bool:
     """Whether indentation groups something here. A formatter may put any value on a new line."""
     notes.nest(node)
+    if (notes.parent(2).type, notes.parent().type) == ("block", "lambda_expression"):
+        # In `{ item => ... }`, the braces that are written hold the body already.
+        return False
     inside = rules.parts(node)
     if len(inside) != 1 or node.type == "indented_cases":
         return True

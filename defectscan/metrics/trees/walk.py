@@ -116,7 +116,8 @@ class _Walk:
         start, end = node.start_byte, node.end_byte
         if action is actions.SKIP or start == end:
             return
-        if action is actions.STRING and self._grammar.holes and self._template(node):
+        if action is actions.STRING:
+            self._strings(node)
             return
         text = self._data[start:end].decode(errors="replace")
         if action is actions.COMMENT:
@@ -129,8 +130,6 @@ class _Walk:
                 blank = len(text[: len(text) - len(text.lstrip())].encode())
                 self._add(f'"{squeezed(words)}"', start + blank, words.count("\n"))
         elif not text.isspace():
-            if action is actions.STRING and text[0] == "'":
-                text = simplified(f'"{text[1:-1]}"', text)
             self._add(text, start, text.rstrip().count("\n"))
 
     def _add(self, word: str, start: int, line_breaks: int) -> None:
@@ -141,24 +140,37 @@ class _Walk:
         self._tokens.words.append(word)
         self._starts.append(start)
 
-    def _template(self, node: Node) -> bool:
-        """Read a string that has code in it, if this is one."""
-        if not node.named_child_count:
-            return False
-        holes = [child for child in node.named_children if child.type in self._grammar.holes]
-        if not holes:
-            return False
-        start, end = node.start_byte, node.end_byte
-        edges = [start, *(edge for hole in holes for edge in hole.byte_range), end]
-        text = b"{}".join(self._data[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
-        self._add(text.decode(errors="replace"), start, self.line_of(end - 1) - self.line_of(start))
+    def _strings(self, node: Node) -> None:
         self._notes.ancestors.append(node)
+        if not self._grammar.split_strings:
+            self._string(*node.byte_range, node.named_children)
+        else:
+            for parts in self._grammar.split_strings(node):
+                if parts[0].is_extra:
+                    self.visit(parts[0])
+                else:
+                    self._string(parts[0].start_byte, parts[-1].end_byte, parts)
+        self._notes.ancestors.pop()
+
+    def _string(self, start: int, end: int, parts: list[Node]) -> None:
+        """One operand, followed by the tokens of any code that it holds."""
+        holes = [part for part in parts if part.type in self._grammar.holes]
+        if not holes:
+            text = self._data[start:end].decode(errors="replace")
+            if not text.isspace():
+                word = simplified(f'"{text[1:-1]}"', text) if text.startswith("'") else text
+                self._add(word, start, text.rstrip().count("\n"))
+            return
+        edges = [start, *(edge for hole in holes for edge in hole.byte_range), end]
+        text = "{}".join(
+            self._data[a:b].decode(errors="replace")
+            for a, b in zip(edges[::2], edges[1::2], strict=True)
+        )
+        self._add(text, start, self.line_of(end - 1) - self.line_of(start))
         for hole in holes:
             self.visit(hole)
-        self._notes.ancestors.pop()
         # The string's end is on the page, so a function that ends with it must reach that line.
         self._add("", end - 1, 0)
-        return True
 
     def reading(self) -> Reading:
         notes, tokens = self._notes, self._tokens

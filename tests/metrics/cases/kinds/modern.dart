@@ -31,6 +31,10 @@ extension on String {
   bool get isBlank => trim().isEmpty; // expect String.isBlank 1 1
 }
 
+extension on ui.Color {
+  bool get isDark => red < 9; // expect Color.isDark 1 1
+}
+
 extension type Id(int value) {
   Id next() => Id(value + 1); // expect Id.next 1 1
 }
