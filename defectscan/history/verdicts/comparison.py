@@ -1,5 +1,6 @@
 """Two versions of some code, compared line by line, and token by token where the lines differ."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -65,6 +66,18 @@ def texts(code: Code, positions: Iterable[int]) -> tuple[str, ...]:
 def shape(code: Code, positions: Iterable[int]) -> tuple[str, ...]:
     """The tokens with their variables blanked out."""
     return tuple(["_" if is_variable(code, at) else code[at].text for at in positions])
+
+
+def lines_of(code: Code, positions: Iterable[int]) -> set[int]:
+    return {code[at].line for at in positions}
+
+
+def positions_on(code: Code, lines: Iterable[int]) -> list[int]:
+    """The tokens on some lines. A line without code stands for the line of code above it."""
+    line = attrgetter("line")
+    own = {code[max(bisect_right(code, n, key=line) - 1, 0)].line for n in lines if code}
+    spans = ((bisect_left(code, n, key=line), bisect_right(code, n, key=line)) for n in own)
+    return [at for span in sorted(spans) for at in range(*span)]
 
 
 def starts_row(code: Code, at: int) -> bool:

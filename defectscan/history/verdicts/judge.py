@@ -13,8 +13,9 @@ from defectscan.git.objects import is_absent
 from defectscan.git.repository import Repository
 from defectscan.history.verdicts.comparison import Comparison, essential, line_in
 from defectscan.history.verdicts.excerpts import Excerpt, excerpt
+from defectscan.history.verdicts.fate import Part
 from defectscan.history.verdicts.moves import ChangedCode
-from defectscan.history.verdicts.rule import UNDONE, FixVerdict, Part, TouchedFile, verdict_of
+from defectscan.history.verdicts.rule import UNDONE, FixVerdict, TouchedFile, verdict_of
 from defectscan.metrics.languages import language_of
 
 
