@@ -8,10 +8,12 @@ judges ten commits that lost a fix which was later restored.
 """
 
 import argparse
+import gc
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from benchmarks.corpus import clones
@@ -24,11 +26,12 @@ from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.history.fixes.message import is_revert, split_subject
 from defectscan.history.log import Scope
-from defectscan.history.reading import survey_with_history
+from defectscan.history.reading import read_whole_history
 from defectscan.history.verdicts.comparison import essential
 from defectscan.history.verdicts.judge import FixLines, Judged, judge_fixes
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Options, Project, open_project
+from defectscan.pipeline.survey import survey
 from defectscan.records import TOP_LEVEL
 
 COMMITS = 500
@@ -60,6 +63,8 @@ class Bench:
         self.contents = Contents(
             project, lambda blob: self.planted.get(blob) or blobs.read(blob, MAX_BYTES)
         )
+        # Lexing is nine tenths of the work, and many commits touch the same fix.
+        self.contents.tokens = lru_cache(1000)(self.contents.tokens.__wrapped__)
         self.is_source = Scope(project).follows
 
     def judge(
@@ -85,10 +90,10 @@ class Bench:
 
     def small_fixes(self) -> Iterator[tuple[Commit, str, str, FixLines, Site]]:
         """In the order of their ids, which is as good as random."""
-        config = self.project.config.__replace__(function_years=8)
-        survey, history = survey_with_history(self.project._replace(config=config))
+        files = survey(self.project).files
+        history = read_whole_history(self.project, files)
         places = defaultdict(list)
-        for file in survey.files:
+        for file in files:
             for touch in history.of_file(file.path).fixes:
                 places[touch.edit.lead].append((file, FixLines(touch.wrote, touch.hit)))
         today = list_revision(self.project.repository, "HEAD")
@@ -167,6 +172,7 @@ def main() -> None:
     parser.add_argument("--read", action="store_true")
     parser.add_argument("--losses", action="store_true")
     options = parser.parse_args()
+    gc.set_threshold(1_000_000, 20, 1000)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for clone in clones(options.folder, tuple(options.names)):
         with open_bench(clone.path) as bench:
@@ -183,6 +189,7 @@ def main() -> None:
                     fix, verdict, _, (path, lines, *_) = max(undone, key=lambda each: each.fix.time)
                     found = clone.name, case.commit.id[:10], verdict, fix.id[:10], path, lines[0]
                     print("To read", *found, sep="\t", flush=True)
+            print(clone.name, len(cases), "commits", flush=True)
             for kind, verdict, *_ in bench.judge_planted():
                 counts[f"Planted: {kind}"][verdict] += 1
     for title, own in counts.items():
