@@ -90,3 +90,29 @@ def test_a_scans_footer_names_what_is_read_roughly_and_what_is_not_read(project)
     footer = " ".join(project.run("scan").out.split())
     assert "Best effort Lua: functions may be missed" in footer
     assert "Not read 4 files (2 .sql, 1 .gradle, 1 Rakefile)" in footer
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "text", "branch"),
+    [
+        (
+            "Cart.swift",
+            "Cart.total",
+            "struct Cart {\nvar total: Int {\n%s}\n}\n",
+            "if a { f(N) }\n",
+        ),
+        ("cart.dart", "Cart.total", "class Cart {\nint get total {\n%s}\n}\n", "if (a) f(N);\n"),
+        ("Cart.scala", "Cart.total", "class Cart:\n def total =\n%s", "  if a then f(N)\n"),
+        ("bin/deploy", "total", "#!/bin/sh\ntotal() {\n%s}\n", "if a; then f ${b#N}; fi\n"),
+    ],
+)
+def test_a_functions_fixes_are_known_and_its_tangle_is_gated(repo, path, name, text, branch):
+    def version(*numbers):
+        return {path: text % "".join(branch.replace("N", str(each)) for each in numbers)}
+
+    repo.commit("Start", version(1, 2))
+    repo.commit("Fix a wrong total", version(1, 3))
+    assert "Fix a wrong total" in repo.run("explain", f"{path}:{name}").out
+    repo.commit("Add every discount", version(*range(45)))
+    blocked = repo.run("check", "--base", "HEAD~")
+    assert (blocked.code, name in blocked.out) == (1, True)
