@@ -1,1 +1,1 @@
-"""sh and bash, read by our own lexer: the grammar of tree-sitter fails on one script in 25."""
+"""sh and bash. We lex them ourselves, since the grammar for tree-sitter fails on sound scripts."""
