@@ -21,9 +21,11 @@ from defectscan.metrics.limits import MAX_BYTES
 _SPACE = b" \t\r\f"
 # All that a formatter may add, drop or replace.
 _LAYOUT = _SPACE + b"\n,;()\\\"'"
-# Lexing a long file takes a tenth of a second, so it is cut before lines that have no indent and
-# follow a blank line or a closing brace. This many such places are tried on each side of a hunk.
-_TOP_LEVEL_START = re.compile(rb"\n\}?\r?\n(?=[A-Za-z_@/])")
+# A string, a regular expression, or markup.
+_OPENS_A_LITERAL = re.compile(rb"[\"'`/<]")
+# Lexing a long file takes a tenth of a second, so it is cut where a top-level statement or a
+# method of Python starts. This many such places are tried on each side of a hunk.
+_TOP_LEVEL_START = re.compile(rb"\n\}?\r?\n(?=[A-Za-z_@/]|    def \w+\(self\b)")
 _MOST_TRIES = 3
 # A fix with more doubtful hunks than this in one file has run a formatter. Patterns decide those.
 _MOST_DOUBTS = 100
@@ -47,7 +49,7 @@ def settle_by_tokens(
         versions = [blobs.read(blob, MAX_BYTES) for blob in (change.old_blob, change.new_blob)]
         if edits:
             # Where the file has an edit for certain, most of its doubts need no lexer.
-            plain = [hunk for hunk in doubtful if _is_plainly_no_code(hunk, versions, syntax)]
+            plain = [hunk for hunk in doubtful if _is_plainly_no_edit(hunk, versions, syntax)]
             doubtful, edits = [hunk for hunk in doubtful if hunk not in plain], edits + plain
         if not doubtful:
             return hunks
@@ -82,13 +84,17 @@ def _may_be_no_edit(hunks: Sequence[Hunk], syntax: Syntax) -> bool:
     return old.translate(None, _LAYOUT) == new.translate(None, _LAYOUT)
 
 
-def _is_plainly_no_code(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
-    """Whether it has only comments, imports and blank lines, and no string can be open there."""
-    for run, data in zip(hunk, versions, strict=True):
-        above = data[: _offset(data, run.start)]
-        if any(run.code) or syntax.may_end_in_a_string(above) or b'"""' in _text(run):
-            return False
-    return True
+def _is_plainly_no_edit(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
+    """Whether it changes only blank lines, or only comments that cannot lie in a literal."""
+    if not any(_text(run).strip() for run in hunk):
+        return True
+    old, new = ([line[1:].rstrip() for line in run.text if line[1:].strip()] for run in hunk)
+    if old != new or _OPENS_A_LITERAL.search(b"".join(old)):
+        return False
+    return not any(
+        b'"""' in _text(run) or syntax.may_end_in_a_string(data[: _offset(data, run.start)])
+        for run, data in zip(hunk, versions, strict=True)
+    )
 
 
 def _tokens(path: str, data: bytes, runs: Sequence[Run], syntax: Syntax) -> list[Token]:
