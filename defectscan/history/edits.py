@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from defectscan.change.diff.steps import StepDiff
-from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.git.log import Change, Commit, Sides
-from defectscan.history.fixes.decide import Decision, Decisions, FixFinder
+from defectscan.git.log import Commit
+from defectscan.history.fixes.decide import Decision, Decisions
 from defectscan.history.records import Edit
 
 # In place of the index of an edit: for a merge, and for a commit that is not to be counted.
@@ -34,10 +33,8 @@ class EditList(NamedTuple):
 
 def make_edits(
     commits: Sequence[Commit],
-    changes: Mapping[str, Sides],
     decisions: Decisions,
     diffs: Mapping[str, StepDiff],
-    finder: FixFinder,
 ) -> EditList:
     """`commits` come oldest first. Those that have no decision, such as merges, get no edit."""
     edits: list[Edit] = []
@@ -52,7 +49,7 @@ def make_edits(
         if decision.is_fix and diff and diff.is_compared and not diff.lines:
             why = "it only moves code, or changes comments or layout"
             decision = decision._replace(is_fix=False, why=why)
-        edit = _edit(commit, changes[commit.id][0], decision, diff.lines if diff else 0, finder)
+        edit = _edit(commit, decision, diff.lines if diff else 0)
         index = by_id[originals[commit.id]] if commit.id in originals else len(edits)
         if "cherry picked" in commit.body:
             picked = _PICKED.findall(commit.body)
@@ -122,16 +119,12 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
     return found
 
 
-def _edit(
-    commit: Commit, changes: Sequence[Change], decision: Decision, lines: int, finder: FixFinder
-) -> Edit:
+def _edit(commit: Commit, decision: Decision, lines: int) -> Edit:
     # Bodies would fill most of a log, and nothing reads them from here on.
     is_own_lead, commit = decision.lead is commit, Commit(*commit[:5])
     lead = commit if is_own_lead else Commit(*decision.lead[:5])
-    paths = [change.path for change in changes]
-    source_files = sum(map(finder.is_source, paths))
+    source_files, changes_a_test = decision.source_files, decision.changes_a_test
     is_routine = source_files > _SWEEP or decision.is_ignored or _is_bot(commit.author)
-    changes_a_test = any(map(_is_test, paths))
     focus = 10 / (9 + max(source_files, 1))
     weight = focus * (2 if changes_a_test else 1) * (0.25 if decision.is_chore else 1)
     is_fix, why = decision.is_fix, decision.why
@@ -142,8 +135,3 @@ def _edit(
 @lru_cache(maxsize=1 << 12)
 def _is_bot(author: str) -> bool:
     return bool(_BOT.search(author))
-
-
-@lru_cache(maxsize=1 << 16)
-def _is_test(path: str) -> bool:
-    return kind_by_name(path) == TEST

@@ -130,7 +130,7 @@ class KeptLog:
 
     def _decide(self, commits: Sequence[Commit], paths: Paths, progress: Progress) -> Decisions:
         """Which commits are fixes. Their messages are read once, and on all cores."""
-        key = _key("readings", self._place, self._finder.stamp)
+        key = _key("readings", self._place, self.scope.stamp, self._finder.stamp)
         readings = self._load(key, dict[str, Reading])
         size = len(readings)
         new = [commit for commit in commits if commit.id in paths and commit.id not in readings]

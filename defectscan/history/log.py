@@ -26,7 +26,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 # Raise it with any change to what a log or a trace holds, or to what is a test.
-_VERSION = 9
+_VERSION = 10
 
 
 class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
@@ -125,7 +125,7 @@ def make_log(
         c for c in commits if c.time >= period.functions_start and c.id in decisions.by_commit
     ]
     diffs = diffs_of(reader, scope, recent, changes, decisions, progress)
-    edits, indices = make_edits(commits, changes, decisions, diffs, scope.finder)
+    edits, indices = make_edits(commits, decisions, diffs)
     logged, all_sides, is_code = [], [], scope.is_code
     for commit in commits:
         sides = [

@@ -38,7 +38,7 @@ def count_fixes(
         for fix in fixes
     }
     diffs = diffs_of(DiffReader(project), scope, fixes, counted_changes, decisions, progress)
-    edits, indices = make_edits(commits, changes, decisions, diffs, scope.finder)
+    edits, indices = make_edits(commits, decisions, diffs)
     landed: dict[str, int] = {}
     for id_ in (id_ for id_ in diffs if edits[indices[id_]].is_fix):
         lead, index = edits[indices[id_]].lead.id, reached_at[id_]

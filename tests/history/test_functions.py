@@ -162,6 +162,114 @@ def test_a_small_function_that_is_moved_and_changed_keeps_its_past(
     assert pasts(repo).fixes("area") == ["Fix a crash"]
 
 
+QUERY = '''\
+def f(cursor, day):
+    cursor.run(
+        """SELECT id FROM orders
+        # WHERE due < 1
+        AND colour = #fff""",
+    )
+    package = cursor.get(day)
+    return cursor.rate + day * package
+'''
+HEREDOC = "def f(x)\n  run <<~SQL\n    # WHERE due < 1\n  SQL\nend\n"
+TEMPLATE = "function f(x) {\n  return `\n    // due < 1\n  `.replace(/[/*]+x/, 'a')\n}\n"
+RAW_STRING = "package a\n\nfunc f() string {\n\treturn `\n\t// due < 1\n`\n}\n"
+
+
+@pytest.mark.parametrize("beside_an_edit", [False, True])
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.py", QUERY, "SELECT id", "SELECT *"),
+        ("a.py", QUERY, "due < 1", "due < 2"),
+        ("a.py", QUERY, "#fff", "#000"),
+        ("a.py", QUERY, "get(day)", "get(day + 1)"),
+        ("a.py", QUERY, "cursor.rate + day *", "(\n        cursor.rate + day\n    ) *"),
+        ("a.py", "def f(xs):\n  for x in xs:\n    x.go()\n    return x\n", "  return", "return"),
+        ("a.rb", HEREDOC, "due < 1", "due < 2"),
+        ("a.js", TEMPLATE, "due < 1", "due < 2"),
+        ("a.js", TEMPLATE, "'a'", "'b'"),
+        ("a.go", RAW_STRING, "due < 1", "due < 2"),
+    ],
+)
+def test_only_the_tokens_may_say_that_a_fix_changed_nothing(
+    repo, pasts, path, text, old, new, beside_an_edit
+):
+    other = {
+        "py": "\n\ndef g():\n    return {}\n",
+        "rb": "\ndef g\n  {}\nend\n",
+        "js": "\nfunction g() {{\n  return {}\n}}\n",
+        "go": "\nfunc g() int {{\n\treturn {}\n}}\n",
+    }[path[2:]]
+    repo.commit("Start", {path: text + other.format(10)})
+    repo.commit("Fix a crash", {path: text.replace(old, new) + other.format(10 + beside_an_edit)})
+    assert pasts(repo).fixes("f") == ["Fix a crash"]
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("about.py", '__version__ = "1.0.{}"'),
+        ("about.py", "VERSION = (1, 0, {})"),
+        ("version.h", "#define SHOP_VERSION_PATCH {}"),
+        ("version.go", 'const Version = "v1.0.{}-rc1"'),
+        ("version.rb", '  VERSION = "1.0.{}".freeze'),
+        ("Version.java", '    public static final String VERSION = "1.0.{}";'),
+    ],
+)
+def test_a_version_number_that_a_fix_raises_in_passing_is_no_fix(repo, pasts, path, line):
+    repo.commit("Start", {"a.py": SEND, path: f"{line.format(0)}\n"})
+    repo.commit("Fix a crash", {"a.py": SEND_FIXED, path: f"{line.format(1)}\n"})
+    found = pasts(repo)
+    assert (found.fixes("a.py"), found.fixes(path)) == (["Fix a crash"], [])
+
+
+def test_a_check_of_a_version_is_code(repo, pasts):
+    text = "def f(peer):\n    return peer.version >= {}\n"
+    repo.commit("Start", {"a.py": SEND, "b.py": text.format(2)})
+    repo.commit("Fix a crash", {"a.py": SEND_FIXED, "b.py": text.format(3)})
+    assert pasts(repo).fixes("f") == ["Fix a crash"]
+
+
+def test_a_fix_that_lands_again_after_its_revert_counts_once(mended, pasts):
+    mended.commit('Revert "Fix the last retry"', {"all.py": f"{SEND}\n\n{KEEP}"})
+    mended.commit("Fix the last retry", {"all.py": f"{SEND_FIXED}\n\n{KEEP}"})
+    assert pasts(mended).fixes("send") == ["Fix the last retry"]
+
+
+def test_a_merged_copy_of_the_tree_with_no_parent_cuts_off_no_history(mended, pasts):
+    mended.commit("Add", {"other.py": KEEP.replace("keep", "hold")})
+    mended.commit("Fix a leak", {"other.py": KEEP.replace("keep", "hold").replace("1", "2")})
+    mended.git("checkout", "--quiet", "--orphan", "copy")
+    mended.commit("Grow", {"other.py": KEEP.replace("keep", "hold").replace("1", "3")})
+    mended.git("checkout", "--quiet", "main")
+    mended.git("merge", "--no-commit", "--allow-unrelated-histories", "-X", "theirs", "copy")
+    mended.commit("Join")
+    found = pasts(mended)
+    assert found.commits("send") == ["Fix the last retry", "Start"]
+    assert found.commits("hold") == ["Grow", "Fix a leak", "Add"]
+
+
+def test_history_that_git_replace_joins_on_gets_a_note(mended, pasts):
+    assert not pasts(mended).history.notes
+    mended.git("replace", "--graft", "HEAD")
+    assert "git replace" in pasts(mended).history.notes[0]
+
+
+def test_a_table_that_is_too_costly_to_compare_counts_for_its_file(repo, pasts):
+    def table(shift):
+        return (
+            "T = [\n" + "".join(f" {n if n % 2 else -n - shift},\n" for n in range(21_000)) + "]\n"
+        )
+
+    repo.commit("Start", {"table.py": table(0)})
+    repo.commit("Fix the wrong rates", {"table.py": table(50_000)})
+    found = pasts(repo)
+    assert found.fixes("table.py") == ["Fix the wrong rates"]
+    assert "table.py, or it is too large to compare" in found.history.notes[0]
+
+
 def test_a_deletion_that_is_reverted_loses_nothing(mended, pasts):
     for files in ({"all.py": None}, {"all.py": KEEP}):
         mended.commit("Drop", files)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from defectscan.discovery.conventions import kind_by_name
+from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Commit
@@ -36,6 +36,8 @@ _USUAL_SHARE_PASSED_OVER = 1 / 3
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 
+_kind_of = lru_cache(maxsize=1 << 16)(kind_by_name)
+
 # By a commit's id, the files that it changed.
 Paths = Mapping[str, Sequence[str]]
 
@@ -48,6 +50,9 @@ class Reading(NamedTuple):
     looks_like_a_fix: bool = False
     # The ticket that its subject is about.
     ticket: str | None = None
+    # How many of its files are the product's source, and whether one is a test.
+    source_files: int = 0
+    changes_a_test: bool = False
 
 
 class Decision(NamedTuple):
@@ -65,6 +70,8 @@ class Decision(NamedTuple):
     by: DecidedBy = "message"
     # Its subject starts with "fix" or the like, and it changes the product's source.
     looks_like_a_fix: bool = False
+    source_files: int = 0
+    changes_a_test: bool = False
 
 
 class Decisions(NamedTuple):
@@ -96,7 +103,7 @@ class FixFinder:
         return FixRule(self._pattern, tickets, self._homes)
 
     def is_source(self, path: str) -> bool:
-        return _is_source_by_name(path) or (path in self.scripts and not kind_by_name(path))
+        return self._language_of(path) is not None and not _kind_of(path)
 
     def _language_of(self, path: str) -> Language | None:
         return language_of(path) or self.scripts.get(path)
@@ -126,10 +133,13 @@ class FixFinder:
     def _read_commit(self, commit: Commit, paths: Sequence[str]) -> Reading:
         subject = split_subject(commit.subject)
         verdict = self._barred(commit, paths) or self._rule.of_commit(commit, subject, paths)
+        source_files = sum(map(self.is_source, paths))
         return Reading(
             verdict,
+            source_files=source_files,
+            changes_a_test=TEST in map(_kind_of, paths),
             is_chore=not verdict.is_fix and is_chore(subject),
-            looks_like_a_fix=starts_like_a_fix(subject) and any(map(self.is_source, paths)),
+            looks_like_a_fix=starts_like_a_fix(subject) and source_files > 0,
             ticket=mentions.own_ticket(commit.subject),
         )
 
@@ -172,6 +182,8 @@ class FixFinder:
             is_ignored=commit.id in self._ignored,
             by=reading.verdict.by,
             looks_like_a_fix=reading.looks_like_a_fix,
+            source_files=reading.source_files,
+            changes_a_test=reading.changes_a_test,
         )
 
     def _barred(self, commit: Commit, paths: Sequence[str]) -> FixVerdict | None:
@@ -187,11 +199,6 @@ class FixFinder:
         else:
             return None
         return FixVerdict(Kind.OTHER, why, "files")
-
-
-@lru_cache(maxsize=1 << 16)
-def _is_source_by_name(path: str) -> bool:
-    return language_of(path) is not None and not kind_by_name(path)
 
 
 def notes_on(decisions: Collection[Decision]) -> tuple[str, ...]:
