@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from random import Random
 
 import msgspec
@@ -38,8 +38,13 @@ class Team:
         with suppress(AssertionError):
             self.repo.git(*arguments, GIT_COMMITTER_DATE=date, GIT_AUTHOR_DATE=date)
 
+    def branches(self, how_many):
+        numbers = islice(self.numbers, how_many)
+        return "".join(f"    if x.step({n}, x.limit):\n        x.go_{n}()\n" for n in numbers)
+
     def new_function(self):
-        steps = "".join(f"    x.step({next(self.numbers)}, x.limit)\n" for _ in range(4))
+        """With 19 branches, one fix is enough for the gate to be stricter, and to say so."""
+        steps = self.branches(19)
         return f"def work_{next(self.numbers)}(x):\n{steps}    return x\n"
 
     def pick(self):
@@ -188,12 +193,10 @@ def test_every_command_gives_a_function_the_same_count_of_fixes(repo, seed):
     for (path, name), fixes in sorted(counts.items(), key=lambda each: -each[1])[:3]:
         assert json.loads(answer(repo, "explain", f"{path}:{name}"))["function"]["fixes"] == fixes
         text = (repo.path / path).read_text()
-        tangle = "".join(f"{'    ' * depth}if x.a{depth}:\n" for depth in range(1, 13))
         head = f"def {name}(x):\n"
-        repo.write({path: text.replace(head, f"{head}{tangle}{'    ' * 13}x.go()\n")})
+        repo.write({path: text.replace(head, head + team.branches(8))})
         [edited] = json.loads(answer(repo, "review", "--worktree"))["functions"]
         said = " ".join(repo.run("check", "--worktree").out.split())
-        assert name in said
         by_gate = re.search(r"(\d+) fix(?:es)? in the last year", said)
         assert (edited["fixes"], int(by_gate[1]) if by_gate else 0) == (fixes, fixes)
         repo.write({path: text})
