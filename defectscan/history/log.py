@@ -54,6 +54,8 @@ class Log(msgspec.Struct, gc=False):
     # The numbers of the commits that changed each path. See also `deletions_of`.
     by_path: dict[bytes, list[int]]
     notes: list[str]
+    # As in `Decisions`.
+    passed_over_note: str
     # False if the clone lacks a version of a file, which a fetch could bring.
     is_lasting: bool
     # False if the clone lacks commits of these years, or their lists of files.
@@ -143,7 +145,8 @@ def make_log(
         logged.append(LoggedCommit(commit.time, is_merge, edit, is_fix, has_lines, packed, stamp))
         all_sides.append(sides)
     is_lasting = all(diff.is_lasting for diff in diffs.values())
-    return Log(period, edits, logged, index_by_path(all_sides), list(decisions.notes), is_lasting)
+    by_path, notes = index_by_path(all_sides), list(decisions.notes)
+    return Log(period, edits, logged, by_path, notes, decisions.passed_over_note, is_lasting)
 
 
 def diffs_of(

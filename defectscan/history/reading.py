@@ -107,6 +107,7 @@ def _history(
         tables,
         [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(kept.repository)],
         is_whole=log.is_whole and not gaps,
+        passed_over_note=log.passed_over_note,
     )
 
 

@@ -114,6 +114,7 @@ class History:
         tables: Tables,
         notes: Sequence[str],
         is_whole: bool,
+        passed_over_note: str = "",
     ) -> None:
         self.commit = commit
         self.period = period
@@ -127,6 +128,8 @@ class History:
         self.notes = tuple(notes)
         # False if a shallow or partial clone hid some of these files' commits. The notes say so.
         self.is_whole = is_whole
+        # The note that many commits start like a fix and are none, or ''. Only `scan` shows it.
+        self.passed_over_note = passed_over_note
         self._indices = {file.path: index for index, file in enumerate(files)}
         self._firsts = list(accumulate((len(file.functions) for file in files), initial=0))
 

@@ -65,6 +65,8 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
         partly_understood=shown.partly_understood,
         notes=[*state.notes, *model.notes, *overlay.notes],
     )
+    if state.history and state.history.passed_over_note:
+        result.notes.append(state.history.passed_over_note)
     result.project, result.top = project.root.name, options.top
     result.paths = () if "" in scope.folders else sorted({*scope.folders, *scope.files})
     result.passed_over = count_passed_over(project, scope.paths)

@@ -28,11 +28,11 @@ from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 7
+_VERSION = 8
 # A share of fewer commits than this may be chance, and gets no note.
 _FEWEST_FOR_A_NOTE = 10
 # Most projects have some commits such as "Fix typo". More than this share of them gets a note.
-_USUAL_SHARE_PASSED_OVER = 1 / 3
+_USUAL_SHARE_PASSED_OVER = 0.4
 _IGNORE_FILE = ".git-blame-ignore-revs"
 _COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 
@@ -77,6 +77,8 @@ class Decision(NamedTuple):
 class Decisions(NamedTuple):
     by_commit: dict[str, Decision]
     notes: tuple[str, ...] = ()
+    # The note that many commits start like a fix and are none, or ''. Only `scan` shows it.
+    passed_over_note: str = ""
 
 
 class FixFinder:
@@ -128,7 +130,8 @@ class FixFinder:
         }
         for pull in find_pull_requests(commits):
             decisions |= self._decide_pull_request(pull, paths, known)
-        return Decisions(decisions, notes_on(decisions.values()))
+        each = decisions.values()
+        return Decisions(decisions, _pattern_notes(each), _passed_over_note(each))
 
     def _read_commit(self, commit: Commit, paths: Sequence[str]) -> Reading:
         subject = split_subject(commit.subject)
@@ -201,25 +204,27 @@ class FixFinder:
         return FixVerdict(Kind.OTHER, why, "files")
 
 
-def notes_on(decisions: Collection[Decision]) -> tuple[str, ...]:
-    """What a user should know if the rule seems not to suit this project's commits."""
-    notes = []
+def _pattern_notes(decisions: Collection[Decision]) -> tuple[str, ...]:
     read = [each for each in decisions if each.by != "files"]
     matched = sum(each.is_fix and each.by == "pattern" for each in read)
-    if len(read) >= _FEWEST_FOR_A_NOTE and 2 * matched > len(read):
-        notes.append(
-            f"'fix-pattern' matches {percent(matched / len(read))} of the commits to source "
-            "files, so features probably count as fixes too. If it matches any ticket's number, "
-            "remove it, and bring in the tracker's bugs with 'defectscan fixes import'."
-        )
+    if len(read) < _FEWEST_FOR_A_NOTE or 2 * matched <= len(read):
+        return ()
+    return (
+        f"'fix-pattern' matches {percent(matched / len(read))} of the commits to source "
+        "files, so features probably count as fixes too. If it matches any ticket's number, "
+        "remove it, and bring in the tracker's bugs with 'defectscan fixes import'.",
+    )
+
+
+def _passed_over_note(decisions: Collection[Decision]) -> str:
     alike = [each.is_fix for each in decisions if each.looks_like_a_fix and not each.is_ignored]
     passed_over = alike.count(False)
-    if passed_over >= _FEWEST_FOR_A_NOTE and passed_over > _USUAL_SHARE_PASSED_OVER * len(alike):
-        notes.append(
-            f"{passed_over:,} of the {len(alike):,} commits that start like a fix do not count as "
-            "one. To see why, run 'defectscan fixes list --all'."
-        )
-    return tuple(notes)
+    if passed_over < _FEWEST_FOR_A_NOTE or passed_over <= _USUAL_SHARE_PASSED_OVER * len(alike):
+        return ""
+    return (
+        f"{passed_over:,} of the {len(alike):,} commits that start like a fix do not count as "
+        "one. To see why, run 'defectscan fixes list --all'."
+    )
 
 
 def _ignored_commits(tree: Tree) -> frozenset[str]:

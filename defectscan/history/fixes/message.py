@@ -116,7 +116,9 @@ def _plain(text: str) -> str:
 
 
 def starts_like_a_fix(subject: Subject) -> bool:
-    return subject.has_fix_tag or bool(_STARTS_WITH_FIX.match(subject.text))
+    """`docs: fix a link` does not, since it starts by naming other work."""
+    says_fix = subject.has_fix_tag or bool(_STARTS_WITH_FIX.match(subject.text))
+    return says_fix and not any(map(_is_other_tag, subject.tags))
 
 
 def is_revert(subject: Subject) -> bool:

@@ -26,3 +26,13 @@ def test_a_subject_in_a_legacy_encoding_is_read_as_written(repo):
     repo.write({".defectscan/config.toml": "fix-pattern = 'réparation'"})
     [fix] = repo.run("explain", "a.py", "--format", "json").json["recent_fixes"]
     assert fix["subject"] == "Réparation du total"
+
+
+def test_only_scan_tells_of_commits_that_were_passed_over(repo):
+    repo.commit("Start", twins("a.py"))
+    for _ in range(10):
+        edit(repo, "Fix the docs", "a.py")
+    note = "10 of the 10 commits that start like a fix"
+    for command in ("scan", "explain a.py", "fixes list", "trend HEAD~10"):
+        outcome = repo.run(*command.split())
+        assert (outcome.code, note in outcome.out + outcome.err) == (0, command == "scan")

@@ -105,14 +105,15 @@ def test_a_pull_requests_number_is_a_ticket_where_issues_share_its_sequence(trac
 
 
 @pytest.mark.parametrize(
-    ("typos", "real", "warns"), [(10, 15, True), (9, 0, False), (10, 25, False)]
+    ("typos", "real", "warns"), [(10, 12, True), (9, 0, False), (10, 20, False)]
 )
 def test_a_note_tells_of_many_commits_that_only_start_like_a_fix(folder, typos, real, warns):
     graph = Graph(folder)
     for number in range(typos + real):
         graph.add(f"c{number}", "root", "Fix typo" if number < typos else "Fix the total")
         graph.add(f"t{number}", "root", "Fix flaky test", ["tests/test_app.py"])
-    assert ["fixes list --all" in note for note in graph.decide().notes] == [True] * warns
+        graph.add(f"d{number}", "root", "docs: fix a link")
+    assert ("fixes list --all" in graph.decide().passed_over_note) == warns
 
 
 def test_the_pattern_comes_after_the_tracker_and_reverts_and_before_the_message(tracked):
