@@ -46,15 +46,17 @@ _INTRODUCES_A_TICKET = re.compile(
         | towards? ) :?\ ?$"""
 )
 _INTRODUCES_A_COUNT = re.compile(
-    r"(?i)(?:\b(?:frame|thread|step|attempt|try|take|part|line|item|case|rule)|\(pull request) $"
+    r"(?i)\b(?:frame|thread|step|attempt|try|take|part|line|item|case|rule) $"
 )
-_COLOUR = re.compile(r"#(?:\d{3}|\d{6})")
+_LONGEST_COUNT = len("#99")
+# Colours that have no letter are mostly greys. Other numbers of three digits are mostly tickets.
+_COLOUR = re.compile(r"#(?:(?P<likely>(\d)\2\2|\d{6})|\d{3})")
 _INTRODUCES_A_VALUE = re.compile(r"(?i)(?:\b(?:to|from|is|now|use)|=) ?$")
 _OF_COLOURS = re.compile(
     r"(?i)\b(?:colou?r|background|border|white|black|gr[ae]y|theme|shade|dark|light|text)"
 )
 # In a body, a line such as "#12", "#12: Round up" or "* Round up (#12)".
-_LISTS_TICKETS = re.compile(r"[-*\[( ]*(?:#\d+[,.\]) ]*)+|[-* ]*#\d+:.*|.*\(#\d+\)\.?")
+_LISTS_TICKETS = re.compile(r"[-*\[( ]*(?:#\d+[,.\]) ]*)+|[-* ]*#\d+:(?! ?0x).*|.*\(#\d+\)\.?")
 _BETWEEN_LISTED = re.compile(r"(?i),? *(?:and |& )?")
 _DIGIT = re.compile(r"\d")
 _REMOTE_NAME = re.compile(r"([^/\\:\t]+?)(?:/?\.git)?/? \(fetch\)")
@@ -126,10 +128,12 @@ def _is_a_ticket(found: re.Match[str], before: str, is_subject: bool) -> bool:
     if not written.startswith("#"):
         return True
     ends_a_subject = is_subject and line.endswith(f"({written})")
-    may_be_a_colour = _COLOUR.fullmatch(written) and before.strip("[ ") and not ends_a_subject
-    if may_be_a_colour and (_INTRODUCES_A_VALUE.search(before) or _OF_COLOURS.search(line[:300])):
-        return False
-    if _INTRODUCES_A_COUNT.search(before):
+    if (colour := _COLOUR.fullmatch(written)) and before.strip("[ ") and not ends_a_subject:
+        around = line[:300] if colour["likely"] else before.rstrip().rpartition(" ")[2]
+        if _INTRODUCES_A_VALUE.search(before) or _OF_COLOURS.search(around):
+            return False
+    is_count = len(written) <= _LONGEST_COUNT and _INTRODUCES_A_COUNT.search(before)
+    if is_count or before.endswith("(pull request "):
         return False
     return is_subject or (len(line) < 300 and bool(_LISTS_TICKETS.fullmatch(line)))
 

@@ -13,7 +13,7 @@ CONFIG = ".defectscan/config.toml"
 
 @pytest.fixture
 def tracked(folder):
-    rows = "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\n#333,yes\nPAY-5,yes\nPAY-5..PAY-20,no\n"
+    rows = "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\n#333,yes\n#456,yes\nPAY-5,yes\nPAY-5..PAY-20,no\n"
     folder.write({TICKETS: "ticket,bug\n" + rows})
     return folder
 
@@ -63,6 +63,10 @@ def tracked(folder):
         ("Darken the text (#333)", True),
         ("Darken the text, closes #333", True),
         ("Round up #333", True),
+        ("Redraw the text in dark mode #456", True),
+        ("Mend the rounding rule #456", True),
+        ("Give headings the colour #456", False),
+        ("Fix crash\n\n#14: 0x4f5a in read_row", True),
         ("Round up\n\n#12", True),
         ("Round up\n\nRefs #12", True),
     ],
