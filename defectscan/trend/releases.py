@@ -19,6 +19,8 @@ _NO_RELEASE = re.compile(
     r"(?i)(?<![a-z])(?:rc|alpha|beta|dev|pre|preview|snapshot|nightly|canary|backup)(?![a-z])"
     r"|\d[._]\d+[._+-]?[a-z]{1,9}[._-]?$|\d\+"
 )
+# `v2.0.0-1` is a pre-release, unless all of the project's tags are like it.
+_NUMBERED_PRE_RELEASE = re.compile(r"\d\.\d+-\d+$")
 # A series with no release for this long says nothing of the project as it is.
 _STALE = 2 * YEAR
 # With this many minor releases in this time, a trend needs no patch releases.
@@ -91,15 +93,25 @@ def _read_series(repository: Repository, now: int) -> dict[str, list[Release]]:
 
 
 def _main_series(series: dict[str, list[Release]], now: int) -> list[Release]:
-    """In a monorepo: the tags that name no package, or else those of the busiest one."""
-    recent = {name: sum(now - r.time < _STALE for r in own) for name, own in series.items()}
-    name = max(sorted(recent), key=lambda n: (n == "" and recent[n] > 1, recent[n]), default=None)
+    """In a monorepo: the tags that name no package, or else those of the busiest one.
+
+    Versions such as `shop-1.2` come before the numbers or dates of builds, such as `deploy-104`.
+    """
+    recent = {name: [r for r in own if now - r.time < _STALE] for name, own in series.items()}
+
+    def weight(name: str) -> tuple[bool, bool, int]:
+        own = recent[name]
+        versions = sum(len(r.version) > 1 and r.version[0] < _FIRST_YEAR for r in own)
+        return name == "" and len(own) > 1, versions > 1, len(own)
+
+    name = max(sorted(recent), key=weight, default=None)
     if name is None or not recent[name]:
         return []
     # Beside `v4.1.0`, a `v2234` is the number of a build.
     dotted = [release for release in series[name] if len(release.version) > 1] or series[name]
+    final = [each for each in dotted if not _NUMBERED_PRE_RELEASE.search(each.name)]
     # A version from long ago does not outrank today's, if the project has started to count anew.
-    own = _one_numbering(dotted, now)
+    own = _one_numbering(final if any(r in recent[name] for r in final) else dotted, now)
     highest = max((r.version for r in own if now - r.time < _STALE), default=())
     return [release for release in own if release.version <= highest]
 

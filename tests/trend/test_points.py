@@ -35,6 +35,9 @@ def tagged(repo, tags):
         ("v1.0.0 v1.0.1 v1.1.0 v2.0.0 v2.0.1 v2.0.2 -", "v1.0.0 v1.1.0 v2.0.0 HEAD"),
         ("v1.0.0 v1.1.1 v1.1.2 v2.0.0 v2.0.1 v2.0.2", "v1.0.0 v1.1.1 v2.0.0 v2.0.2"),
         ("v1.0 v2234 v1.1", "v1.0 v1.1"),
+        ("shop-1.0 deploy-7 deploy-8 deploy-9 shop-1.1", "shop-1.0 shop-1.1"),
+        ("v1.0.0 v1.1.0-0 v1.1.0-1 v1.1.0", "v1.0.0 v1.1.0"),
+        ("1.0.0-1 1.1.0-1", "1.0.0-1 1.1.0-1"),
     ],
 )
 def test_the_last_releases(repo, tags, points):
