@@ -28,7 +28,9 @@ _CALL = rf" (?:\.\w++)*+ (?: \s*\(\s* | [ ]+ ) {_TITLE}"
 _TABLE_CALL = (
     r" (?:\.\w++)*? \.(?:each|for|skipIf|runIf|if)\b (?s:.{0,20000}?) [)`](?:\.\w+)*\(\s*" + _TITLE
 )
-_IT = r" (?:await[ ])? (?:Deno\.|t\.|QUnit\.)? [xf]?(?:it|test|specify|scenario|testWidgets) "
+# Playwright's groups and hooks start like a test, as in `test.describe("name"`.
+_IT = r""" (?:await[ ])? (?:Deno\.|t\.|QUnit\.)? [xf]?(?:it|test|specify|scenario|testWidgets)
+    (?!\.(?:describe|step|before|after)) """
 # As in `test(row.title, () => {`, in a loop over a table.
 _NAMED_BY_A_VALUE = r" (?:it|test)\(\s* ([\w.]++), \s*(?:async|function|\() "
 _DESCRIBE = (
@@ -39,7 +41,8 @@ _CLASS = r" (?:\w++[ ])*? (?:class|object|struct|extension|mod)[ ] (?:[\w:]+::)?
 _ARGUMENTS = r" \( (?: [^()\n]++ | \([^()\n]*+\) )*+ \) "
 _ANNOTATIONS = rf" (?: (?: @[\w.]++(?:{_ARGUMENTS})? | \#?\[.*?\](?=[ ]\w|[ ]?\#?\[) ) [ ]*+ )*+ "
 _TYPED_HEAD = rf"""{_ANNOTATIONS} (?:\w++[ ])*? (?:<[^(\n]*>[ ])?
-    (?: void | (?:Value)?Task | \w+<Dynamic\w+> ) [ ](\w++)\s*\("""
+    (?: void | (?:Value)?Task | \w+<Dynamic\w+> | public[ ](?:async[ ])?[^\s(]++ )
+    [ ](\w++) (?:<[^(\n]*>)? \s*\("""
 _JVM_MARK = r"@(?:[\w.]+\.)?(?:\w*Test|TestFactory|TestTemplate|Theory|Property)\b"
 
 

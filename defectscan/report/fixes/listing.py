@@ -58,9 +58,11 @@ def _lines(entry: ListedCommit, width: int) -> Iterator[str]:
     yield f"{day_of(commit.time)}  {commit.id[:10]}  {printable(commit.subject)}"
     of_parts = f" of {len(entry.parts)} commits" if len(entry.parts) > 1 else ""
     details = [f"{f'A fix{of_parts}' if entry.is_fix else 'No fix'}: {entry.why}."]
-    for path, own in groupby(entry.functions[:_MOST_FUNCTIONS], key=lambda pair: pair[0]):
+    # Overloads share a name.
+    functions = list(dict.fromkeys(entry.functions))
+    for path, own in groupby(functions[:_MOST_FUNCTIONS], key=lambda pair: pair[0]):
         details.append(f"{path}: {', '.join(name for _, name in own)}")
-    if more := len(entry.functions[_MOST_FUNCTIONS:]):
+    if more := len(functions[_MOST_FUNCTIONS:]):
         details.append(f"and {counted(more, 'more function')}")
     tests = entry.guards.tests
     details += [f"Test: {test.path}:{test.line}  {test.name}" for test in tests[:_MOST_TESTS]]

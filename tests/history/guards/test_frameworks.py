@@ -47,6 +47,27 @@ describe('cart', () => {
   })
 })
 """,
+    "playwright.ts": """
+test.beforeEach('log in', async () => {})
+test.describe('cart', () => {
+  test('kept', async () => {
+    await test.step('pay', () => marker())
+  })
+  test.skip('off', async () => {})
+})
+""",
+    "NUnit.cs": """
+public class CartTests
+{
+    [TestCase(1, ExpectedResult = 2)]
+    public int Kept(int a)
+    {
+        return marker();
+    }
+    [Test, Ignore("flaky")]
+    public void Off<T>() { }
+}
+""",
     "google.cc": """
 TEST_F(Cart, Kept) {
 #ifdef _WIN32
