@@ -13,7 +13,9 @@ CONFIG = ".defectscan/config.toml"
 
 @pytest.fixture
 def tracked(folder):
-    rows = "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\n#333,yes\n#456,yes\nPAY-5,yes\nPAY-5..PAY-20,no\n"
+    rows = (
+        "SHOP-7,yes\nSHOP-8,no\n#12,yes\n#14,no\n#333,yes\n#456,yes\nPAY-5,yes\nPAY-5..PAY-20,no\n"
+    )
     folder.write({TICKETS: "ticket,bug\n" + rows})
     return folder
 
