@@ -1,7 +1,7 @@
 """What is remembered from one event of a conversation to the next, in the user's cache folder.
 
-A conversation is a folder. Each fact in it is an empty file that is named by a hash, so hooks that
-run at the same time need no lock. Each start is a file too. A start holds source text, so it is
+A conversation is a folder. Each fact in it is a file that is named by a hash, so hooks that run at
+the same time need no lock. Each start is a file too. Only a start holds source text, so it is
 deleted when the conversation ends, or once nobody has spoken in it for a day.
 """
 
@@ -12,6 +12,7 @@ import time
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from defectscan.agents.own_work import TurnStart
 from defectscan.cache import cache_folder
@@ -44,6 +45,16 @@ class Conversation:
 
     def knows(self, *fact: object) -> bool:
         return (self._folder / digest(*fact)).exists()
+
+    def keep(self, key: object, value: object) -> None:
+        """Remember a value that JSON can hold."""
+        write_atomically(self._folder / digest("value", key), json.dumps(value).encode())
+
+    def recall(self, key: object) -> Any:
+        """The value that was kept, or None."""
+        with suppress(FileNotFoundError, ValueError):
+            return json.loads((self._folder / digest("value", key)).read_bytes())
+        return None
 
     def starts(self) -> dict[Path, TurnStart]:
         """By the root of each work tree that the conversation has been in."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from defectscan.agents import notices, own_work
 from defectscan.agents.messages import Notice, Outcome, Topic
+from defectscan.agents.watching import Watch
 from defectscan.change.disk import Start
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
@@ -17,9 +18,10 @@ from defectscan.gate.review.records import RewrittenFix
 from defectscan.gate.review.rewritten import Rewritten, add_tests, rewritten_fixes
 from defectscan.git.changes import merge_bases
 from defectscan.git.repository import Repository
+from defectscan.history.records import Touch
 from defectscan.pipeline.project import Location, Options
 from defectscan.ranking.workspace import Workspace
-from defectscan.records import TOP_LEVEL
+from defectscan.records import TOP_LEVEL, Function
 from defectscan.report.review.fixes import undone
 
 
@@ -35,16 +37,21 @@ class WorkJudge(ExitStack):
         self,
         repository: Repository,
         start: own_work.TurnStart,
+        brought: Sequence[str],
         is_told: Callable[[Topic, str], bool],
     ) -> None:
         super().__init__()
         self._repository, self._start, self._is_told = repository, start, is_told
-        self._brought = own_work.brought_commits(repository, start)
+        self._brought = brought
+        # By path, the lines that matter in each file of an edit, once it has been judged.
+        self.watches: dict[str, list[Watch]] = {}
         self._workspace = Workspace(Location(repository.root, repository), Options())
         self.callback(self._workspace.rest)
 
     def after_edit(self, paths: Collection[str]) -> Outcome:
         compared = self._compare(paths)
+        if compared and not self._brought:
+            self.watches = _watches(*compared[0])
         found = list(self._undone(compared))
         # The fix may have moved to a file that the agent wrote earlier.
         if found and (
@@ -113,7 +120,7 @@ class WorkJudge(ExitStack):
             if not (edit.was and is_agents) or edit.function.name == TOP_LEVEL:
                 continue
             fixes = history.of_function(*edit.was).fixes
-            subject = " ".join([edit.function.name, *(fix.edit.lead.id for fix in fixes)])
+            subject = _subject(edit.was[1], fixes)
             standing = [
                 fix
                 for fix in fixes
@@ -122,6 +129,30 @@ class WorkJudge(ExitStack):
             ]
             if standing and not self._is_told(Topic.STANDING, subject):
                 yield notices.standing_fixes(subject, change, history, edit, standing)
+
+
+def _subject(function: Function, fixes: Sequence[Touch]) -> str:
+    """A function is known by its name and its fixes, wherever it stands."""
+    return " ".join([function.name, *(fix.edit.lead.id for fix in fixes)])
+
+
+def _watches(change: OpenChange, rewritten: Rewritten) -> dict[str, list[Watch]]:
+    files, history = change.files, rewritten.history
+    without_past = [omission.path for omission in files.left_out]
+    without_past += [path for path, edit in files.edited.items() if edit.status == "A"]
+    watches: dict[str, list[Watch]] = {path: [] for path in without_past}
+    for file in history.files if history else ():
+        assert history
+        own = watches[file.path] = [
+            Watch(Topic.UNDONE.name, fix.edit.lead.id, list(fix.hit))
+            for fix in history.of_file(file.path).fixes
+        ]
+        for function in file.functions:
+            fixes = history.of_function(file.path, function).fixes
+            if function.name != TOP_LEVEL and any(fix.wrote for fix in fixes):
+                lines = list(range(function.start_line, function.end_line + 1))
+                own.append(Watch(Topic.STANDING.name, _subject(function, fixes), lines))
+    return watches
 
 
 def _gaps(compared: Sequence[_Comparison]) -> list[str]:

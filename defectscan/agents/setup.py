@@ -65,9 +65,14 @@ def what_is_missing() -> Iterator[str]:
 def warm_cache(repository: Repository, progress: Progress) -> None:
     """Read the project now, so that the first edit and the first question need not wait."""
     from defectscan.analysis import Analysis
+    from defectscan.history.reading import read_whole_history
 
     with Analysis(repository.root, progress=progress) as analysis:
         analysis.scan(top=1)
+        # A scan follows the functions of a busy project for fewer years than the hook does.
+        with analysis.asking() as workspace:
+            project = workspace.project
+            read_whole_history(project, workspace.state(project).survey.files, progress)
 
 
 def _rewrite(root: Path, edits: list[_Edit]) -> list[EditedFile]:

@@ -1,8 +1,10 @@
 """What the hook does at each moment of a conversation."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from defectscan.agents import own_work
 from defectscan.agents.conversation import Conversation, forget_old_conversations
@@ -10,9 +12,13 @@ from defectscan.agents.deadline import alone_in
 from defectscan.agents.events import Event
 from defectscan.agents.messages import STILL_READING, Outcome, Topic, told
 from defectscan.agents.own_work import TurnStart
+from defectscan.agents.watching import Watcher
 from defectscan.errors import UserError, describe_os_error
 from defectscan.git.reflog import moves_since
 from defectscan.git.repository import Repository, find_repository
+
+if TYPE_CHECKING:
+    from defectscan.agents.judging import WorkJudge
 
 # How long to wait for another hook in the same work tree. The stop judges whatever an edit missed.
 _EDIT_WAIT_SECONDS, _STOP_WAIT_SECONDS = 3, 9
@@ -72,37 +78,52 @@ class _Turn:
         files = (file.resolve() for file in self._event.files)
         paths = [file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)]
         start = self._known_start(repository) or self._start_before_edit(repository, paths)
-        changed = own_work.changed_files(repository, start, paths or None)
-        self._judge(repository, start, changed)
+        changed = self._work(repository, start, paths or None)
+        brought = own_work.brought_commits(repository, start)
+        watcher = Watcher(repository, start, self._conversation)
+        if not brought and all(watcher.is_quiet(*each, self._is_told) for each in changed.items()):
+            return
+        with self._judge(repository, start, brought, _EDIT_WAIT_SECONDS) as judge:
+            self._add(judge.after_edit(changed))
+            watcher.keep(judge.watches)
 
     def _stop(self, repository: Repository) -> None:
-        if start := self._known_start(repository):
-            changed = own_work.changed_files(repository, start)
-            self._judge(repository, start, changed)
-        elif own_work.take_start(repository).files:
-            raise UserError(_START_UNSEEN)
+        if (start := self._known_start(repository)) is None:
+            if own_work.take_start(repository).files:
+                raise UserError(_START_UNSEEN)
+        elif changed := self._work(repository, start):
+            brought = own_work.brought_commits(repository, start)
+            with self._judge(repository, start, brought, _STOP_WAIT_SECONDS) as judge:
+                self._add(judge.at_stop(changed))
 
-    def _judge(
-        self, repository: Repository, start: TurnStart, changed: Mapping[str, bytes | None]
-    ) -> None:
-        if not changed:
-            return
+    def _work(
+        self, repository: Repository, start: TurnStart, paths: Iterable[str] | None = None
+    ) -> dict[str, bytes | None]:
+        """The changed files. How the agent leaves each is remembered for the next prompt."""
+        changed = own_work.changed_files(repository, start, paths)
         for path, content in changed.items():
             self._conversation.note("left", str(repository.root), path, content)
-        # Imported here, since a prompt and a turn that changed nothing have no use for it.
+        return changed
+
+    @contextmanager
+    def _judge(
+        self, repository: Repository, start: TurnStart, brought: list[str], wait: int
+    ) -> "Iterator[WorkJudge]":
+        # Imported here, since most events need no analysis.
         from defectscan.agents.judging import WorkJudge
 
-        def is_told(topic: Topic, subject: str) -> bool:
-            return self._conversation.knows(*told(self._event, topic, subject))
-
-        is_stop = self._event.moment == "stop"
         with (
-            alone_in(repository.root, _STOP_WAIT_SECONDS if is_stop else _EDIT_WAIT_SECONDS),
-            WorkJudge(repository, start, is_told) as judge,
+            alone_in(repository.root, wait),
+            WorkJudge(repository, start, brought, self._is_told) as judge,
         ):
-            notices, failures = judge.at_stop(changed) if is_stop else judge.after_edit(changed)
-        self._outcome.notices.extend(notices)
-        self._outcome.failures.extend(failures)
+            yield judge
+
+    def _is_told(self, topic: Topic, subject: str) -> bool:
+        return self._conversation.knows(*told(self._event, topic, subject))
+
+    def _add(self, outcome: Outcome) -> None:
+        self._outcome.notices.extend(outcome.notices)
+        self._outcome.failures.extend(outcome.failures)
 
     def _known_start(self, repository: Repository) -> TurnStart | None:
         """In a worktree that was added during the conversation, all work is the agent's."""

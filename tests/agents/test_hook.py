@@ -219,12 +219,24 @@ def test_work_that_is_cut_off_by_the_deadline_goes_on(agent, tmp_path):
     assert TEST in agent.stop()
 
 
-def test_an_edit_of_another_kind_of_file_loads_next_to_nothing(agent):
-    tool_input = {"file_path": str(agent.repo.path / "README.md")}
+def modules_loaded_after_an_edit(agent, path):
+    tool_input = {"file_path": str(agent.repo.path / path)}
     event = json.dumps(agent.fields("PostToolUse", tool_name="Edit", tool_input=tool_input))
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     outcome = agent.repo.spawn("agent", "hook", "claude", input=event, env=environment)
     loaded = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}
     assert (outcome.code, outcome.out) == (0, "")
     assert "defectscan.agents.events" in loaded
+    return loaded
+
+
+def test_an_edit_of_another_kind_of_file_loads_next_to_nothing(agent):
+    loaded = modules_loaded_after_an_edit(agent, "README.md")
     assert not loaded & {"typer", "subprocess", "sqlite3", "msgspec", "multiprocessing", "mcp"}
+
+
+def test_a_later_edit_loads_the_analysis_only_if_it_comes_near_a_fix(agent):
+    assert agent.edit("src/notes.py", EDITED)
+    agent.repo.write({"src/notes.py": EDITED.replace("len(", "sum(")})
+    assert not modules_loaded_after_an_edit(agent, "src/notes.py") & {"numpy", "typer", "mcp"}
+    assert "undoes" in agent.edit("src/notes.py", UNFIXED)
