@@ -12,6 +12,7 @@ from defectscan.agents import notices, own_work
 from defectscan.agents.messages import Notice, Outcome, Topic
 from defectscan.agents.watching import Watch
 from defectscan.change.disk import Start
+from defectscan.change.edits import function_at
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.records import RewrittenFix
@@ -144,14 +145,15 @@ def _watches(change: OpenChange, rewritten: Rewritten) -> dict[str, list[Watch]]
     for file in history.files if history else ():
         assert history
         own = watches[file.path] = [
-            Watch(Topic.UNDONE.name, fix.edit.lead.id, list(fix.hit))
+            Watch(Topic.UNDONE.name, fix.edit.lead.id, [*fix.hit], [*{*fix.hit} - {*fix.wrote}])
             for fix in history.of_file(file.path).fixes
         ]
         for function in file.functions:
             fixes = history.of_function(file.path, function).fixes
             if function.name != TOP_LEVEL and any(fix.wrote for fix in fixes):
-                lines = list(range(function.start_line, function.end_line + 1))
-                own.append(Watch(Topic.STANDING.name, _subject(function, fixes), lines))
+                span = range(function.start_line, function.end_line + 1)
+                lines = [line for line in span if function_at(file.functions, line) is function]
+                own.append(Watch(Topic.STANDING.name, _subject(function, fixes), lines, lines))
     return watches
 
 

@@ -20,7 +20,9 @@ class Watch(NamedTuple):
 
     topic: str
     subject: str
+    # Changing one of these lines matters, and so does adding a line beside one of `gaps`.
     lines: list[int]
+    gaps: list[int]
 
 
 class Watcher:
@@ -39,9 +41,14 @@ class Watcher:
         """Whether it is known that there is nothing to say of the file, which now has `content`."""
         if (kept := self._conversation.recall(self._key(path))) is None:
             return False
-        watches = (Watch(*fields) for fields in kept)
-        lines = {n for w in watches if not is_told(Topic[w.topic], w.subject) for n in w.lines}
-        return not lines or lines.isdisjoint(_edited_lines(self._earlier(path), content or b""))
+        if not (watches := [Watch(*fields) for fields in kept]):
+            return True
+        changed, beside = _edited_lines(self._earlier(path), content or b"")
+        return all(
+            is_told(Topic[watch.topic], watch.subject)
+            for watch in watches
+            if changed.intersection(watch.lines) or beside.intersection(watch.gaps)
+        )
 
     def _key(self, path: str) -> tuple[object, ...]:
         start = self._start
@@ -53,7 +60,13 @@ class Watcher:
         return self._repository.run("cat-file", "blob", f"{self._start.commit}:{path}")
 
 
-def _edited_lines(old: bytes, new: bytes) -> set[int]:
-    """The lines of `old` that are changed or deleted, and the line on each side of every edit."""
-    stretches = SequenceMatcher(None, old.splitlines(), new.splitlines()).get_opcodes()
-    return {n for tag, a, b, _, _ in stretches if tag != "equal" for n in range(a, b + 2)}
+def _edited_lines(old: bytes, new: bytes) -> tuple[set[int], set[int]]:
+    """The lines of `old` that are changed or deleted, and those that have new lines beside them."""
+    changed: set[int] = set()
+    beside: set[int] = set()
+    for tag, a, b, _, _ in SequenceMatcher(None, old.splitlines(), new.splitlines()).get_opcodes():
+        if tag == "insert":
+            beside |= {a, a + 1}
+        elif tag != "equal":
+            changed.update(range(a + 1, b + 1))
+    return changed, beside
