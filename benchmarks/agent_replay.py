@@ -7,19 +7,23 @@ parent, an edit for each file, and a stop. The repositories are cloned, and only
 """
 
 import argparse
+import io
 import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import redirect_stdout
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from defectscan.agents.hook import run_hook
 from defectscan.metrics.languages import language_of
 
-# With no deadline, the figures do not depend on the machine.
-_HOOK = "from defectscan.agents.hook import run_hook; run_hook('claude', deadline=3600)"
+# Loaded once here, so that the process which the hook forks for each event need not load them.
+_ANALYSIS = ("agents.judging", "gate.check", "history.guards.find", "metrics.measure")
 
 
 class Replayed(NamedTuple):
@@ -44,10 +48,11 @@ def git(folder: Path, *arguments: object) -> str:
 
 def replay(folder: Path, commit: str) -> Replayed:
     def send(name: str, path: str | None = None) -> dict:
-        data = event(folder, commit, name, path)
-        done = subprocess.run([sys.executable, "-c", _HOOK], input=data, stdout=subprocess.PIPE)
-        done.check_returncode()
-        return json.loads(done.stdout or "{}")
+        sys.stdin = io.TextIOWrapper(io.BytesIO(event(folder, commit, name, path)))
+        with redirect_stdout(io.StringIO()) as output:
+            # With no deadline to speak of, the figures do not depend on the machine.
+            run_hook("claude", deadline=3600)
+        return json.loads(output.getvalue() or "{}")
 
     git(folder, "checkout", "--force", "--detach", f"{commit}~")
     answers, source_edits = [send("UserPromptSubmit")], 0
@@ -61,6 +66,9 @@ def replay(folder: Path, commit: str) -> Replayed:
             answers.append(send("PostToolUse", path))
             source_edits += bool((language := language_of(path)) and language.readable)
     answers.append(send("Stop"))
+    for answer in answers:
+        if "systemMessage" in answer:
+            print(commit[:8], answer["systemMessage"], file=sys.stderr)
     advice = [each["hookSpecificOutput"] for each in answers if "hookSpecificOutput" in each]
     return Replayed(
         source_edits,
@@ -94,6 +102,8 @@ def main() -> None:
     parser.add_argument("--commits", type=int, default=40)
     parser.add_argument("--show", action="store_true", help="print each message")
     options = parser.parse_args()
+    for module in _ANALYSIS:
+        import_module(f"defectscan.{module}")
     print(
         "| Repository | Commits | With source | Told anything | Sent back | Edits of source "
         "| With advice | Median words | Words a commit | Most characters | Not judged |"
