@@ -1,6 +1,7 @@
 """Wiring defectscan into a project's files for one client, and taking it out again."""
 
 import shutil
+import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -16,7 +17,7 @@ from defectscan.records import Progress
 from defectscan.storage import write_atomically
 
 NEEDS_EXTRA = (
-    "The server needs the extra 'mcp'. In defectscan's own folder, run: pip install '.[mcp]'"
+    f"The server needs the extra 'mcp'. Run: {sys.executable} -m pip install 'defectscan[mcp]'"
 )
 
 

@@ -153,4 +153,7 @@ def test_without_the_extra_it_says_how_to_install_it(repo, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp", None)
     refused, set_up = repo.run("mcp"), repo.run("agent", "setup", "vscode")
     assert (refused.code, set_up.code) == (2, 0)
-    assert "pip install '.[mcp]'" in refused.err and "pip install '.[mcp]'" in set_up.err
+    assert (
+        "pip install 'defectscan[mcp]'" in refused.err
+        and "pip install 'defectscan[mcp]'" in set_up.err
+    )
