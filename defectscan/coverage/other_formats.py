@@ -54,6 +54,10 @@ _FORMATS = (
     (r'\{.*"type"\s*:\s*"CodeCoverage"', "Dart's own data", "Run 'flutter test --coverage'"),
     (r"\x00(cvm|cwm)", "Go's own data", "Run 'go tool covdata textfmt -i=FOLDER -o=cover.out'"),
     (r"\S+\.go:\d+:\s+\w+\s+[\d.]+%", "Go's summary", _GO),
+    (_XML + "<html.*coverage_html", "coverage.py's HTML", _COVERAGE_PY),
+    (_XML + "<html.*<title>Code coverage report for", "Istanbul's HTML", _NYC),
+    (_XML + "<html.*jacoco-resources", "JaCoCo's HTML", _JACOCO),
+    (_XML + "<html", "a web page", "Have the tool that wrote it write LCOV or Cobertura XML too"),
     (_XML + "<testsuites?[ >]", "the results of tests", "Run them again with coverage"),
 )
 _START_LENGTH = 4000

@@ -97,6 +97,7 @@ def test_lines_that_stand_only_under_their_methods(till, read):
         ("gcovr-sonarqube.xml", "the report it was made of"),
         ("jacoco.exec", "mvn jacoco:report"),
         ("opencover.xml", "XPlat Code Coverage"),
+        ("index.html", "jest --coverageReporters=lcov"),
     ],
 )
 def test_another_format_gets_the_command_that_writes_ours(till, read, report, command):
@@ -104,6 +105,7 @@ def test_another_format_gets_the_command_that_writes_ours(till, read, report, co
         data.execute("CREATE TABLE coverage_schema (version)")
     opencover = '<?xml version="1.0"?>\n<CoverageSession><Modules/></CoverageSession>'
     till.write({"jacoco.exec": b"\x01\xc0\xc0\x10\x07", "opencover.xml": opencover})
+    till.write({"index.html": "<!doctype html>\n<html><title>Code coverage report for All files"})
     with pytest.raises(UserError, match=command):
         read(report)
 
