@@ -4,7 +4,8 @@ import zlib
 from collections.abc import Sequence
 
 # In tokens. Looking further back would cost time wherever a closure follows a long call.
-_LONGEST_GROUP = 1000
+_LONGEST_GROUP, _LONGEST_FIELD = 1000, 12
+_ENDS_OF_A_FIELD = frozenset("{};=(,")
 _OPENERS, _CLOSERS = frozenset(("(", "[", "#[")), frozenset(")]")
 # An attribute of C# or C++, `[Name]`, starts a declaration. Elsewhere brackets are an index.
 _BEFORE_A_DECLARATION = frozenset(("{", "}", ";", "]"))
@@ -12,11 +13,20 @@ _BEFORE_A_DECLARATION = frozenset(("{", "}", ";", "]"))
 
 def decorators_digest(words: Sequence[str], first: int) -> int:
     """A checksum of the decorators of the function that starts at `first`, or 0 if it has none."""
-    # A method may be written as a field: `@Listener() name = () => ...`.
-    start = end = first - 2 if first > 1 and words[first - 1] == "=" else first
+    start = end = _start_of_field(words, first - 1) if words[first - 1] == "=" else first
     while (earlier := _decorator_before(words, start)) is not None:
         start = earlier
     return zlib.crc32("\0".join(filter(None, words[start:end])).encode("utf-8", "replace"))
+
+
+def _start_of_field(words: Sequence[str], equals: int) -> int:
+    """A method may be written as a field: `@Listener() private name: Type = () => ...`."""
+    at = max(equals - 1, 0)
+    while at and words[at - 1] not in _ENDS_OF_A_FIELD and equals - at < _LONGEST_FIELD:
+        if _decorator_before(words, at) is not None:
+            break
+        at -= 1
+    return at
 
 
 def _decorator_before(words: Sequence[str], end: int) -> int | None:

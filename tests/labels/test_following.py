@@ -151,6 +151,7 @@ def test_a_label_does_not_pass_to_the_same_method_of_another_class(shop):
         ("a.py", "RATE = 5\n@app.route(\n  ONE)\n@cached\ndef f(x):\n    return x\n"),
         ("A.java", "class A { int r = 5; @Get(ONE) @Auth public int f(int x) { return x; } }"),
         ("a.ts", "class A { r = 5; @a.Get(ONE) f = (x) => { return x; }; }"),
+        ("a.ts", "class A { @In() r = 5; @Get(ONE) private f: Fn<X> = (x) => { return x; }; }"),
         ("a.kt", "@Named val r = 5\n@get:Route(ONE)\nfun f(x: Int): Int { return x }\n"),
         ("a.cs", "class A { int r = 5; [Get(ONE)] [Auth] int f(int x) { return x; } }"),
         ("a.php", "<?php const R = 5; #[Get(ONE)] function f($x) { return $x; }"),
