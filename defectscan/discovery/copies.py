@@ -37,12 +37,13 @@ _OUTPUT_NAMES = {name for name, _, _ in _OUTPUTS} | {"dist"}
 # A documentation site says in its first page what wrote it. So does many a template that people
 # copy, which is why the folder's name or the generator's must speak of documentation too.
 _SITE_NOTICE = (
-    r"(?is)(?:name=.?generator\b|[>.|-]\s{0,80}(?:documentation )?(?:generated|created|built"
-    r"|made)(?: on [^<>]{1,40}?)?\s+(?:by|with|using)\b)(?=(.{0,200}))"
+    r"(?is)(?:name=.?generator\b|[>.|-]\s{0,80}(?:documentation |book )?(?:generated|created"
+    r"|built|made|powered)(?: on [^<>]{1,40}?)?\s+(?:by|with|using)\b)(?=(.{0,200}))"
 )
 _DOCS_FOLDER = re.compile(r"(?i)(^|/)(\w*docs?|documentation|api[-_]docs?|reference|_?site)/")
 _DOCS_GENERATOR = re.compile(
-    r"(?i)\b(jazzy|doxygen|sphinx|dokka|yard|mkdocs|docfx|(java|js|type|dart|rust|scala|p|r)doc)\b"
+    r"(?i)\b(jazzy|doxygen|sphinx|dokka|yard|mkdocs|mdbook|docfx"
+    r"|(java|js|type|dart|rust|scala|p|r)doc)\b"
 )
 
 
