@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -16,6 +19,7 @@ from tests.gate.samples import PYTHON
 CHECKOUT = Path(__file__).parents[1]
 PACKAGES = {"defectscan": "defectscan", "models": "defectscan/bundled"}
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+SITE_PACKAGES = [path for path in sys.path if path.endswith("-packages")]
 
 
 def run(*command, cwd=None):
@@ -53,8 +57,7 @@ def install(target, place):
         target,
     )
     [packages] = place.glob("[Ll]ib/**/site-packages")
-    ours = [path for path in sys.path if path.endswith("-packages")]
-    (packages / "borrowed.pth").write_text("\n".join(ours))
+    (packages / "borrowed.pth").write_text("\n".join(SITE_PACKAGES))
     assert run(python, "-c", "import defectscan as d; print(d.__file__)", cwd=place).startswith(
         str(place)
     )
@@ -67,6 +70,27 @@ def scan_and_train(program, folder):
     run(program, "train", cwd=folder.path)
     found = json.loads(run(program, "scan", "--format", "json", cwd=folder.path))
     assert (found["model"]["origin"], found["files"][0]["path"]) == ("project", "f4.py")
+
+
+def test_every_library_that_the_source_imports_is_a_dependency():
+    """The tests that install defectscan borrow our libraries, so they would not miss one."""
+
+    def name_of(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    required = [*project["dependencies"], *project["optional-dependencies"]["mcp"]]
+    declared, providers = set(map(name_of, required)), packages_distributions()
+    imported = {
+        name
+        for path in (CHECKOUT / "defectscan").rglob("*.py")
+        for name in re.findall(
+            r"(?m)^ *(?:from(?= \S+ import )|import) (\w+)", path.read_text("utf-8")
+        )
+    }
+    libraries = imported - {"defectscan", *sys.stdlib_module_names}
+    assert "numpy" in libraries
+    assert [name for name in libraries if declared.isdisjoint(map(name_of, providers[name]))] == []
 
 
 def test_the_wheel_holds_every_file_and_works(source, folder, tmp_path):

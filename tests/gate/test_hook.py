@@ -1,5 +1,6 @@
 """The hook, installed by the real pre-commit from this checkout's last commit."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 import yaml
 
 from tests.gate.samples import PYTHON
+from tests.test_install import SITE_PACKAGES
 
 CHECKOUT = Path(__file__).parents[2]
 PATH = PYTHON.path
@@ -24,7 +26,8 @@ def test_the_hook_blocks_bad_commits_and_passes_a_good_one(repo, tmp_path, monke
     if not (CHECKOUT / ".git").exists():
         pytest.skip("pre-commit installs from a git checkout, and this is not one")
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
-    # Compiling all of SciPy and its kin would take most of this test's time.
+    # pip then finds the dependencies here, and installs only defectscan.
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(SITE_PACKAGES))
     monkeypatch.setenv("PIP_COMPILE", "0")
     revision = repo.git("-C", CHECKOUT, "rev-parse", "HEAD")
     hooks = (
