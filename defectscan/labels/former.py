@@ -1,5 +1,6 @@
 """Labels of Swift, Dart and Scala code whose fingerprint is from before those were read in full."""
 
+import re
 from contextlib import suppress
 from functools import cache
 
@@ -14,6 +15,15 @@ from defectscan.records import Function, SourceFile
 
 _LAST_VERSION_READ_BY_LIZARD = 8
 _DIALECTS = ("swift", "dart", "scala")
+# lizard's names kept their type parameters and backticks, and had spaces within an operator.
+_DROPPED = re.compile(r"(?<=\w)<.*>|`|(?<=[\[\]]) ")
+
+
+def name_today(path: str, name: str) -> str:
+    """The end of today's name for a function that lizard named, such as `Cart::get<T>`."""
+    if path.rpartition(".")[2].lower() not in _DIALECTS:
+        return name
+    return _DROPPED.sub("", name).replace("::", ".")
 
 
 class FormerDigests:
@@ -29,7 +39,7 @@ class FormerDigests:
         for old in fingerprint.functions:
             same = found.get(old.digest, [])
             # A name gained its types, so `Cart::total` and `total` are both `Cart.total` now.
-            end = f".{old.name.replace('::', '.')}"
+            end = f".{name_today(label.path, old.name)}"
             functions.append(next((f for f in same if f".{f.name}".endswith(end)), [*same, old][0]))
         name = label.function and names.get(functions[0], label.function)
         return Match(label._replace(function=name), tuple(functions))

@@ -10,7 +10,7 @@ from defectscan.labels.evidence import Match, settle, spellings
 from defectscan.labels.file import Label, LabelFile, folded
 from defectscan.labels.fingerprint import read_fingerprint
 from defectscan.labels.following import follow
-from defectscan.labels.former import FormerDigests
+from defectscan.labels.former import FormerDigests, name_today
 from defectscan.labels.sources import read_files, tidy_path
 from defectscan.metrics.names import shown_name
 from defectscan.pipeline.locate import find_function
@@ -113,9 +113,8 @@ def functions_of(file: SourceFile, name: str) -> tuple[Function, ...]:
     except UserError:
         alike = [function for function in file.functions if _has_long_name(function, name)]
         alike = alike or [each for each in file.functions if folded(each.name) == folded(name)]
-        if not alike and file.path.endswith(".dart") and "::" in name:
-            # Older label files spell a Dart method `Cart::total`.
-            return functions_of(file, name.replace("::", "."))
+        if not alike and (today := name_today(file.path, name)) not in (name, ""):
+            return functions_of(file, today)
         if len(alike) != 1:
             raise
         return tuple(alike)
