@@ -14,10 +14,11 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from defectscan.metrics.languages import Language
+from defectscan.metrics.reading import UNQUOTED
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
 # Raise it with any change to the tokens that a file gives, since checksums of them are cached.
-TOKENS_VERSION = 3
+TOKENS_VERSION = 4
 
 Kind = Literal["string", "name", "other"]
 
@@ -161,6 +162,8 @@ def _spelling(text: str, kind: Kind, dialect: str) -> str:
 def _kind(text: str, lexed: Lexed) -> Kind:
     if text in lexed.operators:
         return "other"
+    if lexed.dialect == "shell" and text.endswith(UNQUOTED):
+        return "string"
     # In a shell script, quotes may stand anywhere in a word, and `10M` is no number.
     if lexed.dialect == "shell" and (text[0].isdigit() or '"' in text or "'" in text):
         return "other" if text.isdigit() else "string"

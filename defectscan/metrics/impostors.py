@@ -48,7 +48,7 @@ _IMPOSTORS = {
     ),
     "pkb": (_Impostor("a playlist", r"\A\[playlist\]"),),
     "shell": (
-        _Impostor("another shell's code", r"\A#!.*\b(?:zsh|t?csh|fish)\b"),
+        _Impostor("Zsh, Fish or C shell", r"\A#!.*\b(?:zsh|t?csh|fish)\b"),
         _Impostor("Tcl", r"exec\s+\S*(?:tclsh|wish|expect)\S*\s.*\$0"),
     ),
     "rust": (_Impostor("RenderScript", r"#pragma\s+(?:version\(|rs\s)"),),

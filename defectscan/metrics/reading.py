@@ -105,6 +105,10 @@ def simplified(word: str, written: str) -> str:
 
 # A line break or a semicolon that ends a Python statement. Neither is counted.
 STATEMENT_END = simplified("", ";")
+# These enclose code that stands in a string, however its language marks it. Neither is counted.
+FIELD_START, FIELD_END = simplified("", "${"), simplified("", "}")
+# It follows the written form of a word that is a string though it has no quotes.
+UNQUOTED = " "
 
 
 def squeezed(text: str) -> str:

@@ -11,8 +11,9 @@ from defectscan.metrics.reading import BLOCK_END
 _MOST_LINES = 4
 _LONGEST_LINE = 100
 _MASK = '"..."'
-# A keyword, a name, a number or an operator. Any other token may be a literal of some kind.
-_PLAIN = re.compile(r"[$@#:']{0,2}[\w.]+[?!:]?|\W{1,4}")
+# A keyword, a name, a number, an operator, or a shell's option. Any other token may be a literal of
+# some kind.
+_PLAIN = re.compile(r"[$@#:']{0,2}[\w.]+[?!:]?|\d?\W{1,4}|-[a-zA-Z]{1,4}|--[a-z-]+")
 _QUOTED = re.compile(r"""[\w@$]{0,3}(\"{3}|'{3}|["'`])(?:\\.|.)*?\1""")
 # All that is copied from between two tokens: spaces, and what a formatter may add or drop.
 _LAYOUT = re.compile(r"[\s(),;]*")
@@ -65,7 +66,10 @@ def _end_of_string(words: list[str], start: int) -> int | None:
 
 
 def _masked(line: str, tokens: Sequence[Token]) -> str:
-    """The line is built from its tokens, so text that the lexer took for a string cannot show."""
+    """The line is built from its tokens, so text that the lexer took for a string cannot show.
+
+    A token that is only implied, such as the brace round an indented block, is left out.
+    """
     parts: list[str] = []
     at = 0
     for token in _without_fields(tokens):
@@ -75,15 +79,13 @@ def _masked(line: str, tokens: Sequence[Token]) -> str:
             at += len(layout)
             if found := _QUOTED.match(line, at):
                 at = found.end()
-            elif line.startswith(text, at):
-                at += len(text)
+            elif line.startswith(text.rstrip(), at):
+                at += len(text.rstrip())
             parts += [layout, "/.../" if token.kind == "other" and text[0] == "/" else _MASK]
         elif found := re.compile(re.escape(text.rstrip(":") or text), re.I).search(line, at):
             gap = line[at : found.start()]
-            parts += [gap if _LAYOUT.fullmatch(gap) else gap[len(gap.rstrip()) :], found[0]]
+            parts += [gap if _LAYOUT.fullmatch(gap) else gap[len(gap.rstrip("; ")) :], found[0]]
             at = found.end()
-        elif text != ";":
-            parts += [" ", text]
     return "".join([*parts, _layout(line, at)]).rstrip()
 
 
@@ -101,7 +103,7 @@ def _without_fields(tokens: Sequence[Token]) -> Iterator[Token]:
             depth += 1
         elif depth:
             depth -= token.kind == "other" and token.text.endswith("}")
-        elif token.text != BLOCK_END:
+        elif token.text not in (BLOCK_END, ";"):
             is_plain = token.kind != "string" and _PLAIN.fullmatch(token.text)
             fields = 0 if is_plain else token.text.count("{}") + token.text.count("$")
             yield token

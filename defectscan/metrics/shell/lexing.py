@@ -7,6 +7,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
+from defectscan.metrics.reading import UNQUOTED, simplified
 from defectscan.metrics.shell.words import OPERATORS, Words
 
 # It stands for the parenthesis that ends a pattern of `case`, which closes no other.
@@ -26,6 +27,8 @@ _ASSIGNMENT = re.compile(r"([^\W\d]\w*+(?:\[[^\]\n]{0,200}+\])?)(\+?=)")
 _NO_PARAMETERS = re.compile(r"[ \t]*+\([ \t]*+\)")
 _QUOTING = re.compile(r"""\\(.)|["']""")
 _TEST_OPERATOR = re.compile(r"-[a-zA-Z]|-(?:eq|ne|[lg][te]|[no]t|ef)|[=!]=?|=~")
+# The start of a word that is no variable, option or number.
+_PLAIN_TEXT = re.compile(r"(?!\d+$)[\w@#:./]")
 _DECLARING = frozenset(("local", "export", "declare", "typeset", "readonly"))
 
 
@@ -159,10 +162,10 @@ class Lexer(Words):
         elif (word, place) in (("do", _Place.VALUES), ("esac", _Place.PATTERN)):
             after = _AFTER_KEYWORD[word]
         elif (word, place) in (("]]", _Place.CONDITION), ("]", _Place.TESTED)):
-            word, after = "]", _Place.KEYWORD if word == "]]" else place
+            word, after = simplified("]", word), _Place.KEYWORD if word == "]]" else place
         elif place in (_Place.TESTED, _Place.CONDITION) and _TEST_OPERATOR.fullmatch(word):
             # Elsewhere `-f` is an option, and so an operand.
-            word = f"[{word}" if word[0] == "-" else word
+            word = simplified(f"[{word}", word) if word[0] == "-" else word
             self.operators.add(word)
         else:
             return False
@@ -200,17 +203,26 @@ class Lexer(Words):
             self._place = _AFTER_NAME.get(bare, _Place.ARGUMENT)
         else:
             self._place = _AFTER_WORD.get(place, place)
+            if place not in (_Place.VARIABLE, _Place.DECLARED):
+                self._mark_as_string(position)
+
+    def _mark_as_string(self, position: int) -> None:
+        """A plain word that is an argument or a value is a string, and may be a password."""
+        word = self.tokens.words[position]
+        if _PLAIN_TEXT.match(word):
+            self.tokens.words[position] = simplified(word, word + UNQUOTED)
 
     def _assignment(self, start: int) -> bool:
         if not (found := _ASSIGNMENT.match(self._text, start, self._end)):
             return False
         self._operand(found[1], start)
         self._add(found[2], start)
-        self._at = found.end()
+        self._at, value = found.end(), len(self.tokens.words)
         if self._text.startswith("(", self._at, self._end):
             self._array()
         else:
             self._word()
+            self._mark_as_string(value)
         return True
 
     def _array(self) -> None:
@@ -227,6 +239,7 @@ class Lexer(Words):
                 self._word()
             elif word != "\n":
                 self._operand(word, start)
+                self._mark_as_string(-1)
 
     def _redirection(self, operator: str, start: int) -> None:
         self.operators.add(operator)
@@ -234,6 +247,7 @@ class Lexer(Words):
         if self._place is _Place.CONDITION:
             return
         target = self._match(_BLANKS).end()
+        position = len(self.tokens.words)
         self._word()
         if operator.lstrip("0123456789") in ("<<", "<<-"):
             written = self._text[target : self._at]
@@ -241,6 +255,8 @@ class Lexer(Words):
             self._documents.append(
                 _HereDocument(delimiter, delimiter != written, operator[-1] == "-", line)
             )
+        else:
+            self._mark_as_string(position)
         if self._place is _Place.COMMAND:
             self._place = _Place.NAME
 

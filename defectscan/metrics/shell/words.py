@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 
-from defectscan.metrics.reading import CLOSERS, Tokens
+from defectscan.metrics.reading import CLOSERS, FIELD_END, FIELD_START, Tokens, simplified
 
 ARITHMETIC = "(("
 OPERATORS = frozenset(
@@ -78,7 +78,11 @@ class Words(ABC):
             at = self._at
             special = self._match(_SPECIAL)[0]
             if special in ("$(", "<(", ">(", "`"):
+                if is_quoted := any(inside):
+                    self._add(FIELD_START, at)
                 self._substitution(special, at)
+                if is_quoted:
+                    self._add(FIELD_END, self._at - 1)
                 special = _HOLE
             elif special == _ENDS.get(inside[-1]):
                 inside.pop()
@@ -105,7 +109,7 @@ class Words(ABC):
 
     def _substitution(self, opener: str, start: int) -> None:
         if opener == "$(" and self._is_arithmetic(start + 1):
-            self._arithmetic(start + 1)
+            self._arithmetic(start + 1, "$((")
             return
         self._add(opener, start)
         if opener != "`":
@@ -115,7 +119,7 @@ class Words(ABC):
         self._at = start + 1
         self.read_commands()
         if self._text.startswith("`", self._end, outer_end):
-            self._add(")", self._end)
+            self._add(simplified(")", "`"), self._end)
         self._at, self._end = min(self._end + 1, outer_end), outer_end
 
     def _is_arithmetic(self, start: int) -> bool:
@@ -129,8 +133,8 @@ class Words(ABC):
                 return self._text.startswith(")", found.end())
         return True
 
-    def _arithmetic(self, start: int) -> None:
-        self._add(ARITHMETIC, start)
+    def _arithmetic(self, start: int, written: str = ARITHMETIC) -> None:
+        self._add(simplified(ARITHMETIC, written), start)
         self._at, depth = start + 2, 2
         while depth and (found := self._match(_TERM))[1]:
             term, at = found[1], found.start(1)

@@ -9,7 +9,15 @@ from operator import add
 from tree_sitter import Node, Tree
 
 from defectscan.metrics.limits import MAX_NESTING, check_nesting
-from defectscan.metrics.reading import Reading, Span, Tokens, simplified, squeezed
+from defectscan.metrics.reading import (
+    FIELD_END,
+    FIELD_START,
+    Reading,
+    Span,
+    Tokens,
+    simplified,
+    squeezed,
+)
 from defectscan.metrics.trees import grammar as actions
 from defectscan.metrics.trees.errors import first_error
 from defectscan.metrics.trees.grammar import BLOCK, ENTER, NAME, STATEMENT, Grammar
@@ -168,7 +176,9 @@ class _Walk:
         )
         self._add(text, start, self.line_of(end - 1) - self.line_of(start))
         for hole in holes:
+            self._add(FIELD_START, hole.start_byte, 0)
             self.visit(hole)
+            self._add(FIELD_END, hole.end_byte - 1, 0)
         # The string's end is on the page, so a function that ends with it must reach that line.
         self._add("", end - 1, 0)
 
