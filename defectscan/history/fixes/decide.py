@@ -28,7 +28,7 @@ from defectscan.pipeline.survey import language_in
 from defectscan.wording import percent
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 8
+_VERSION = 9
 # A share of fewer commits than this may be chance, and gets no note.
 _FEWEST_FOR_A_NOTE = 10
 # Most projects have some commits such as "Fix typo". More than this share of them gets a note.

@@ -29,7 +29,7 @@ _TAIL = rf"""(?:\ (?:{_TROUBLE} | bugs? | suites? | setup | timing | races? | co
     | headers? | years? | format\w* | indentation | comments? | again | \S*[\d_.]\S*))*$"""
 # These nouns are upkeep whatever stands before them, as in "Android build". A phrase that opens
 # with an activity, as "sharing docs" does, is about that activity. The plurals "tests" and "typos"
-# never describe another noun, so any words may follow them.
+# never describe another noun, and all of CI is upkeep, so any words may follow those.
 _UPKEEP_PHRASE = Phrases(
     rf"""^(?!(?!build)\w+ing\ docs)(?:.*[ /])?(?P<noun>
         {_TESTS} | {_DOCS} | unit\ test | docs | docstrings? | doc\ comments?
@@ -39,7 +39,7 @@ _UPKEEP_PHRASE = Phrases(
         | ^compil(?:e|ation) | compil(?:e|er|ation)(?=\ (?:{_TROUBLE}))
         | (?:compiler?|analy[sz]er|saniti[sz]er|gcc|clang|msvc|deprecation|unused)
             \ (?:\S+\ )?warnings?
-    )(?:{_TAIL}|(?:(?<=tests)|(?<=typos)|(?<=unit\ test))[ /])"""
+    )(?:{_TAIL}|(?:(?<=tests)|(?<=typos)|(?<=unit\ test)|(?<=\bci))[ /])"""
 )
 # Words that may stand before a noun and say nothing of what it is.
 _FILLERS = r"""(?:(?:an? | the | some | more | few | two | \S*\d\S* | minor | small | bad | outdated

@@ -114,6 +114,7 @@ OTHERS = [
     "fix(docs): a link",
     "fix(deps): update poko to 0.18",
     "[mypy] Fix the return of main",
+    "Fix CI pipeline",
     "Fix flaky test",
     "Fix a race in the pool's tests",
     "Fix the build on Windows",
