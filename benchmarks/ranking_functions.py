@@ -13,9 +13,10 @@ from defectscan.model.formula import probability
 from defectscan.quality import auc
 from defectscan.ranking.evidence import has_a_branch
 from defectscan.ranking.fit import FEWEST_FIXED
-from defectscan.ranking.risks import assess_files
+from defectscan.ranking.risks import assess, assess_files
 
 _SPREAD, _WHOLE_FILES = "the file's risk, spread over its lines", "whole files"
+_WITH_TINY = "defectscan, if a budget took tiny functions too"
 _TOP = 1 / 20
 
 # A ranker's scores, if it has any, and its order for a budget.
@@ -28,13 +29,16 @@ def print_functions(trials: Sequence[HeldOut]) -> None:
     print(f"Functions: {len(judged)} snapshots of {len(set(groups))} repositories.\n")
     each = [_figures(trial) for trial in judged]
     figures = {name: np.array([year[name] for year in each]) for name in each[0]}
-    leads = [(OURS, other) for other in (LINES, "tokens", HOTSPOT, _SPREAD, _WHOLE_FILES)]
+    leads = [
+        (OURS, other) for other in (LINES, "tokens", HOTSPOT, _SPREAD, _WHOLE_FILES, _WITH_TINY)
+    ]
     columns = {"AUC": ".3f", "A tenth of the functions' lines": ".1%", "Of all lines": ".1%"}
     print_rankers(figures, groups, columns, [*leads, (CODE_ONLY, LINES), (CODE_ONLY, "tokens")])
     for column, layout in enumerate(columns.values()):
         own = {name: figures[name][:, column] for name in (OURS, LINES, HOTSPOT)}
         print_by_repository(own, groups, layout)
     _print_calibration([trial.comparison for trial in trials])
+    _print_level([trial.comparison for trial in trials])
 
 
 def can_be_judged(comparison: Comparison) -> bool:
@@ -50,6 +54,7 @@ def _rankers(trial: HeldOut) -> dict[str, Ranker]:
     branching = np.array([has_a_branch(file) for file in evidence.files])[file_of]
     return {
         **{name: (each, functions.budget_orders[name]) for name, each in functions.scores.items()},
+        _WITH_TINY: (None, assess(evidence, trial.weights).worth),
         "tokens": (tokens, tokens / lines),
         "code risk": (evidence.code.risks, evidence.code.risks / lines),
         _SPREAD: (a_line * lines, a_line),
@@ -82,6 +87,17 @@ def _figures(trial: HeldOut) -> dict[str, list[float]]:
     effort = TENTH * file_lines.sum() / costs.sum()
     figures[_WHOLE_FILES][-1] = float(fixes_found(whole, rankers[_WHOLE_FILES][1], effort).mean())
     return figures
+
+
+def _print_level(years: Sequence[Comparison]) -> None:
+    """How far one project's one year lies from what its risks expected."""
+    each = [year.functions for year in years]
+    ratios = np.array([one.fixed.sum() / probability(one.scores[OURS]).sum() for one in each])
+    low, median, high = np.percentile(ratios, [5, 50, 95])
+    print(
+        f"Fixed functions over those expected, in {len(ratios)} snapshots: the median is "
+        f"{median:.2f}, and nine in ten lie between {low:.2f} and {high:.2f}.\n"
+    )
 
 
 def _print_calibration(years: Sequence[Comparison]) -> None:

@@ -1,5 +1,6 @@
 """Wall time of each step of a working day, as a ratio to that of another version of defectscan.
 
+python -m benchmarks.corpus FOLDER benchmarks/release.csv
 python -m benchmarks.release FOLDER PROGRAM [NAME...]    PROGRAM is the other version's `defectscan`
 
 The two take turns, so that a busy moment is shared. A figure is the median of the rounds. It needs
@@ -26,7 +27,7 @@ from benchmarks.ranking_tables import print_table
 from benchmarks.scale import mebibytes
 from defectscan.api import Analysis
 
-NAMES = ("redis", "vite", "netty", "sympy")
+REPOSITORIES = Path(__file__).with_suffix(".csv")
 OURS = Path(sys.executable).with_name("defectscan")
 FIRST_SCANS, ROUNDS, COMMITS, HELD_EDITS = 3, 5, 100, 1000
 # The other version reads all history again after each commit, so it is timed on a few of them.
@@ -157,7 +158,7 @@ def measure(race: Race, held_edits: int) -> None:
 
 def main(corpus: Path, other: Path, names: tuple[str, ...]) -> None:
     cells = defaultdict(list)
-    chosen = clones(corpus, names)
+    chosen = clones(corpus, names, REPOSITORIES)
     for clone in chosen:
         with tempfile.TemporaryDirectory() as scratch:
             race = Race(clone, Path(scratch), other.absolute())
@@ -170,4 +171,4 @@ def main(corpus: Path, other: Path, names: tuple[str, ...]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), tuple(sys.argv[3:]) or NAMES)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), tuple(sys.argv[3:]))

@@ -18,9 +18,6 @@ from benchmarks.training_labels import LabelledRun, labelled_runs, train_on
 from defectscan.backtest.figures import fixes_found
 from defectscan.backtest.rankers import OURS, compare
 from defectscan.features import Floats
-from defectscan.learn.binary import UNLABELLED
-from defectscan.learn.signed import SignedLogistic
-from defectscan.learn.tri_ssdpm import TriSSDPM
 from defectscan.model.manifest import DEFAULT_METHOD, METHODS
 from defectscan.model.outcomes import Training
 from defectscan.model.store import bundled_model
@@ -28,15 +25,13 @@ from defectscan.pipeline.project import open_project
 from defectscan.quality import auc
 from defectscan.ranking import tuning
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.fit import FEWEST_FIXED, Year, examples_of
+from defectscan.ranking.fit import FEWEST_FIXED, Year
 from defectscan.ranking.snapshots import Snapshot, yearly_snapshots
 from defectscan.ranking.weights import Weights
 
 JUDGED_YEARS = 3
 LABELLED = ("scrapy", "caddy", "commons-lang", "eslint", "libuv")
 COLUMNS = {"Functions' AUC": ".4f", "Fixes in a tenth of the lines": ".1%", "Files' AUC": ".4f"}
-# Of each year's rows with no fix, and of the present's, this many go to the tri-training.
-_SAMPLED = 1000
 
 
 class Case(NamedTuple):
@@ -76,47 +71,12 @@ def cases_of(snapshots: Mapping[str, Sequence[Snapshot]], corpus: Sequence[Clone
     return cases
 
 
-def tri_trained(case: Case) -> Evidence:
-    """The joining weights from Tri_SSDPM, with the present as unlabelled rows, mixed with ours."""
-    now, random = case.year.evidence, np.random.default_rng(0)
-    joining: tuning.Joining = {}
-    for stage in now.stages:
-        shipped = case.weights.stages[stage].weights
-
-        def centred(signals: Mapping[str, Floats], names: Sequence[str] = tuple(shipped)) -> Floats:
-            table = np.column_stack([signals[name] for name in names])
-            return np.asarray(table - table.mean(axis=0))
-
-        parts = [(random.permutation(centred(now.signals_for(stage)))[:_SAMPLED], UNLABELLED)]
-        for each in (examples_of(stage, year.evidence, year.outcome) for year in case.earlier):
-            table = centred(each.signals)
-            parts += [
-                (table[each.fixed], 1),
-                (random.permutation(table[~each.fixed])[:_SAMPLED], 0),
-            ]
-        rows = np.vstack([table for table, _ in parts])
-        labels = np.concatenate([np.full(len(table), label) for table, label in parts])
-        if (fixed := (labels == 1).sum()) < FEWEST_FIXED:
-            continue
-        method = TriSSDPM(SignedLogistic([1] * len(shipped), ridge=0.1), log=False).fit(
-            rows, labels
-        )
-        own = np.mean([each.coef_ for each in method.estimators_], axis=0) / method.scaler_.scale_
-        start = np.array(list(shipped.values()))
-        own *= (rows @ start).std() / (rows @ own).std()
-        mixed = np.average([start, own], axis=0, weights=[tuning.SHIPPED_WORTH, fixed])
-        joining[stage] = dict(zip(shipped, mixed.tolist(), strict=True))
-    return now._replace(joining=joining)
-
-
 def report_years(cases: Sequence[Case], trainings: Sequence[Training]) -> None:
     groups = [case.year.repository for case in cases]
     base = np.array([case.figures(case.year.evidence) for case in cases])
     ours = np.array([c.figures(c.trained(t)) for c, t in zip(cases, trainings, strict=True)])
-    tri = np.array([case.figures(tri_trained(case)) for case in cases])
     print(f"{len(cases)} snapshots of {', '.join(dict.fromkeys(groups))}")
-    rows = {"Untrained": base, "train": ours - base, "Tri-trained weights": tri - base}
-    rows["Tri-trained less train"] = tri - ours
+    rows = {"Untrained": base, "train": ours - base}
     print_table(
         ["", *COLUMNS],
         [[name, *_cells(x, groups, "" if x is base else "+")] for name, x in rows.items()],
