@@ -1,4 +1,4 @@
-"""The experiments of docs/papers.md, each through the real command.
+"""The experiments of docs/reference/papers.md, each through the real command.
 
 python -m benchmarks.papers NASA OUT [RUN...]
 

@@ -1,6 +1,6 @@
 """Functions and their v(g) as real parsers see them: `ast`, and tree-sitter's grammars.
 
-This shares no code with the product, and follows the definitions of docs/features.md.
+This shares no code with the product, and follows the definitions of docs/reference/features.md.
 """
 
 import ast
