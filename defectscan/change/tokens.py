@@ -27,8 +27,9 @@ _SCRIPTS = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))
 _EQUAL_QUOTES = _SCRIPTS | {"python", "dart", "lua", "r", "gd", "sol"}
 # In these it does only if it has no escape or variable, which single quotes leave as they are.
 _LITERAL_SINGLE_QUOTES = frozenset(("ruby", "php", "pl", "groovy"))
-# These take the margin off a string of several lines, so a formatter may indent it anew.
+# These take the margin off a block of text or a here-document, so a formatter may indent it anew.
 _STRINGS_WITH_MARGIN = frozenset("java csharp kotlin kotlin-script ruby php swift".split())
+_TEXT_BLOCK = re.compile(r'[$#]*"""|<<<|\n')
 # In these, text that is indented further than the closing quotes keeps those spaces.
 _MARGIN_AT_CLOSING_QUOTES = frozenset(("java", "csharp", "swift"))
 # Scala's `stripMargin` takes the margin off the lines that start with a bar.
@@ -46,8 +47,11 @@ _MOST_DECORATOR_TOKENS = 300
 
 _STRING = re.compile(r"""([\w@$#]{0,4})(["'`]).""", re.DOTALL)
 _ESCAPE = re.compile(r"""\\(["'`])|(\\.)""", re.DOTALL)
+# Comments that the shell or the compiler acts on.
+_INSTRUCTION = re.compile(r"#! ?/|//go:(?:build|embed|linkname)\b")
+# The two slashes of a web address, and those of an instruction to Go, start no comment.
 _COMMENT_OR_WORD = re.compile(
-    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|<!--.*?-->|\\\n"""
+    r"""(?<![:(])//(?!go:)[^\n]*|/\*.*?(?:\*/|\Z)|<!--.*?-->|\\\n"""
     r"""|("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\w+|\S)""",
     re.DOTALL,
 )
@@ -60,8 +64,10 @@ _BEFORE_VALUE = frozenset(
 _INSIDE_VALUE = frozenset(", ; for and or if".split())
 _AFTER_VALUE = _CLOSERS | {",", ";", ":", "="}
 # Between these words of Python, a list with commas means the same without its parentheses.
-_BEFORE_BARE_TUPLE = frozenset("; : <end> = return yield import with del for in".split())
+_BEFORE_BARE_TUPLE = frozenset("; <end> = return yield import with del for".split())
 _AFTER_BARE_TUPLE = frozenset((";", ":", "=", "in"))
+# So does what a loop runs over, and what a block's first statement assigns to.
+_AROUND_BARE_TUPLE = frozenset((("in", ":"), (":", "=")))
 
 
 class Token(NamedTuple):
@@ -181,7 +187,7 @@ def _in_double_quotes(text: str, dialect: str) -> str:
         return text + " "
     if dialect == "scala":
         return _SCALA_MARGIN.sub("", text)
-    if "\n" in text and dialect in _STRINGS_WITH_MARGIN:
+    if "\n" in text and dialect in _STRINGS_WITH_MARGIN and _TEXT_BLOCK.match(text):
         first, _, rest = text.partition("\n")
         if dialect not in _MARGIN_AT_CLOSING_QUOTES:
             body, line_break, last = rest.rpartition("\n")
@@ -200,24 +206,40 @@ def _in_double_quotes(text: str, dialect: str) -> str:
 
 
 def _formatting(words: list[str], dialect: str) -> Iterator[int]:
-    """Where a comma trails, parentheses are needless, or in Python an empty statement ends."""
+    """The positions of the punctuation that a formatter may add or drop."""
     # For each open bracket, its position and the words directly in it that bear on its parentheses.
     groups: list[tuple[int, list[str]]] = [(-1, [])]
-    wanted = _OPENERS | _INSIDE_VALUE | {w for w in set(words) if w[-1] == "}"} | _CLOSERS | {">"}
+    wanted = _OPENERS | _INSIDE_VALUE | {w for w in set(words) if w[-1] == "}"} | _CLOSERS
+    wanted |= {">", "|"} if dialect in _SCRIPTS else {">"}
     for at in compress(range(len(words) - 1), map(wanted.__contains__, words)):
         word = words[at]
         if word in _OPENERS:
             groups.append((at, []))
         elif word == ";" and dialect == "python" and words[at - 1] in (";", ":"):
             yield at
+        elif word == "|":
+            # TypeScript's union of types may start with a bar.
+            yield from [at] * (words[at - 1] in ("=", ":", "(", "<", ",", "=>", "as"))
         elif word in _INSIDE_VALUE:
             groups[-1][1].append(word)
+            if word == "," and dialect == "rust" and _is_beside_block(words, at):
+                yield at
         elif word == ">":
-            yield from [at - 1] * (words[at - 1] == ",")
+            yield from [at - 1] * _follows_trailing_comma(words, at)
         elif len(groups) > 1:
             opener, inside = groups.pop()
             if words[at - 1] == "," or (word == ")" and words[opener - 1] in _BEFORE_VALUE):
                 yield from _spare_in_group(words, opener, inside, at, dialect)
+
+
+def _is_beside_block(words: list[str], comma: int) -> bool:
+    """As after an arm of Rust's `match`, or at the end of a `where` clause."""
+    return (words[comma - 1] == "}" and words[comma + 1] != ")") or words[comma + 1] == "{"
+
+
+def _follows_trailing_comma(words: list[str], closer: int) -> bool:
+    """A comma with no item before it, as in C#'s `int[,]`, does not trail."""
+    return words[closer - 1] == "," and words[closer - 2] not in ("[", "<", ",")
 
 
 def _spare_in_group(
@@ -225,19 +247,20 @@ def _spare_in_group(
 ) -> Iterator[int]:
     """The positions of a pair of brackets and of their last comma, where those mean nothing."""
     before, after, commas = words[opener - 1], words[closer + 1], inside.count(",")
-    if words[closer - 1] == ",":
+    if _follows_trailing_comma(words, closer):
         follows_value = before == "name" or before in _CLOSERS or (before, dialect) == (">", "rust")
         # `(x,)` and `table[x,]` hold a tuple, unlike `call(x,)` and `[x,]`.
         may_be_tuple = words[opener] == ("[" if follows_value else "(") and before != "import"
         if not (commas == 1 and may_be_tuple and dialect in ("python", "rust")):
             yield closer - 1
-    if words[opener] != "(" or closer == opener + 1:
+    if words[opener] != "(" or closer == opener + 1 or (before, words[opener + 1]) == ("=>", "{"):
         return
     is_clause = (before, after) in (("for", "in"), ("except", "as"), ("with", "as"))
     if not is_clause and (before not in _BEFORE_VALUE or after not in _AFTER_VALUE):
         return
-    is_bare_tuple = (
-        dialect == "python" and before in _BEFORE_BARE_TUPLE and after in _AFTER_BARE_TUPLE
+    is_bare_tuple = dialect == "python" and (
+        (before in _BEFORE_BARE_TUPLE and after in _AFTER_BARE_TUPLE)
+        or (before, after) in _AROUND_BARE_TUPLE
     )
     binds_looser = {"for", ";", *(("and", "or", "if") if before == "in" else ())}
     if (is_bare_tuple or not commas) and binds_looser.isdisjoint(inside):
@@ -252,28 +275,28 @@ def _passed_over(detail: Detail) -> Iterator[Token]:
     for at, first, last in lexed.more_lines:
         is_long_token = at < len(lexed.lines) and lexed.lines[at] == first
         (read if is_long_token else noted).update(range(first, last + 1))
+    lines = lexed.text.split("\n")
     for comment in lexed.comments:
-        read.update(set(range(comment.start_line, comment.end_line + 1)) - noted)
-    if lexed.dialect == "shell" and lexed.text.startswith("#!"):
-        # This line is no mere comment, since it chooses the shell and its options.
-        read.discard(1)
+        if not _INSTRUCTION.match(lines[comment.start_line - 1]):
+            read.update(set(range(comment.start_line, comment.end_line + 1)) - noted)
     functions = [
         (index, range(function.start_line, function.end_line + 1))
         for index, function in enumerate(detail.measurement.functions)
         if function.name != TOP_LEVEL and not lexed.file_lines
     ]
-    numbered = enumerate(lexed.text.split("\n"), 1)
-    for is_read, group in groupby(numbered, lambda each: each[0] in read):
+    for is_read, group in groupby(enumerate(lines, 1), lambda each: each[0] in read):
         if is_read:
             continue
         numbers, texts = zip(*group, strict=True)
         text, line, counted = "\n".join(texts), numbers[0], 0
-        owners = [index for index, lines in functions if line in lines] if text.strip() else []
+        owners = [index for index, span in functions if line in span] if text.strip() else []
         for found in _COMMENT_OR_WORD.finditer(text):
             if word := found[1]:
                 line += text.count("\n", counted, found.start())
                 counted = found.start()
-                yield Token(word, line, _kind(word, lexed), owners[-1] if owners else None)
+                kind = _kind(word, lexed)
+                word = _in_double_quotes(word, lexed.dialect) if kind == "string" else word
+                yield Token(word, line, kind, owners[-1] if owners else None)
 
 
 def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:

@@ -16,6 +16,8 @@ def tokens(suffix, text):
 
 
 SAME = [
+    ("rb", "f <<~E\n  a\nE", "f <<~E\n    a\n  E"),
+    ("php", "<?php f(<<<E\n a\n E);", "<?php f(<<<E\n   a\n   E);"),
     ("sh", "if a; then b 1; fi # one", "if a\nthen\n  b \\\n    1\nfi"),
     ("sh", "cat <<-E\n\ta\n\tE", "cat <<-E\n\t\ta\nE"),
     ("swift", 'let x = """\n   a\n\n  """', 'let x = """\n     a\n\n    """'),
@@ -45,8 +47,23 @@ SAME = [
     ("java", 'class A { String s = """\n  a\n  """; }', 'class A {\nString s = """\n a\n """; }'),
     ("rs", "fn f() { g::<u8>(a) }", "fn f() {\n    g::<u8>(\n        a,\n    )\n}"),
     ("go", "package a\nfunc f() { a(); b() }", "package a\nfunc f() {\n\ta()\n\tb()\n}"),
+    ("rs", "fn f() { match a { B => {} _ => d } }", "fn f() { match a { B => {}, _ => d } }"),
+    ("rs", "fn f<T>() where T: A {}", "fn f<T>()\nwhere\n    T: A,\n{\n}"),
+    ("ts", "type A = 'a' | 'b'", "type A =\n  | 'a'\n  | 'b';"),
+    ("py", "for a in (b, c):\n  (d, e) = a", "for a in b, c:\n  d, e = a"),
+    ("vue", "<template>\n<p a='b'/>\n</template>", '<template>\n<p\n  a="b" />\n</template>'),
 ]
 DIFFERENT = [
+    ("py", "x = a in (b, c)", "x = a in b, c"),
+    ("py", "x = lambda: (a, b)", "x = lambda: a, b"),
+    ("py", "#!/usr/bin/python2\nf()", "#!/usr/bin/python3\nf()"),
+    ("js", "const f = () => ({})", "const f = () => {}"),
+    ("go", "//go:build linux\npackage a", "//go:build darwin\npackage a"),
+    ("cs", 'var s = $"{a:N2}";', 'var s = $"{a:N3}";'),
+    ("cs", 'var s = @"a\n b";', 'var s = @"a\n  b";'),
+    ("cs", "int[,] a;", "int[] a;"),
+    ("rb", 'f "a\n b"', 'f "a\n  b"'),
+    ("vue", "<template>\nhttp://a\n</template>", "<template>\nhttp://b\n</template>"),
     ("sh", 'f "a" "b"', 'f "ab"'),
     ("sh", "f '$a'", 'f "$a"'),
     ("sh", 'f "$a"', "f $a"),

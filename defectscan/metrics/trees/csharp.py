@@ -81,6 +81,11 @@ def _runs(notes: Notes, node: Node) -> None:
         notes.top_level.statements.append(node.byte_range)
 
 
+def _format(notes: Notes, node: Node) -> None:
+    # The grammar has no token for the text after the colon of `{price:N2}`.
+    notes.written[node.start_byte] = notes.data[node.start_byte : node.end_byte].decode()
+
+
 _GRAMMAR = Grammar(
     tree_sitter_c_sharp.language(),
     {
@@ -91,6 +96,7 @@ _GRAMMAR = Grammar(
         "local_function_statement accessor_declaration": _method,
         "operator_declaration conversion_operator_declaration": _operator,
         "property_declaration indexer_declaration event_declaration": _property,
+        "interpolation_format_clause": _format,
         "if_statement": rules.branch,
         "conditional_expression": rules.conditional,
         "for_statement foreach_statement while_statement do_statement": rules.loop,

@@ -91,6 +91,9 @@ def _parentheses(notes: Notes, node: Node) -> None:
     inner = rules.past(node, "(")
     if notes.parent().type in _WRAPS_VALUE or (inner and inner.type.startswith("jsx_")):
         notes.optional += (node.start_byte, node.end_byte - 1)
+    if inner and inner.type == "object" and notes.parent().type == "arrow_function":
+        # `() => ({})` returns an object, and `() => {}` nothing.
+        notes.written |= {node.start_byte: "(", node.end_byte - 1: ")"}
 
 
 def _members(notes: Notes, node: Node) -> None:

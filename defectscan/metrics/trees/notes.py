@@ -28,6 +28,8 @@ class Notes:
         self.tests: list[tuple[int, int]] = []
         # Tokens that a formatter may add or remove.
         self.optional: list[int] = []
+        # What a comparison of two versions must see at a token, where that is more than is counted.
+        self.written: dict[int, str] = {}
         # Operators that a program defines for itself, which the grammar cannot list.
         self.operators: set[str] = set()
         self.top_level = TopLevel()

@@ -199,6 +199,9 @@ class _Walk:
             position = bisect_left(self._starts, offset + 1) - 1
             if position >= 0:
                 tokens.words[position] = ""
+        for offset, written in notes.written.items():
+            position = bisect_left(self._starts, offset + 1) - 1
+            tokens.words[position] = simplified(tokens.words[position], written)
         spans = []
         for name, start, named_at, body, end, is_closure in notes.functions:
             first, last = position_of(start), position_of(end) - 1
