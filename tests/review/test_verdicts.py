@@ -2,11 +2,17 @@
 
 import json
 import os
+import random
 import re
 from pathlib import Path
 
 import pytest
 
+from defectscan.change.tokens import read_tokens
+from defectscan.history.verdicts.comparison import Comparison, essential
+from defectscan.history.verdicts.moves import ChangedCode
+from defectscan.history.verdicts.rule import TouchedFile, verdict_of
+from defectscan.metrics.languages import language_of
 from tests.gate.test_formats import commands
 
 NOTES, TESTS = "src/notes.py", "tests/test_notes.py"
@@ -279,3 +285,38 @@ def test_a_fix_is_known_beyond_the_years_that_the_ranking_follows(repo):
     repo.commit("Fix deleting another user's note", {NOTES: FIXED})
     repo.commit("Add", {"src/b.py": "def b():\n    return 1\n"}, day=5 * 365)
     assert verdicts(repo, {NOTES: BROKEN}) == {"undone"}
+
+
+def judged(before_fix, fixed, changed):
+    """The rule's verdict on a change to a file that is as its fix left it."""
+    versions = (before_fix, fixed, changed)
+    old, base, new = (essential(read_tokens(v.encode(), language_of("a.py"))) for v in versions)
+    fix, change = Comparison(old, base), Comparison(base, new)
+    lines = {base[at].line for hunk in fix.hunks for at in hunk.new}
+    file = TouchedFile(change, ChangedCode([NOTES], lambda _: change))
+    return verdict_of(file.parts(fix, lines, [NOTES]))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_fix_is_undone_by_its_reversal_and_never_by_a_rename_or_a_move(seed):
+    chance = random.Random(seed)
+
+    def statement(number):
+        one, other = chance.sample(["order", "total", "limit"], 2)
+        return chance.choice(
+            [
+                f"    {one} = step{number}({other}, {number})\n",
+                f"    if {one}.flag{number} > {other}:\n        return {one}\n",
+                f"    {one}.call{number}('text {number}')\n",
+            ]
+        )
+
+    head, lines = "def f(order, total, limit):\n", [statement(number) for number in range(8)]
+    other = "def g(item):\n" + "".join(f"    item.use{n}()\n" for n in range(30))
+    at, replaced = chance.randrange(8), chance.randrange(2)
+    broken = head + "".join(lines)
+    fixed = head + "".join([*lines[:at], statement(99), *lines[at + replaced :]])
+    renamed = re.sub(r"\b(order|total|limit)\b", r"new_\1", fixed)
+    assert judged(broken + other, fixed + other, broken + other) == "undone"
+    assert judged(broken + other, fixed + other, renamed + other) == "kept"
+    assert judged(broken + other, fixed + other, other + fixed) == "kept"
