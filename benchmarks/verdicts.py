@@ -189,12 +189,11 @@ def main() -> None:
                     fix, verdict, _, (path, lines, *_) = max(undone, key=lambda each: each.fix.time)
                     found = clone.name, case.commit.id[:10], verdict, fix.id[:10], path, lines[0]
                     print("To read", *found, sep="\t", flush=True)
-            print(clone.name, len(cases), "commits", flush=True)
             for kind, verdict, *_ in bench.judge_planted():
                 counts[f"Planted: {kind}"][verdict] += 1
-    for title, own in counts.items():
-        shares = (f"{name} {n} ({n / own.total():.1%})" for name, n in sorted(own.items()))
-        print(f"{title} ({own.total()})", *shares, sep="\t")
+        for title, own in counts.items():
+            shares = (f"{name} {n} ({n / own.total():.1%})" for name, n in sorted(own.items()))
+            print(f"With {clone.name}", f"{title} ({own.total()})", *shares, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

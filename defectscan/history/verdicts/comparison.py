@@ -40,8 +40,12 @@ def counts(token: Token) -> bool:
 
 
 def is_word(token: Token) -> bool:
-    """Whether it is a name, a string or a number."""
-    return token.kind != "other" or token.text[0].isdigit()
+    """Whether it is a name or a literal, and no keyword or operator."""
+    return token.kind != "other" or token.text[0].isdigit() or _is_pattern(token.text)
+
+
+def _is_pattern(text: str) -> bool:
+    return len(text) > 3 and text[0] in "/%:" and any(map(str.isalnum, text))
 
 
 def is_call(code: Code, at: int) -> bool:

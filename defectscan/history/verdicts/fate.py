@@ -15,11 +15,11 @@ from defectscan.history.verdicts.comparison import (
     Hunk,
     counts,
     is_call,
+    is_variable,
     is_word,
     lines_of,
     positions_on,
     rows,
-    shape,
     starts_row,
     texts,
 )
@@ -32,7 +32,7 @@ Fate = Literal["undone", "reworked", "kept", "gone"]
 # A hunk is deleted if it loses this share of its essence, and kept if this share survives.
 _DELETED, _SURVIVES = 0.7, 0.8
 _VERSION_TEST = re.compile(
-    r"(?i)version\w* \W{0,8}[<>=] \W{0,3}(?:\d|0x)|version_compare|\bpy[23]\d*\b"
+    r"(?i)version\w* (?:\W{0,8}[<>=] \W{0,3}\d|.{0,20}\d\.\d)|version_compare|\bpy[23]\d*\b"
 )
 # To add or drop one of these changes when code runs, however little else is edited.
 _LOGIC = frozenset(
@@ -108,6 +108,8 @@ class HunkJudge:
             return Part(fate, size)
         if self._is_obsolete():
             return Part("gone", size)
+        if self._is_replaced_nearby():
+            return Part("reworked", size)
         if back:
             return self._undone(size, back)
         return self._undone(len(lines_of(self._base, lost)), self._losing[0])._replace(restored=())
@@ -122,6 +124,8 @@ class HunkJudge:
         own = self._own
         near = file.beside(own.place)
         if own.essence and not any(at in hunk.old for hunk in near for at in own.essence):
+            return None
+        if not (own.essence or any(is_word(own.fix.old[at]) for at in own.hunk.old)):
             return None
         return old_code_returns(own.fix, own.hunk, file, near)
 
@@ -153,35 +157,50 @@ class HunkJudge:
         names = [at for at in self._lost if self._base[at].kind == "name"]
         return self._change.retires(self._file, names, self._own.whole, self._own.paths)
 
+    def _is_replaced_nearby(self) -> bool:
+        """Whether several new lines of its function work on what the lost code worked on."""
+        base, new, fix = self._base, self._new, self._own.fix
+        if not (self._lost and self._losing[0].new.start < len(new)):
+            return False
+        function = new[self._losing[0].new.start].function
+        names = {base[at].text for at in self._lost if is_variable(base, at)} - {"self", "this"}
+        known = {
+            texts(code, row) for code in (base, fix.old) for row in rows(code, range(len(code)))
+        }
+        written = [row for hunk in self._file.hunks for row in rows(new, hunk.new)]
+        own = [texts(new, row) for row in written if new[row.start].function == function]
+        return sum(line not in known and not names.isdisjoint(line) for line in own) > 1
+
     def _fate_without_old_code(self) -> Fate:
         base, own, lost = self._base, self._own, self._lost
         edits = self._edits_of(self._losing)
         went = self._went(edits)
         had = [at for hunk in self._losing for at in hunk.old]
         left = [at for at in had if counts(base[at]) and at not in went]
-        came = [self._new[at] for edit in edits for at in edit.new if counts(self._new[at])]
+        came = any(counts(self._new[at]) for edit in edits for at in edit.new)
         # The lines that go as a whole, and those that lose some of the essence.
         deleted, lines = lines_of(base, went) - lines_of(base, left), lines_of(base, lost)
         is_slight = len(lost) <= (1 - _SURVIVES) * len(own.essence) and deleted.isdisjoint(lines)
         if is_slight and not self._changes_logic(edits):
             return "kept"
-        if {t.text for t in came if is_word(t) or t.text in _LOGIC}.difference(texts(base, had)):
+        if came:
             return "reworked"
         if len(deleted - lines_of(base, own.place)) > 1:
-            return "reworked" if came else "gone"
+            return "gone"
         if len(lost) < _DELETED * len(own.essence):
-            is_check = base[lost[0]].text == "if" and deleted == lines and not came
+            is_check = base[lost[0]].text == "if" and deleted == lines
             return "undone" if is_check else "reworked"
         # Where a fix changed a statement, to delete the statement does not bring the bug back.
         removed = [own.fix.old[at] for edit in own.fix.edits(own.hunk) for at in edit.old]
         if any(map(is_word, removed)) or len(went) > 3 * len(lost):
-            return "reworked" if came or left else "gone"
-        return "undone" if deleted & lines or (len(went) == len(lost) and not came) else "reworked"
+            return "reworked" if left else "gone"
+        return "undone" if deleted & lines or len(went) == len(lost) else "reworked"
 
     def _undone(self, size: int, where: Hunk) -> Part:
         base, new, own = self._base, self._new, self._own
-        old_rows = {shape(own.fix.old, row) for row in rows(own.fix.old, own.hunk.old)}
-        again = [row for row in rows(new, where.new) if shape(new, row) in old_rows]
+        old_rows = {texts(own.fix.old, row) for row in rows(own.fix.old, own.hunk.old)}
+        versions = new, self._as_written.new
+        again = [r for r in rows(new, where.new) if any(texts(v, r) in old_rows for v in versions)]
         restored = [new[row.start].line for row in again if any(counts(new[at]) for at in row)]
         lost = self._lost or own.essence
         lines = sorted(lines_of(base, lost))

@@ -75,6 +75,10 @@ class ChangedCode:
         words = {base[at].text for at in lost if is_word(base[at])}
         places = away if is_back or len(words) < 2 else every
         has_words = any(2 * len(words & each.gained) > len(words) for each in places)
+        # A name that only the fix had, and that new code has, shows that its job is still done.
+        others = {token.text for at, token in enumerate(base) if at not in fix}
+        own_names = {base[at].text for at in lost if base[at].kind == "name"} - others
+        has_words |= any(own_names & each.gained for each in away if each.base is base)
         return "reworked" if has_words or 2 * len(moved.intersection(lost)) > len(lost) else None
 
     def retires(

@@ -27,7 +27,8 @@ def verdict_of(parts: Sequence[Part]) -> FixVerdict:
     if undone and undone >= sizes["kept"] + 2 * doubt + bool(doubt):
         return "undone"
     matters = [part for part in parts if part.matters_alone]
-    if any(not doubt or (part.restored and "gone" not in sizes) for part in matters):
+    outweighs_doubt = doubt <= 2 * undone and "gone" not in sizes
+    if any(not doubt or (part.restored and outweighs_doubt) for part in matters):
         return "partly-undone"
     if "undone" in sizes or "reworked" in sizes:
         return "reworked"
