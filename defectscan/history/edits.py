@@ -67,7 +67,7 @@ def make_edits(
 
 def uncommitted_edit(time: int) -> Edit:
     commit = Commit("", (), time, "", "")
-    return Edit(commit, commit, False, "it is not committed", False, False, 1, 0, 0)
+    return Edit(commit, None, False, "it is not committed", False, False, 1, 0, 0)
 
 
 def bare_subject(commit: Commit) -> str:
@@ -121,8 +121,8 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
 
 def _edit(commit: Commit, decision: Decision, lines: int) -> Edit:
     # Bodies would fill most of a log, and nothing reads them from here on.
-    is_own_lead, commit = decision.lead is commit, Commit(*commit[:5])
-    lead = commit if is_own_lead else Commit(*decision.lead[:5])
+    lead = None if decision.lead is commit else Commit(*decision.lead[:5])
+    commit = Commit(*commit[:5])
     source_files, changes_a_test = decision.source_files, decision.changes_a_test
     is_routine = source_files > _SWEEP or decision.is_ignored or _is_bot(commit.author)
     focus = 10 / (9 + max(source_files, 1))

@@ -74,9 +74,10 @@ class KeptLog:
         log, list_key = self._make(progress), _key("logs", self._place)
         log.key = self._key if log.is_lasting else self._key_while_lacking()
         keys = list(dict.fromkeys([log.key, *self._load(list_key, list[str])]))
-        self._cache.put(dict.fromkeys(keys[_MOST_LOGS:], b""))
-        self._store(log.key, log)
-        self._store(list_key, keys[:_MOST_LOGS])
+        # In one write, the log takes the room of the old one, which saves compacting the file.
+        kept = {log.key: log, list_key: keys[:_MOST_LOGS]}
+        entries = {key: msgspec.msgpack.encode(value) for key, value in kept.items()}
+        self._cache.put(dict.fromkeys(keys[_MOST_LOGS:], b"") | entries)
         self._hold(log)
         return log
 

@@ -26,7 +26,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 # Raise it with any change to what a log or a trace holds, or to what is a test.
-_VERSION = 10
+_VERSION = 11
 
 
 class LoggedCommit(msgspec.Struct, array_like=True, gc=False):

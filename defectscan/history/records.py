@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,12 +17,12 @@ from defectscan.history.dates import YEAR
 from defectscan.records import Function, SourceFile
 
 
-class Edit(NamedTuple):
+class Edit(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A commit that is no merge. A cherry-pick or a backport of it is not listed again."""
 
     commit: Commit
-    # The commit that stands for it where fixes are counted: its pull request's merge, or itself.
-    lead: Commit
+    # Another commit that stands for it, such as the merge of its pull request. See `lead`.
+    other_lead: Commit | None
     is_fix: bool
     why: str
     # By a bot, sweeping, or in `.git-blame-ignore-revs`: it says little about any one file.
@@ -32,6 +33,11 @@ class Edit(NamedTuple):
     source_files: int
     # Lines of code added and deleted, without moves, comments and layout. 0 if they were not read.
     lines: int
+
+    @property
+    def lead(self) -> Commit:
+        """The commit under which users see it. Fixes with the same lead count as one."""
+        return self.other_lead or self.commit
 
     @property
     def is_committed(self) -> bool:

@@ -48,6 +48,8 @@ def link_lines(hunk: Hunk, is_edit: bool) -> None:
 def only_raises_a_version(hunks: Sequence[Hunk]) -> bool:
     """Whether all that one file's hunks change is the value of a constant such as `VERSION`."""
     for hunk in hunks:
+        if not (hunk.old.written and _VERSION.fullmatch(hunk.old.written[0])):
+            return False
         old, new = ([_VERSION.fullmatch(line) for line in run.written] for run in hunk)
         if not (all(old) and all(new) and any(hunk.old.code) and any(hunk.new.code)):
             return False

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 7
+DIFF_VERSION = 8
 # Changed files for one job, which is one call to git.
-_BATCH = 200
+_BATCH = 400
 
 
 class Step(NamedTuple):

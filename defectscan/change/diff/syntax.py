@@ -41,6 +41,9 @@ _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:f
 # Nobody writes a longer one, and some of these patterns would take long over it.
 _LONGEST_LINE = 400
 
+# One that opens no string, since it is escaped, or stands in quotes or in a class of characters.
+_LONE_BACKTICK = re.compile(rb"""`(?:(?<=\\`)|(?<=['"]`)(?=['"])|(?<=['"]['"]`)|(?<=\[`)(?=['"]))""")
+
 _NOTATIONS = {known.dialect: known.notation for known in LANGUAGES}
 _NOTHING = b"(?!)"
 
@@ -59,6 +62,8 @@ class Syntax(NamedTuple):
     def may_end_in_a_string(self, text: bytes) -> bool:
         """Whether a string of several lines could still be open at the end of `text`."""
         quotes, opener = self.notation.long_quotes, self.notation.long_string
+        if b"`" in quotes:
+            text = _LONE_BACKTICK.sub(b"", text)
         return any(text.count(each) % 2 for each in quotes) or bool(
             opener and re.search(opener, text)
         )
