@@ -47,7 +47,8 @@ class Notation(NamedTuple):
 _HASH = rb"\#(?![{\[])"
 # In some languages every string may run over several lines, or a `<<` may start one.
 _ANY_STRING = rb"""["']|<<"""
-_LIKE_C = Notation(long_quotes=(), long_string=rb'R"\w*\(')
+_LIKE_C = Notation(long_quotes=())
+_LIKE_CPP = Notation(long_quotes=(), long_string=rb'R"\w*\(')
 _LIKE_CSHARP = Notation(long_string=rb'@\$?"')
 _LIKE_GO = Notation(heads="keyword")
 _LIKE_RUST = Notation(long_string=_ANY_STRING, heads="keyword")
@@ -188,14 +189,14 @@ LANGUAGES = (
         _LIKE_PYTHON,
     ),
     KnownLanguage("C", "c", "", "c", _c, _LIKE_C),
-    KnownLanguage("C/C++", "h", "", "header", _c, _LIKE_C),
+    KnownLanguage("C/C++", "h", "", "header", _c, _LIKE_CPP),
     KnownLanguage(
         "C++",
         "cpp cc cxx c++ hpp hh hxx h++ ipp inl tpp tcc cppm ixx cu cuh ino",
         "",
         "cpp",
         _c,
-        _LIKE_C,
+        _LIKE_CPP,
     ),
     KnownLanguage("Java", "java", "java", "java", _java),
     KnownLanguage(

@@ -6,7 +6,8 @@ the whole file can tell. Lexing it is too slow for every old commit, and is done
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from defectscan.change.diff.hunks import Hunk, Run, is_trivial
 from defectscan.change.diff.layout import link_lines
@@ -45,17 +46,17 @@ def settle_by_tokens(
         doubtful, edits = hunks, []
     if not doubtful or len(doubtful) > _MOST_DOUBTS or change.status in "AD":
         return hunks
+    read = cache(lambda side: blobs.read((change.old_blob, change.new_blob)[side], MAX_BYTES))
     try:
-        versions = [blobs.read(blob, MAX_BYTES) for blob in (change.old_blob, change.new_blob)]
         if edits:
             # Where the file has an edit for certain, most of its doubts need no lexer.
-            plain = [hunk for hunk in doubtful if _is_plainly_no_edit(hunk, versions, syntax)]
+            plain = [hunk for hunk in doubtful if _is_plainly_no_edit(hunk, read, syntax)]
             doubtful, edits = [hunk for hunk in doubtful if hunk not in plain], edits + plain
         if not doubtful:
             return hunks
         old, new = (
-            _tokens(change.path, data, [hunk[side] for hunk in doubtful], syntax)
-            for side, data in enumerate(versions)
+            _tokens(change.path, read(side), [hunk[side] for hunk in doubtful], syntax)
+            for side in (0, 1)
         )
     except UnmeasurableError:
         return hunks
@@ -84,17 +85,18 @@ def _may_be_no_edit(hunks: Sequence[Hunk], syntax: Syntax) -> bool:
     return old.translate(None, _LAYOUT) == new.translate(None, _LAYOUT)
 
 
-def _is_plainly_no_edit(hunk: Hunk, versions: Sequence[bytes], syntax: Syntax) -> bool:
+def _is_plainly_no_edit(hunk: Hunk, read: Callable[[int], bytes], syntax: Syntax) -> bool:
     """Whether it changes only blank lines, or only comments that cannot lie in a literal."""
     if not any(_text(run).strip() for run in hunk):
         return True
     old, new = ([line[1:].rstrip() for line in run.text if line[1:].strip()] for run in hunk)
     if old != new or _OPENS_A_LITERAL.search(b"".join(old)):
         return False
-    return not any(
-        b'"""' in _text(run) or syntax.may_end_in_a_string(data[: _offset(data, run.start)])
-        for run, data in zip(hunk, versions, strict=True)
-    )
+    if not (syntax.notation.long_quotes or syntax.notation.long_string):
+        return True
+    # The hunk's two sides follow the same unchanged line, so the old one tells for both.
+    above = read(0)[: _offset(read(0), hunk.old.start)]
+    return not (syntax.may_end_in_a_string(above) or any(b'"""' in _text(run) for run in hunk))
 
 
 def _tokens(path: str, data: bytes, runs: Sequence[Run], syntax: Syntax) -> list[Token]:

@@ -42,7 +42,9 @@ _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:f
 _LONGEST_LINE = 400
 
 # One that opens no string, since it is escaped, or stands in quotes or in a class of characters.
-_LONE_BACKTICK = re.compile(rb"""`(?:(?<=\\`)|(?<=['"]`)(?=['"])|(?<=['"]['"]`)|(?<=\[`)(?=['"]))""")
+_LONE_BACKTICK = re.compile(
+    rb"""`(?:(?<=\\`)|(?<=['"]`)(?=['"])|(?<=['"]['"]`)|(?<=\[`)(?=['"]))"""
+)
 
 _NOTATIONS = {known.dialect: known.notation for known in LANGUAGES}
 _NOTHING = b"(?!)"
