@@ -36,7 +36,7 @@ def held_out_aucs(
 
 def print_stage(stage: StageName, years: Sequence[Year]) -> None:
     every = ((y.repository, examples_of(stage, y.evidence, y.outcome)) for y in years)
-    sets = [(group, each) for group, each in every if each.is_telling]
+    sets = [(group, each) for group, each in every if each.has_enough_fixes]
     groups, names = [group for group, _ in sets], [signal.name for signal in STAGES[stage]]
     whole = held_out_aucs(stage, names, sets)
     print(f"{stage}: AUC {whole.mean():.4f} over {len(sets)} snapshots.\n")

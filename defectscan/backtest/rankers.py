@@ -9,8 +9,8 @@ from defectscan.features import Floats
 from defectscan.history.activity import Indices
 from defectscan.ranking.budget import are_trivial
 from defectscan.ranking.evidence import Evidence, has_a_branch
-from defectscan.ranking.outcome import LaterFixes
 from defectscan.ranking.risks import Risks, assess, expected_fixes
+from defectscan.ranking.snapshots import LaterFixes
 from defectscan.ranking.weights import Weights
 
 OURS, CODE_ONLY, LINES, HOTSPOT = "defectscan", "code-only", "lines", "hotspot"

@@ -25,8 +25,8 @@ from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.scope import scope_of
 from defectscan.ranking.evidence import has_a_branch
-from defectscan.ranking.inputs import model_of, summarise
 from defectscan.ranking.snapshots import Snapshot, project_timeline, take_snapshot
+from defectscan.ranking.state import model_of, summarise
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import Progress
 from defectscan.wording import counted

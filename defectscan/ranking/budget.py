@@ -12,9 +12,9 @@ from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import Budget, ChosenFunction, is_listed
 from defectscan.wording import MOST_NAMED, counted, listed
 
-# A getter has many fixes for each of its lines, and nothing in it to review.
+# A function this short with no branch and no fix is a getter, and has nothing in it to review.
 _TRIVIAL_LINES = 5
-# Nor has a function of so few lines, whatever its past.
+# A function this short is not worth a review, whatever its past.
 _TINY_LINES = 3
 # The chosen functions are listed as if each had this many more lines, so that a reader starts
 # with the substantial ones.
@@ -40,7 +40,7 @@ def are_trivial(evidence: Evidence) -> Flags:
 
 
 def spend(ranking: Ranking, rows: Sequence[int], limit: int) -> Spending:
-    """Functions labelled defective come first. The rest go by what they are worth a line."""
+    """Functions labelled defective come first. The rest go by their risk for each line."""
     lines = ranking.evidence.function_lines.astype(int).tolist()
     gains = ranking.risks.functions.expected_fixes * ranking.untested.shares
     worth = (ranking.risks.worth * ranking.untested.shares).tolist()

@@ -1,31 +1,70 @@
 """All that is known of a project's files and functions before any weight is applied."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
 
 from defectscan.features import Floats
-from defectscan.history.activity import Indices
+from defectscan.history.activity import Activity, Indices
+from defectscan.history.dates import YEAR
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
-from defectscan.ranking.base_rate import BaseRate, base_rate
 from defectscan.ranking.code import CodeScores
 from defectscan.ranking.facts import Facts
 from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.records import Function, SourceFile
 
+# How much each of the last three years counts towards the base rate, the latest first.
+_YEAR_WEIGHTS = (1, 0.5, 0.25)
+# The rate is taken as if the project also had this many files, of which one in five gets a fix.
+_PRIOR_FILES = 2
+_PRIOR_SHARE = 0.2
+# Where a smaller share of the commits to source are fixes, the rule for fixes is missing them.
+# In our 23 repositories the share is 6 to 52%.
+_FEWEST_FIXES = 0.01
 # By each signal's name, its value for every file, or for every function.
 Signals = dict[str, Floats]
 
 
+class BaseRate(NamedTuple):
+    """The share of the project's files that get a fix in a year, going by its own past."""
+
+    log_odds: float
+    # From 0, where the past says nothing, to 1, where a year of it is known.
+    trust: float
+
+
+def hardly_any_fix(history: History) -> bool:
+    to_source = [edit for edit in history.edits if edit.source_files]
+    return sum(edit.is_fix for edit in to_source) <= _FEWEST_FIXES * len(to_source)
+
+
+def base_rate(activity: Activity, among: Indices, history: History) -> BaseRate:
+    years = (history.now - history.start) / YEAR
+    if years == 0 or hardly_any_fix(history):
+        return BaseRate(0, 0)
+    weights = _YEAR_WEIGHTS[: int(years) or ceil(years)]
+    shares = [
+        np.mean(activity.total(activity.is_fix & (activity.age // 1 == year))[among] > 0)
+        for year in range(len(weights))
+    ]
+    share = float(np.average(shares, weights=weights))
+    # A history of less than a year is scaled up to a whole year.
+    share = 1 - (1 - share) ** (1 / min(years, 1))
+    share = (share * len(among) + _PRIOR_SHARE * _PRIOR_FILES) / (len(among) + _PRIOR_FILES)
+    return BaseRate(log(share / (1 - share)), min(years, 1))
+
+
 class Evidence(NamedTuple):
     facts: Facts
-    # The members that have a branch, or all if none has. They say what is usual here.
+    # The project's own files that have a branch, or all of them if none has. A file is called
+    # high or low in a signal by comparing it with these.
     usual: Indices
     file_signals: Signals
     function_signals: Signals
-    # The project's own weights, by stage and signal, which reorder what the shipped ones give.
+    # The weights that `train` fitted to this project, by stage and signal. Empty if it has none.
     joining: Mapping[str, Mapping[str, float]]
     # Both are None where the risks rest on the code alone.
     history: History | None
@@ -33,16 +72,16 @@ class Evidence(NamedTuple):
 
     @property
     def files(self) -> Sequence[SourceFile]:
-        """The project's own files, then guests: named ones that a rule had left out."""
+        """The project's own files, and then any extra ones that the user named."""
         return self.facts.files
 
     @property
-    def members(self) -> int:
-        return self.facts.members
+    def own_files(self) -> int:
+        return self.facts.own_files
 
     @property
     def functions(self) -> Sequence[Function]:
-        """Those of all the files, in a row."""
+        """The functions of all the files, one file after another."""
         return self.facts.functions
 
     @property
@@ -59,7 +98,7 @@ class Evidence(NamedTuple):
 
     @property
     def stages(self) -> tuple[StageName, StageName]:
-        """Those that weigh its files and its functions."""
+        """The names of the two sets of weights that apply, for files and for functions."""
         return _stages(self.history)
 
     def rows(self, index: int) -> range:
@@ -81,13 +120,13 @@ def gather_evidence(
     own: Sequence[SourceFile],
     model: Model,
     history: History | None,
-    guests: Sequence[SourceFile] = (),
+    extra: Sequence[SourceFile] = (),
 ) -> Evidence:
-    """There must be a file. A guest gets a risk, and moves no other file's."""
-    files = [*own, *guests]
-    members = len(own) or len(guests)
-    usual = np.array([i for i in range(members) if has_a_branch(files[i])] or range(members))
-    facts = Facts(files, members, model, history)
+    """Work out every signal. There must be at least one file, own or extra."""
+    files = [*own, *extra]
+    own_files = len(own) or len(extra)
+    usual = np.array([i for i in range(own_files) if has_a_branch(files[i])] or range(own_files))
+    facts = Facts(files, own_files, model, history)
     of_files, of_functions = (
         {signal.name: facts.remember(signal.values) for signal in STAGES[stage]}
         for stage in _stages(history)

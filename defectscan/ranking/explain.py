@@ -22,9 +22,9 @@ from defectscan.ranking.explanation import (
     Measure,
     PastFix,
 )
-from defectscan.ranking.inputs import summarise
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.state import summarise
 from defectscan.ranking.subject import Subject
 from defectscan.records import SCHEMA
 
@@ -88,14 +88,14 @@ def _file_measures(ranking: Ranking, index: int) -> dict[str, Measure]:
     if history:
         columns["commits in a year"] = history.file_activity.commits_in_a_year
         columns["fixes in a year"] = history.file_activity.fixes_in_a_year
-    members = ranking.evidence.members
-    return {name: _measure(values[index], values[:members]) for name, values in columns.items()}
+    own = ranking.evidence.own_files
+    return {name: _measure(values[index], values[:own]) for name, values in columns.items()}
 
 
 def _profile(subject: Subject, ranked: RankedFunction) -> FunctionProfile:
     ranking, index, history = subject.ranking, subject.index, subject.history
     evidence, counts = ranking.evidence, ranked.function.counts
-    peers = np.flatnonzero((evidence.file_of < evidence.members) | (evidence.file_of == index))
+    peers = np.flatnonzero((evidence.file_of < evidence.own_files) | (evidence.file_of == index))
     columns = feature_matrix([evidence.functions[row].counts for row in peers.tolist()]).T
     measures = map(_measure, feature_matrix([counts])[0].tolist(), columns.tolist())
     moves = history.of_function(ranked.path, ranked.function).moves if history else ()

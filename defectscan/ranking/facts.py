@@ -17,22 +17,23 @@ from defectscan.records import SourceFile
 class Facts:
     """A file is known by its index in `files`, and a function by its row in `functions`.
 
-    The first `members` files are the project's own. The others are guests, which move no risk
-    but their own. The history is that of the same files, in the same order.
+    The first `own_files` files belong to the project, and so do the first `own_functions` rows.
+    Any others are extra files: a rule leaves them out, but the user named them. They get a risk,
+    and move no other file's. The history is that of the same files, in the same order.
     """
 
     def __init__(
-        self, files: Sequence[SourceFile], members: int, model: Model, history: History | None
+        self, files: Sequence[SourceFile], own_files: int, model: Model, history: History | None
     ) -> None:
-        self.files, self.members, self.history = files, members, history
+        self.files, self.own_files, self.history = files, own_files, history
         self.functions = [function for file in files for function in file.functions]
         sizes = [len(file.functions) for file in files]
         self.first_rows = [0, *accumulate(sizes)]
-        self.member_rows = self.first_rows[members]
+        self.own_functions = self.first_rows[own_files]
         self.file_of = np.repeat(np.arange(len(files)), sizes)
         counts = np.fromiter(chain.from_iterable(each.counts for each in self.functions), float)
         self._counts = counts.reshape(-1, len(Counts._fields))
-        self.code = score_code(self._counts, self.file_of, len(files), self.member_rows, model)
+        self.code = score_code(self._counts, self.file_of, len(files), self.own_functions, model)
         self._remembered: dict[Callable[[Facts], Floats], Floats] = {}
 
     def remember(self, values: Callable[["Facts"], Floats]) -> Floats:
@@ -56,16 +57,16 @@ class Facts:
     def for_their_size(self, amounts: Floats) -> Floats:
         """The log of each function's amount over what is usual here for so many tokens.
 
-        Both sides get 1 more, so that a small amount of a small function says little.
+        Both amounts are raised by 1, so that one commit to a tiny function does not count as many.
         """
-        own = slice(self.member_rows)
+        own = slice(self.own_functions)
         rate = amounts[own].sum() / max(self.function_tokens[own].sum(), 1)
         ratios: Floats = np.log1p(amounts) - np.log1p(rate * self.function_tokens)
         return ratios
 
     @property
     def past(self) -> History:
-        """The history, for a signal that says that it needs one."""
+        """The history. Only a signal that has `needs_history` may ask for it."""
         assert self.history is not None
         return self.history
 

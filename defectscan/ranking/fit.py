@@ -9,11 +9,10 @@ import numpy as np
 from defectscan.features import Floats
 from defectscan.history.activity import Flags, Indices
 from defectscan.learn.logistic import fit_logistic
-from defectscan.ranking.calibration import file_terms, function_terms
 from defectscan.ranking.evidence import Evidence, Signals
-from defectscan.ranking.outcome import LaterFixes
-from defectscan.ranking.risks import assess_files
+from defectscan.ranking.risks import assess_files, file_terms, function_terms
 from defectscan.ranking.signals.registry import STAGES, StageName
+from defectscan.ranking.snapshots import LaterFixes
 from defectscan.ranking.weights import Stage, weighted_sum
 
 # With fewer fixed files or functions, the order of one snapshot is mostly noise.
@@ -21,7 +20,8 @@ FEWEST_FIXED = 5
 _FUNCTION_ODDS = 1 / 25
 _RIDGE = 2e-4
 _DIGITS = 4
-# A signal that hardly varies in one project did vary in those that the shipped weights came from.
+# A floor under a signal's variance. Without it, a signal that hardly varies in one project would
+# not be held near its shipped weight.
 _LEAST_VARIANCE = 0.1
 # Rows with no fix are many and alike. Of each snapshot's, this many are enough.
 _MOST_UNFIXED = 2000
@@ -40,7 +40,7 @@ class Examples(NamedTuple):
         return bool(self.fixed.any() and not self.fixed.all())
 
     @property
-    def is_telling(self) -> bool:
+    def has_enough_fixes(self) -> bool:
         return bool(FEWEST_FIXED <= self.fixed.sum() < len(self.fixed))
 
 
@@ -62,12 +62,12 @@ def examples_of(stage: StageName, evidence: Evidence, outcome: LaterFixes) -> Ex
 
 
 def odds_for(stage: StageName) -> float:
-    """Even odds suit the whole order. Functions get their real ones, which suit its top."""
+    """How much the fixed rows weigh against the others. Less weight favours the top of a list."""
     return 1 if stage.startswith("files") else _FUNCTION_ODDS
 
 
 def fit_stages(years: Sequence[Year]) -> dict[StageName, Stage]:
-    """All that is shipped. Each year must have a history."""
+    """Fit every set of weights that is shipped. Each year must have a history."""
     stages: dict[StageName, Stage] = {}
     for each in (years, [y._replace(evidence=y.evidence.without_history()) for y in years]):
         of_files, of_functions = each[0].evidence.stages
@@ -96,9 +96,9 @@ def fit_from_shipped(
     names = list(shipped)
     sizes = [float(min(each.fixed.sum(), (~each.fixed).sum())) for each in usable]
     rows, fixed, shares = _stacked(names, usable, sizes)
-    # A quarter of a signal's variance is what a row tells of its weight, at even odds.
-    telling = np.maximum(np.average(rows**2, axis=0, weights=shares), _LEAST_VARIANCE) / 4
-    ridge = _RIDGE + telling * worth / sum(sizes)
+    # At even odds, one row's Fisher information about a weight is a quarter of its variance.
+    information = np.maximum(np.average(rows**2, axis=0, weights=shares), _LEAST_VARIANCE) / 4
+    ridge = _RIDGE + information * worth / sum(sizes)
     prior = list(shipped.values())
     fit = fit_logistic(rows, fixed, shares, ridge=ridge, prior=prior, lowest=0, intercept=False)
     return _named(names, fit.slopes)
@@ -135,8 +135,8 @@ def _thinned(fixed: Flags) -> tuple[Indices, Floats]:
 def _fit_weights(stage: StageName, years: Sequence[Year]) -> tuple[dict[str, float], list[Floats]]:
     """The stage's weights, and each year's scores under them."""
     examples = [examples_of(stage, year.evidence, year.outcome) for year in years]
-    telling = [each for each in examples if each.is_telling]
-    weights = fit_order([signal.name for signal in STAGES[stage]], telling, odds_for(stage))
+    usable = [each for each in examples if each.has_enough_fixes]
+    weights = fit_order([signal.name for signal in STAGES[stage]], usable, odds_for(stage))
     return weights, [weighted_sum(weights, year.evidence.signals_for(stage)) for year in years]
 
 
@@ -163,7 +163,7 @@ def _fit_functions(stage: StageName, years: Sequence[Year], of_files: Stage) -> 
 def _calibrations(
     years: Sequence[Year], terms: Sequence[Signals], fixed: Sequence[Flags]
 ) -> tuple[dict[str, float], dict[str, float] | None]:
-    """One without the project's own rate of fixes, and one with it if any year knows it."""
+    """A calibration without the base rate, and one with it if any year has a whole year's."""
     plain, trusted = [], []
     for (repository, evidence, _), own, outcomes in zip(years, terms, fixed, strict=True):
         plain.append((repository, {k: x for k, x in own.items() if k != "base_rate"}, outcomes))
@@ -173,7 +173,7 @@ def _calibrations(
 
 
 def _calibrate(tables: Sequence[tuple[str, Signals, Flags]]) -> dict[str, float]:
-    """On every year, quiet ones too. Each repository weighs the same."""
+    """Fit a calibration on all years, also those with few fixes. Repositories weigh the same."""
     names, sizes = list(tables[0][1]), Counter[str]()
     for repository, _, fixed in tables:
         sizes[repository] += len(fixed)

@@ -13,7 +13,7 @@ def total_folders(
     risks: Iterable[tuple[SourceFile | RankedFile, float]],
     untested: Mapping[str, float] | None = None,
 ) -> list[FolderTotal]:
-    """The weightiest first, and each before those inside it. `untested` goes by a file's path."""
+    """The riskiest folder comes first. `untested` has each file's untested risk, by its path."""
     held: dict[str, list[tuple[SourceFile | RankedFile, float]]] = defaultdict(list)
     for file, risk in risks:
         for folder in _folders_above(file.path):

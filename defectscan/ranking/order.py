@@ -1,7 +1,7 @@
 """Files and functions with their risks, and the order in which lists show them."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -10,13 +10,11 @@ import numpy as np
 from defectscan.coverage.records import Coverage
 from defectscan.history.activity import ShownPast
 from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.overlay import Labels, Untested
 from defectscan.ranking.reasons import Reasons
 from defectscan.ranking.records import LabelName, RankedFile, RankedFunction, is_listed
 from defectscan.ranking.risks import assess
-from defectscan.ranking.untested import Untested
 from defectscan.records import Function
-
-Labels = Mapping[tuple[str, Function], LabelName]
 
 _LABEL_ORDER = {"defective": 0, None: 1, "clean": 2}
 
@@ -55,7 +53,7 @@ class Ranking:
         return [index for index in self._order if wanted(self.evidence.files[index].path)]
 
     def in_order(self, rows: Iterable[int]) -> list[int]:
-        """Those labelled defective first, and those labelled clean last.
+        """Sort functions for a list: those labelled defective first, those labelled clean last.
 
         The rest go by their untested risk, which with no coverage report is their risk.
         """
@@ -69,13 +67,13 @@ class Ranking:
 
     @cached_property
     def listed_risks(self) -> list[float]:
-        """Those of the project's own functions that lists take, labels aside, the lowest first."""
-        own = self.evidence.functions[: self.evidence.facts.member_rows]
+        """The risks that a function's rank is counted among, the lowest first."""
+        own = self.evidence.functions[: self.evidence.facts.own_functions]
         rows = [row for row, function in enumerate(own) if is_listed(function)]
         return list(np.sort(self.risks.functions.risks[rows]).tolist())
 
     def file(self, index: int, rows: Sequence[int] | None = None) -> RankedFile:
-        """With `rows`, it holds those of its functions alone."""
+        """One file's record. It holds the functions in `rows`, or else all the file's."""
         rows = self.evidence.rows(index) if rows is None else rows
         functions = self.functions(self.in_order(rows))
         source, told = self.evidence.files[index], self._reasons.of_file(index, functions)

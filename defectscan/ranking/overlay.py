@@ -1,15 +1,23 @@
-"""What `scan` and `explain` lay over the risks: the user's labels, and test coverage."""
+"""The user's labels and test coverage. They change the order of a list, and move no risk."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from defectscan.coverage.records import Coverage
 from defectscan.labels.present import present_labels
 from defectscan.pipeline.project import Project
-from defectscan.ranking.order import Labels
-from defectscan.ranking.records import CoverageSummary
-from defectscan.records import SourceFile
+from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.records import CoverageSummary, LabelName, LineRange
+from defectscan.ranking.risks import Risks
+from defectscan.records import Function, SourceFile
+
+# The user's label of each function that has one, by its path and its record.
+Labels = Mapping[tuple[str, Function], LabelName]
+# Code that no report covers counts as half tested, which puts it between tested and untested code.
+_UNKNOWN = 0.5
 
 
 class Overlay(NamedTuple):
@@ -20,7 +28,7 @@ class Overlay(NamedTuple):
 
 
 def refuse_bad_reports(reports: Sequence[Path]) -> None:
-    """For a call before the long work. The readers are imported only if there is a report."""
+    """Raise for a missing or unreadable report now, so that the user does not wait for a scan."""
     if reports:
         from defectscan.coverage.read import check_reports
 
@@ -37,3 +45,43 @@ def read_overlay(project: Project, files: Sequence[SourceFile], reports: Sequenc
     known = sum(file.path in coverage.files for file in files)
     summary = CoverageSummary([str(path) for path in reports], known, len(files) - known)
     return Overlay(labels, coverage, summary, (*notes, *coverage.notes))
+
+
+class Untested:
+    """How much of each risk lies in code that no test runs."""
+
+    def __init__(self, evidence: Evidence, risks: Risks, coverage: Coverage | None) -> None:
+        self._files, self._rows = evidence.files, evidence.rows
+        self._risks, self._coverage = risks, coverage
+        # For each function, the share of its lines that no test runs. With no report, all.
+        self.shares = np.ones(len(evidence.functions))
+        if coverage:
+            self._known = [
+                coverage.of_function(file.path, function)
+                for file in evidence.files
+                for function in file.functions
+            ]
+            self.shares[:] = [1 - each.share if each else _UNKNOWN for each in self._known]
+
+    def of_function(self, row: int) -> tuple[float | None, Sequence[LineRange], float | None]:
+        """A function's share of tested lines, its untested lines, and its untested risk."""
+        if not self._coverage:
+            return None, (), None
+        risk = self._risks.functions.risks.item(row) * self.shares.item(row)
+        known = self._known[row]
+        return (known.share, known.untested, risk) if known else (None, (), risk)
+
+    def of_file(self, index: int) -> tuple[float | None, float | None]:
+        """A file's share of tested lines, and its untested risk."""
+        known = self._coverage and self._coverage.of_file(self._files[index].path)
+        return known.share if known else None, self.risk(index) if self._coverage else None
+
+    def risk(self, index: int) -> float:
+        """A file's untested risk. Functions count by their risk, so testing getters does little."""
+        if rows := self._rows(index):
+            weights = self._risks.functions.expected_fixes[list(rows)]
+            share = float(np.average(self.shares[list(rows)], weights=weights))
+        else:
+            known = self._coverage and self._coverage.of_file(self._files[index].path)
+            share = 1 - known.share if known else _UNKNOWN
+        return self._risks.files.risks.item(index) * share

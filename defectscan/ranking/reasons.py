@@ -14,14 +14,14 @@ from defectscan.wording import MOST_NAMED, listed
 # In log-odds. A signal that moves the odds by less than a tenth is no reason.
 _NOTABLE = 0.1
 _MOST_OF_A_FUNCTION = 3
-# These all say that a function has been worked on of late, so it gets the first that has words.
+# Both of these signals say that a function was changed lately, so only one of them is given.
 _RECENT_WORK = ("commits", "last_edit")
-# These are told whatever they weigh, since a reader looks for them. The last two are its size.
+# These are given whatever they weigh, since a reader looks for them. `code` is worded as the size.
 _ALWAYS_TOLD = ("fixes", *_RECENT_WORK, "size", "code")
 
 
 class Reasons:
-    """JSON has the reasons of every function, so those that many share are worded once."""
+    """Words the reasons. JSON has them for every function, so shared ones are worded only once."""
 
     def __init__(self, evidence: Evidence, risks: Risks) -> None:
         self._evidence, self._files, self._functions = evidence, risks.files, risks.functions
@@ -29,7 +29,7 @@ class Reasons:
         self._of_their_files: dict[tuple[int, str], list[Reason]] = {}
 
     def of_function(self, row: int, past: ShownPast) -> list[Reason]:
-        """Its own past, its size, and if there is room the weightiest of what else raises it."""
+        """A function's past, its size, and if there is room the next signal that raises it most."""
         commits, fixes, older_fixes = past
         reasons = self._told(row, ["fixes"]) if fixes or older_fixes else []
         if commits:
@@ -39,7 +39,7 @@ class Reasons:
         return reasons + self._other(row) if len(reasons) < _MOST_OF_A_FUNCTION else reasons
 
     def of_file(self, index: int, functions: Sequence[RankedFunction]) -> list[Reason]:
-        """What raises the file above a usual one, the most first. Failing that, why it is low."""
+        """The signals that raise a file's risk, the strongest first, or else why it is low."""
         parts, words = self._files.contributions(index), self._files.words
         told = {name for name, part in parts.items() if part > _NOTABLE}
         told = {*told, "fixes"} if told - {"code"} else {"vocabulary", "fixes", "commits", "core"}

@@ -17,12 +17,12 @@ LabelName = Literal["defective", "clean"]
 # A first and a last line of a file, both included.
 LineRange = tuple[int, int]
 
-# With fewer, the code outside a file's functions is its version, its settings or its routes.
+# With fewer branches, the code outside a file's functions is just a version, settings or routes.
 _LEAST_TOP_LEVEL_BRANCHES = 3
 
 
 def is_listed(function: Function, label: LabelName | None = None) -> bool:
-    """Whether lists take it. They leave out what was reviewed, and top levels that only declare."""
+    """Whether lists show a function. They hide clean ones, and top levels that only declare."""
     if label:
         return label == "defective"
     branches = function.counts.cyclomatic_complexity - 1
@@ -31,7 +31,7 @@ def is_listed(function: Function, label: LabelName | None = None) -> bool:
 
 class Reason(NamedTuple):
     text: str
-    # The same in a few words of our own, for a table.
+    # The same in a few words, for a table. It holds no name from the user's code.
     brief: str
     # True for the reason of a file that names its riskiest function, and for those of a function
     # that tell of its own past and size.
@@ -39,7 +39,7 @@ class Reason(NamedTuple):
 
 
 class _RankedDetails:
-    # Its `reasons`, each with its short form.
+    # The same as the field `reasons`, with the short form of each.
     told: Sequence[Reason]
     # All its fixes, the newest first. The field `fixes` counts those of the last year.
     past_fixes: Sequence[Commit]
@@ -72,7 +72,7 @@ class RankedFunction(_FunctionDetails, Struct, dict=True, omit_defaults=True, kw
     # The share of its lines that tests run, and the lines that none does, if a report says.
     coverage: float | None
     untested: list[LineRange] | None = None
-    # What lists go by with `--coverage`.
+    # Its risk times its share of untested lines. With `--coverage`, lists are sorted by this.
     untested_risk: float | None = None
     # Only in a notebook.
     cell: int | None = None
@@ -105,7 +105,7 @@ class RankedFile(_RankedDetails, Struct, dict=True, omit_defaults=True, kw_only=
     reasons: list[str]
     coverage: float | None
     untested_risk: float | None = None
-    # Those that were kept, the riskiest first. A label puts one first or last.
+    # The functions that the options kept, the riskiest first. A label puts one first or last.
     functions: list[RankedFunction]
 
     @property
@@ -126,12 +126,12 @@ class FolderTotal(Struct, frozen=True, omit_defaults=True):
     lines: int
     # The sum of its files' risks.
     expected_fixed_files: float
-    # That of their untested risks, with `--coverage`.
+    # The sum of its files' untested risks, with `--coverage`.
     untested_risk: float | None = None
 
     @property
     def weight(self) -> float:
-        """What lists go by."""
+        """The figure that folders are sorted by."""
         return self.expected_fixed_files if self.untested_risk is None else self.untested_risk
 
 
@@ -140,7 +140,7 @@ class HistorySummary(Struct, frozen=True):
     # Days, as 2026-01-31.
     since: str
     as_of: str
-    # Those that changed source, and how many of them are fixes.
+    # How many commits changed source, and how many of them are fixes.
     commits: int
     fixes: int
     # A busy project's older commits count for their files alone. Functions have a past from here.

@@ -1,6 +1,11 @@
-"""From evidence to risks: the chance that a fix changes each file and function within a year."""
+"""From evidence to risks: the chance that a fix changes each file and function within a year.
+
+The weighted sum of the signals is a score, which only gives an order. A second weighted sum, the
+calibration, turns the score and a few figures of the whole project into the log-odds of a fix.
+"""
 
 from functools import cached_property
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +13,18 @@ import numpy as np
 from defectscan.features import Floats
 from defectscan.history.activity import Indices
 from defectscan.model.formula import probability
-from defectscan.ranking.calibration import calibration_for, file_terms, function_terms
+from defectscan.ranking.code import reordered
 from defectscan.ranking.evidence import Evidence, Signals
-from defectscan.ranking.reorder import reordered
 from defectscan.ranking.signals.registry import STAGES, StageName
 from defectscan.ranking.signals.signal import Words
 from defectscan.ranking.weights import Stage, Weights, bundled_weights, weighted_sum
 
-# A budget's choice counts this many lines for finding a function at all. Without that it fills up
-# with the smallest ones, and finds no more fixes.
+# A budget charges each function this many lines for opening it. Without that it fills up with the
+# smallest functions, and finds no more fixes.
 _LINES_TO_OPEN = 2
+# A project's mean score is taken as if it also had this many average files, or functions, so that
+# the mean of a tiny project stays near that of other projects.
+_PRIOR_COUNT = 10
 
 
 class Forecast:
@@ -40,7 +47,7 @@ class Forecast:
 
     @cached_property
     def parts(self) -> dict[str, Floats]:
-        """How far each signal puts each one above the project's usual one, in log-odds."""
+        """How far each signal lifts each file or function above the average, in log-odds."""
         usual = self._usual
         return {
             name: slope * (values - values[usual].sum() / max(len(usual), 1))
@@ -52,7 +59,7 @@ class Forecast:
         return {name: part.item(index) for name, part in self.parts.items()}
 
     def words(self, index: int, name: str) -> Words | None:
-        """What one signal says of one of them, if there is something true and plain to say."""
+        """What one signal says about one file or function, if it has anything to say."""
         signal = self._signals.get(name)
         return signal.words(self._facts, index) if signal else None
 
@@ -68,12 +75,12 @@ def assess(evidence: Evidence, weights: Weights | None = None) -> Risks:
     stages = (weights or bundled_weights()).stages
     of_files, name = evidence.stages
     files = assess_files(evidence, stages[of_files])
-    stage, members = stages[name], evidence.facts.member_rows
-    scores, own_weights = _scores(evidence, name, stage, members)
+    stage, own_rows = stages[name], evidence.facts.own_functions
+    scores, own_weights = _scores(evidence, name, stage, own_rows)
     terms = function_terms(evidence, scores, stage.usual_score, files.expected_fixes)
     log_odds, slopes = _calibrated(evidence, stage, terms, own_weights)
     capped = _below_their_files(log_odds, evidence.file_of, files.log_odds)
-    functions = Forecast(evidence, name, capped, slopes, np.arange(members))
+    functions = Forecast(evidence, name, capped, slopes, np.arange(own_rows))
     # The odds go on growing with the number of fixes, where a chance levels off.
     return Risks(files, functions, np.exp(log_odds) / (evidence.function_lines + _LINES_TO_OPEN))
 
@@ -86,7 +93,7 @@ def expected_fixes(log_odds: Floats) -> Floats:
 
 def assess_files(evidence: Evidence, stage: Stage) -> Forecast:
     name = evidence.stages[0]
-    scores, weights = _scores(evidence, name, stage, evidence.members)
+    scores, weights = _scores(evidence, name, stage, evidence.own_files)
     terms = file_terms(evidence, scores, stage.usual_score)
     return Forecast(evidence, name, *_calibrated(evidence, stage, terms, weights), evidence.usual)
 
@@ -94,14 +101,14 @@ def assess_files(evidence: Evidence, stage: Stage) -> Forecast:
 def _calibrated(
     evidence: Evidence, stage: Stage, terms: Signals, weights: dict[str, float]
 ) -> tuple[Floats, dict[str, float]]:
-    """The log-odds, and each signal's effect on them for each unit."""
+    """The log-odds, and how much one unit of each signal adds to them."""
     calibration = calibration_for(evidence, stage)
     slopes = {signal: calibration["score"] * weight for signal, weight in weights.items()}
     return weighted_sum(calibration, terms), slopes
 
 
 def _below_their_files(log_odds: Floats, file_of: Indices, ceilings: Floats) -> Floats:
-    """Where a function would pass its file, all of that file's come down by as much."""
+    """Where a function would be riskier than its file, lower all that file's functions alike."""
     highest = np.full(len(ceilings), -np.inf)
     np.maximum.at(highest, file_of, log_odds)
     # From the ceiling down, so that rounding cannot leave a function above it.
@@ -110,16 +117,54 @@ def _below_their_files(log_odds: Floats, file_of: Indices, ceilings: Floats) -> 
 
 
 def _scores(
-    evidence: Evidence, name: StageName, stage: Stage, members: int
+    evidence: Evidence, name: StageName, stage: Stage, own_rows: int
 ) -> tuple[Floats, dict[str, float]]:
-    """The scores at the shipped weights' level, and the weights that put them in order."""
+    """The scores, and the weights behind their order: the project's if any, else the shipped."""
     signals = evidence.signals_for(name)
     shipped = weighted_sum(stage.weights, signals)
-    if not (members and (own := evidence.joining.get(name))):
+    if not (own_rows and (own := evidence.joining.get(name))):
         return shipped, stage.weights
     # A model from another version of defectscan may know other signals.
     weights = {signal: own.get(signal, weight) for signal, weight in stage.weights.items()}
     scores = weighted_sum(weights, signals)
-    spread = scores[:members].std()
-    scale = float(shipped[:members].std() / spread) if spread else 1.0
-    return reordered(shipped, scores, members), {key: scale * w for key, w in weights.items()}
+    spread = scores[:own_rows].std()
+    scale = float(shipped[:own_rows].std() / spread) if spread else 1.0
+    return reordered(shipped, scores, own_rows), {key: scale * w for key, w in weights.items()}
+
+
+def file_terms(evidence: Evidence, scores: Floats, usual_score: float) -> Signals:
+    size = len(evidence.usual) + _PRIOR_COUNT
+    usual = (scores[evidence.usual].sum() + _PRIOR_COUNT * usual_score) / size
+    return _terms(evidence, scores, usual_score=usual, project_size=log(size))
+
+
+def function_terms(
+    evidence: Evidence, scores: Floats, usual_score: float, file_fixes: Floats
+) -> Signals:
+    """`file_fixes` are the fixes that each file's risk expects. They set the functions' level."""
+    own = scores[: evidence.facts.own_functions]
+    # Fixes grow as the exponential of a score, so that is what is averaged.
+    usual = np.logaddexp.reduce(own, initial=usual_score + log(_PRIOR_COUNT)) - log(
+        len(own) + _PRIOR_COUNT
+    )
+    fixes_each = log(file_fixes[: evidence.own_files].sum() / max(len(own), 1))
+    return _terms(evidence, scores, usual_score=usual, fixes_a_function=fixes_each)
+
+
+def calibration_for(evidence: Evidence, stage: Stage) -> dict[str, float]:
+    """The stage's two calibrations, mixed by how far the project's own rate of fixes is known."""
+    if not (evidence.base_rate and stage.own_rate):
+        return stage.calibration
+    trust = evidence.base_rate.trust
+    return {
+        name: trust * weight + (1 - trust) * stage.calibration.get(name, 0)
+        for name, weight in stage.own_rate.items()
+    }
+
+
+def _terms(evidence: Evidence, scores: Floats, **shared: float) -> Signals:
+    """The calibration's inputs: the score of each row, and figures that all rows share."""
+    if evidence.base_rate:
+        shared["base_rate"] = evidence.base_rate.log_odds
+    columns = {name: np.full(len(scores), value) for name, value in shared.items()}
+    return {"score": scores, "constant": np.ones(len(scores)), **columns}

@@ -9,11 +9,11 @@ from defectscan.pipeline.scope import narrow, scope_of
 from defectscan.pipeline.survey import count_passed_over
 from defectscan.ranking.budget import spend
 from defectscan.ranking.folders import total_folders
-from defectscan.ranking.inputs import Inputs, model_of, summarise
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
 from defectscan.ranking.records import Budget, Scan, Since
 from defectscan.ranking.since import changed_since, find_start
+from defectscan.ranking.state import Inputs, model_of, summarise
 from defectscan.ranking.workspace import Workspace
 
 
@@ -41,7 +41,7 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
     model = None if options.train else model_of(project, options.method)
     own = workspace.state(project, options.with_history, scope.to_measure)
     shown = narrow(own.survey, scope)
-    state = own.with_guests(shown.files)
+    state = own.with_extra_files(shown.files)
     overlay = read_overlay(project, shown.files, options.coverage)
     changed = changed_since(project, start, own.survey.files, shown.files) if start else None
     if model is None:

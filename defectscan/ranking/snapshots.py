@@ -4,8 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from defectscan.errors import UserError
+from defectscan.features import Floats
 from defectscan.git.log import Commit
+from defectscan.history.activity import Indices
 from defectscan.history.dates import YEAR
 from defectscan.history.later_fixes import read_future
 from defectscan.history.records import History
@@ -13,9 +17,34 @@ from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.model.scoring import Model
 from defectscan.pipeline.project import Project, at_revision, require_repository
 from defectscan.ranking.evidence import Evidence, gather_evidence
-from defectscan.ranking.inputs import Inputs, read_inputs
-from defectscan.ranking.outcome import LaterFixes, later_fixes
+from defectscan.ranking.state import Inputs, read_inputs
 from defectscan.records import Progress, no_progress
+
+
+class LaterFixes(NamedTuple):
+    # How many fixes changed each file, and each function.
+    file_fixes: Floats
+    function_fixes: Floats
+    # An entry for each function that each fix changed: the fix, numbered from 0, and the row.
+    fix: Indices
+    row: Indices
+
+    @property
+    def function_shares(self) -> Floats:
+        """Each function's fixes, where a fix is shared out among the functions that it changed."""
+        shares = 1 / np.bincount(self.fix)[self.fix]
+        return np.bincount(self.row, shares, len(self.function_fixes)).astype(np.float64)
+
+
+def later_fixes(future: History) -> LaterFixes:
+    of_files, of_functions = future.file_activity, future.function_activity
+    fixes = of_functions.is_fix
+    return LaterFixes(
+        of_files.total(of_files.is_fix),
+        of_functions.total(fixes),
+        np.unique(of_functions.fix[fixes], return_inverse=True)[1],
+        of_functions.changed[fixes],
+    )
 
 
 class Snapshot(NamedTuple):
@@ -27,7 +56,7 @@ class Snapshot(NamedTuple):
     outcome: LaterFixes
 
     def evidence(self, model: Model) -> Evidence:
-        """There must be a file."""
+        """The snapshot must have at least one file."""
         return gather_evidence(self.inputs.survey.files, model, self.inputs.history)
 
 

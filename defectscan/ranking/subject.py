@@ -17,9 +17,9 @@ from defectscan.history.reading import read_whole_history
 from defectscan.history.records import History, Touch
 from defectscan.pipeline.locate import find_function, measure_named
 from defectscan.pipeline.scope import narrow, scope_of
-from defectscan.ranking.inputs import model_of
 from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
 from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.state import model_of
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import Function
 
@@ -52,7 +52,7 @@ class Subject:
         self.model = model_of(project, options.method)
         state = workspace.state(project, options.with_history, scope.to_measure)
         [source] = shown = narrow(state.survey, scope).files
-        state = state.with_guests(shown)
+        state = state.with_extra_files(shown)
         overlay = read_overlay(project, shown, options.coverage)
         self.ranking = state.ranking(self.model).overlaid(overlay.coverage, overlay.labels)
         [self.index] = self.ranking.select(scope.holds)

@@ -10,8 +10,8 @@ from defectscan.labels.matching import match_file
 from defectscan.labels.stored import project_labels
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project
-from defectscan.ranking.inputs import model_of
 from defectscan.ranking.records import RankedFunction
+from defectscan.ranking.state import model_of
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function, SourceFile
 

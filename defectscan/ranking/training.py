@@ -13,10 +13,9 @@ from defectscan.pipeline.project import Project
 from defectscan.pipeline.stored import editing_stored, sparse_note, stored_path
 from defectscan.ranking.evidence import Evidence, gather_evidence
 from defectscan.ranking.fit import Year
-from defectscan.ranking.gains import top_changes
-from defectscan.ranking.inputs import Inputs, read_inputs
 from defectscan.ranking.snapshots import yearly_snapshots
-from defectscan.ranking.training_result import Trained
+from defectscan.ranking.state import Inputs, read_inputs
+from defectscan.ranking.training_result import Trained, top_changes
 from defectscan.ranking.tuning import YEARS, Tuning, compare_on, tune
 from defectscan.ranking.weights import bundled_weights
 from defectscan.records import Progress, no_progress

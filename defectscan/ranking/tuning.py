@@ -1,4 +1,4 @@
-"""A project's own joining weights, fitted from the shipped ones to its years and its labels."""
+"""A project's own weights for the signals, fitted to its last years and to its labels."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -14,12 +14,13 @@ from defectscan.ranking.risks import assess
 from defectscan.ranking.signals.registry import StageName
 from defectscan.ranking.weights import Weights
 
+# The weights that join the signals into one score, by stage and by signal.
 Joining = dict[str, dict[str, float]]
 
 YEARS = 2
 # The shipped weights count as much as this many fixed files or functions of the project's own.
 SHIPPED_WORTH = 300
-# The signals that say how much code there is. The method's score is their rival.
+# The signals that say how much code there is. A well-trained model's score can take their place.
 _SIZES = ("size", "vocabulary")
 _CODE = "code"
 
@@ -37,7 +38,7 @@ class LastYearTest(Struct, frozen=True):
     fixed_functions: int
     shipped_auc: float
     own_auc: float
-    # The second less the first.
+    # How far `own_auc` lies above `shipped_auc`.
     gain: Gain
 
     @property
@@ -90,7 +91,7 @@ def _fit_joining(
 
 
 def _try_on_last_year(shipped: Weights, years: Sequence[Year]) -> LastYearTest | None:
-    """No label takes part, since it may know how that year went."""
+    """Fit to the earlier years, and judge on the last. Labels may know that year: none is used."""
     if len(years) < 2:
         return None
     joining = _fit_joining(shipped, years[1:], years[0].evidence, {})
@@ -131,13 +132,13 @@ def _trusting_the_method(joining: Joining, shipped: Weights, now: Evidence) -> J
 
 
 def _of_the_code(now: Evidence) -> Signals:
-    """People label what they remember being fixed, which the history would seem to foretell."""
+    """The signals, with history's set to zero. People label what they remember being fixed."""
     by_code = now.without_history().function_signals
     return {name: by_code.get(name, 0 * values) for name, values in now.function_signals.items()}
 
 
 def _labelled_examples(signals: Signals, judged: Mapping[int, bool]) -> Examples:
-    """Many teams record bugs alone. Most code is clean, so the rest then stands in for that."""
+    """If every label says defective, all the unlabelled functions stand in as the clean ones."""
     rows = sorted(judged)
     if judged and all(judged.values()):
         return Examples(signals, np.isin(np.arange(len(signals[_CODE])), rows))

@@ -13,13 +13,13 @@ WEIGHTS_FILE = "ranking.json"
 
 
 class Stage(msgspec.Struct, frozen=True):
-    # By signal. They give the order.
+    # The weight of each signal in the score.
     weights: dict[str, float]
-    # The mean score in the projects that they were fitted to.
+    # The mean score in the projects that the weights were fitted to.
     usual_score: float
-    # By the terms of `calibration.py`. They give the level.
+    # The weight of each term that turns a score into log-odds. `risks.py` makes the terms.
     calibration: dict[str, float]
-    # Used in its place as far as the repository's own rate of fixes can be trusted.
+    # A calibration that also weighs the project's base rate, used as far as that rate is known.
     own_rate: dict[str, float] | None = None
 
 
@@ -30,7 +30,7 @@ class FitSources(msgspec.Struct, frozen=True):
     # The checksum of the bundled model that scored the functions.
     function_model: str
     snapshots: int
-    # Each one's commit.
+    # The commit of each repository, by its name.
     repositories: dict[str, str]
 
 

@@ -25,7 +25,7 @@ _MOST_STATES = 3
 
 
 class _WatchedWorkTree(WorkTree):
-    """Notes the settings that are read from disk, on which the state of a commit depends too."""
+    """Remembers the settings files that were read, so that `refresh` can tell if one changed."""
 
     def __init__(self, root: Path, repository: Repository | None) -> None:
         super().__init__(root, repository)
@@ -55,7 +55,7 @@ class Workspace:
         self.blobs = BlobReader(self.repository) if self.repository else None
         self.work_tree = _WatchedWorkTree(self.root, self.repository)
         self._clone: object = None
-        # The one that was asked for last comes last.
+        # The states that were asked for lately, the most recent last.
         self._states: dict[Hashable, State] = {}
 
     @cached_property
@@ -80,15 +80,14 @@ class Workspace:
     ) -> "State":
         """Measure `project` or those of its paths, and read their history, unless that is held."""
         # Imported here, since most changes pass the gate with no need for a history or a ranking.
-        from defectscan.ranking.inputs import read_inputs
-        from defectscan.ranking.state import State
+        from defectscan.ranking.state import State, read_inputs
 
         # The tree of a commit may have some of its files replaced.
         replaced = tuple(getattr(project.tree, "changes", ()))
         key = project.revision, replaced, project.config, with_history, paths
         state = self._states.pop(key, None)
         if state is None:
-            self._clone = self._clone or self._look_at_clone()
+            self._clone = self._clone or self._clone_stamp()
             project = project._replace(on_disk=self.work_tree)
             state = State(project, read_inputs(project, self.progress, with_history, paths))
         self._states[key] = state
@@ -104,15 +103,15 @@ class Workspace:
         vars(self).pop("project", None)
         forget_files(self.cache, self.root, paths)
         states, self._states = self._states, {}
-        clone, self._clone = self._clone, self._look_at_clone() if states else None
+        clone, self._clone = self._clone, self._clone_stamp() if states else None
         # A commit never changes, so its state holds as long as the rules for reading it do.
         if states and clone == self._clone and self.work_tree.has_the_settings_of(earlier):
             self._states = {key: state for key, state in states.items() if state.project.revision}
             for state in self._states.values():
                 state.project = state.project._replace(on_disk=self.work_tree)
 
-    def _look_at_clone(self) -> object:
-        """All of this clone that bears on a commit's state. A fetch may bring what was missing."""
+    def _clone_stamp(self) -> object:
+        """What can change the answer for a fixed commit: git's settings, attributes or a fetch."""
         if not (repository := self.repository):
             return None
         fetched = None

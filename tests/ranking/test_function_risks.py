@@ -6,10 +6,10 @@ from hypothesis import given, settings
 
 from defectscan.model.store import bundled_model
 from defectscan.pipeline.project import open_project
+from defectscan.ranking.code import reordered
 from defectscan.ranking.evidence import gather_evidence
-from defectscan.ranking.inputs import read_inputs
-from defectscan.ranking.reorder import reordered
 from defectscan.ranking.risks import assess
+from defectscan.ranking.state import read_inputs
 from defectscan.records import no_progress
 from tests.ranking.test_risks import SHAPES, files_of
 from tests.samples import edit, function, twins
@@ -102,15 +102,15 @@ def test_a_projects_own_weights_reorder_and_leave_the_level():
     assert after.functions.risks.mean() == pytest.approx(before.functions.risks.mean(), rel=0.2)
 
 
-def test_scores_are_dealt_out_again_with_ties_kept_and_guests_apart():
+def test_shipped_scores_take_the_trained_order_with_ties_kept_and_extra_rows_apart():
     shipped, own = np.array([1.0, 2, 4, 8, 100]), np.array([9.0, 5, 5, 0, 7])
-    assert reordered(shipped, own, members=4).tolist() == [8, 3, 3, 1, 5.5]
+    assert reordered(shipped, own, own_rows=4).tolist() == [8, 3, 3, 1, 5.5]
 
 
-def test_a_guest_moves_no_other_functions_risk():
-    *own, guest = files_of([*_SIZES, [30, 30]])
+def test_an_extra_file_moves_no_other_functions_risk():
+    *own, extra = files_of([*_SIZES, [30, 30]])
     alone, joined = (
-        assess(gather_evidence(own, retrained(-1, 0), None, guests)) for guests in ((), [guest])
+        assess(gather_evidence(own, retrained(-1, 0), None, extras)) for extras in ((), [extra])
     )
     assert joined.functions.risks[:-2] == pytest.approx(alone.functions.risks)
 

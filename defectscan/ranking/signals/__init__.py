@@ -1,1 +1,1 @@
-"""The signals that risks are made from. One file holds a signal's value and its words."""
+"""The signals that risks are made from. Each has its values, and its words for a reader."""

@@ -1,4 +1,4 @@
-"""How busy a file's part of the project is. Work on `http2` spreads to all that bear the word."""
+"""How busy a file's part of the project is: the files whose paths share a word, as `http2`."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,32 +10,34 @@ import numpy as np
 
 from defectscan.features import Floats
 from defectscan.ranking.facts import Facts
-from defectscan.ranking.signals.commits import file_commits
+from defectscan.ranking.signals.of_history import file_commits
 from defectscan.ranking.signals.signal import Signal
 
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*")
 # A word is judged as if this many ordinary files bore it too, so that a rare one says little.
-_DOUBT = 5
+_PRIOR_FILES = 5
 
 
-def neighbourhood(paths: Sequence[str], values: Floats, members: int) -> Floats:
+def neighbourhood(paths: Sequence[str], values: Floats, own_files: int) -> Floats:
     """For each file, how far above the mean the other files lie that share a word of its path."""
     # Many files share a folder, so its words are found once.
     parts = [path.rpartition("/") for path in paths]
     folders = {folder: _words(folder) for folder in {folder for folder, _, _ in parts}}
     words = [dict.fromkeys(folders[folder] + _words(name)) for folder, _, name in parts]
-    excess: list[float] = (values[:members] - values[:members].mean()).tolist()
-    sizes = Counter(chain.from_iterable(words[:members]))
+    excess: list[float] = (values[:own_files] - values[:own_files].mean()).tolist()
+    sizes = Counter(chain.from_iterable(words[:own_files]))
     totals: defaultdict[str, float] = defaultdict(float)
     for own, value in zip(words, excess, strict=False):
         for word in own:
             totals[word] += value
     result = np.zeros(len(paths))
     for index, own in enumerate(words):
-        value, itself = (excess[index], 1) if index < members else (0.0, 0)
+        value, itself = (excess[index], 1) if index < own_files else (0.0, 0)
         # A word that most files bear, such as `src`, names no part of the project.
-        telling = [word for word in own if 2 * sizes[word] <= members]
-        means = [(totals[word] - value) / (sizes[word] - itself + _DOUBT) for word in telling]
+        specific = [word for word in own if 2 * sizes[word] <= own_files]
+        means = [
+            (totals[word] - value) / (sizes[word] - itself + _PRIOR_FILES) for word in specific
+        ]
         result[index] = fmean(means) if means else 0
     return result
 
@@ -45,7 +47,7 @@ def _words(text: str) -> list[str]:
 
 
 def _values(facts: Facts) -> Floats:
-    return neighbourhood([file.path for file in facts.files], file_commits(facts), facts.members)
+    return neighbourhood([file.path for file in facts.files], file_commits(facts), facts.own_files)
 
 
 # It has no words: nobody could check "files with similar paths change often".

@@ -3,17 +3,26 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from defectscan.ranking.signals.code import CODE, FILE_CODE
-from defectscan.ranking.signals.commits import COMMITS, FILE_COMMITS
-from defectscan.ranking.signals.core import FILE_CORE
-from defectscan.ranking.signals.fixes import FILE_FIXES, FIXES
-from defectscan.ranking.signals.its_file import FEW_IN_FILE, of_its_file
-from defectscan.ranking.signals.last_edit import LAST_EDIT
-from defectscan.ranking.signals.lookalikes import FEW_LOOKALIKES
 from defectscan.ranking.signals.neighbours import FILE_NEIGHBOURS
-from defectscan.ranking.signals.signal import Signal
-from defectscan.ranking.signals.size import FILE_VOCABULARY, SIZE
-from defectscan.ranking.signals.youth import FILE_YOUTH, YOUTH
+from defectscan.ranking.signals.of_code import (
+    CODE,
+    FEW_IN_FILE,
+    FEW_LOOKALIKES,
+    FILE_CODE,
+    FILE_CORE,
+    FILE_VOCABULARY,
+    SIZE,
+)
+from defectscan.ranking.signals.of_history import (
+    COMMITS,
+    FILE_COMMITS,
+    FILE_FIXES,
+    FILE_YOUTH,
+    FIXES,
+    LAST_EDIT,
+    YOUTH,
+)
+from defectscan.ranking.signals.signal import Signal, of_its_file
 
 FILE_SIGNALS = (
     FILE_CODE,

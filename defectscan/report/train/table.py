@@ -6,8 +6,7 @@ from rich.console import RenderableType
 
 from defectscan.model.manifest import METHOD_NAMES
 from defectscan.model.outcomes import Validation
-from defectscan.ranking.gains import TOP, RankChange
-from defectscan.ranking.training_result import Trained
+from defectscan.ranking.training_result import TOP, RankChange, Trained
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.storage import PROJECT_FOLDER
 from defectscan.wording import counted
