@@ -1,4 +1,4 @@
-"""How well fixes are told from other commits, on four labelled sets, beside 0.1.0's rule.
+"""How well fixes are told from other commits, on four labelled sets, beside plain keywords.
 
     python -m benchmarks.fixes FOLDER [--half development]
 
@@ -11,11 +11,8 @@ import argparse
 import csv
 import hashlib
 import re
-import subprocess
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import FixFinder
@@ -23,19 +20,7 @@ from defectscan.pipeline.project import Options, open_project
 
 SETS = ("levin", "amit", "jira", "pytest-pulls")
 _SEED = 13
-_RELEASED_RULE = "83d522e:defectscan/history/fixes.py"
-
-
-def released_rule() -> Callable[[str], bool]:
-    """Whether the first release took a subject for a fix's, read from this repository's past."""
-    command = ["git", "show", _RELEASED_RULE]
-    source = subprocess.check_output(command, cwd=Path(__file__).parent, text=True)
-    # What it imports serves only to count files, and has moved since.
-    source = re.sub(r"(?m)^from defectscan.*$", "", source)
-    names: dict[str, Any] = {"Commit": Commit}
-    exec(source, names)
-    matches: Callable[[str], bool] = names["FixRule"]().matches
-    return matches
+_KEYWORDS = re.compile(r"(?i)\b(fix(e[sd]|ing)?|bug(s|fix)?|defects?)\b")
 
 
 def is_held_out(commit: str) -> bool:
@@ -65,22 +50,21 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", choices=["held-out", "development"], default="held-out")
     arguments = parser.parse_args()
-    released = released_rule()
     with (
         tempfile.TemporaryDirectory() as empty,
         open_project(Path(empty), options=Options(use_cache=False)) as project,
     ):
         finder = FixFinder(project)
-    print("| Set | Commits | Fixes | 0.1.0: precision | recall | Now: precision | recall |")
+    print("| Set | Commits | Fixes | Keywords: precision | recall | Ours: precision | recall |")
     print("|---|---|---|---|---|---|---|")
     for name in SETS:
         with (arguments.folder / f"{name}.csv").open(encoding="utf-8", newline="") as stream:
             rows = list(csv.DictReader(stream))
         rows = [r for r in rows if is_held_out(r["commit"]) == (arguments.half == "held-out")]
         truth = [row["is_fix"] == "1" for row in rows]
-        before = figures(truth, [released(row["subject"]) for row in rows])
-        now = figures(truth, [is_fix(finder, row) for row in rows])
-        print(f"| {name} | {len(rows):,} | {sum(truth)} | {before} | {now} |")
+        plain = figures(truth, [bool(_KEYWORDS.search(row["subject"])) for row in rows])
+        ours = figures(truth, [is_fix(finder, row) for row in rows])
+        print(f"| {name} | {len(rows):,} | {sum(truth)} | {plain} | {ours} |")
 
 
 if __name__ == "__main__":

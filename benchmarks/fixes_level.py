@@ -1,6 +1,6 @@
 """Whether the stated risks are at the level of a tracker's bugs, with its export and without.
 
-    python -m benchmarks.fixes_level REPOSITORY EXPORT 2017-01-01 [--released PROGRAM]
+    python -m benchmarks.fixes_level REPOSITORY EXPORT 2017-01-01
 
 The project is scanned as it was on that day. A file counts as fixed if, in the year after, it was
 changed by a commit whose ticket the export calls a bug.
@@ -12,7 +12,6 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import fmean
@@ -31,8 +30,8 @@ _OURS = (sys.executable, "-m", "defectscan")
 _MATCHES_NOTHING = "(?!)"
 
 
-def stated_risks(program: Sequence[str], clone: Path, commit: str) -> dict[str, float]:
-    command = [*program, "scan", "--rev", commit, "--format", "json", "--no-cache"]
+def stated_risks(clone: Path, commit: str) -> dict[str, float]:
+    command = [*_OURS, "scan", "--rev", commit, "--format", "json", "--no-cache"]
     files = json.loads(subprocess.check_output(command, cwd=clone))["files"]
     return {file["path"]: file["risk"] for file in files}
 
@@ -50,7 +49,6 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("export", type=os.path.abspath)
     parser.add_argument("day", type=datetime.fromisoformat)
-    parser.add_argument("--released", help="the first release's program, to compare with")
     arguments = parser.parse_args()
     cut = int(arguments.day.replace(tzinfo=UTC).timestamp())
     with tempfile.TemporaryDirectory() as folder:
@@ -60,13 +58,10 @@ def main() -> None:
         timeline = read_timeline(Repository(clone), "HEAD")[0]
         start, end = mainline_at(timeline, cut), mainline_at(timeline, cut + YEAR)
         assert start and end, "the history starts after that day"
-        rows = {}
-        if arguments.released:
-            rows["The first release"] = stated_risks([arguments.released], clone, start.id)
-        rows["The message"] = stated_risks(_OURS, clone, start.id)
+        rows = {"The message": stated_risks(clone, start.id)}
         importing = [*_OURS, "fixes", "import", arguments.export]
         subprocess.run(importing, cwd=clone, check=True, stdout=subprocess.DEVNULL)
-        rows["The imported export"] = stated_risks(_OURS, clone, start.id)
+        rows["The imported export"] = stated_risks(clone, start.id)
         fixed = tracker_fixes(clone, start.id, end.id)
     paths = sorted(set(fixed).intersection(*rows.values()))
     truth = [fixed[path] for path in paths]
