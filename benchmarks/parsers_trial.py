@@ -30,6 +30,9 @@ from defectscan.metrics.languages import Language, language_of_file
 _COMMITS = 200
 # For each suffix, what fills a file up to the limit of its tokens: a start, a part and its repeats.
 _LARGEST = [
+    ("c", "", "f(){}", 399_000),
+    ("rb", "", "1;", 399_000),
+    ("php", "<?php ", ";", 799_000),
     ("swift", "", "1;", 399_000),
     ("swift", "", "func f(){}\n", 114_000),
     ("dart", "", "f(){}", 159_000),

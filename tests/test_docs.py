@@ -63,7 +63,9 @@ def test_a_pages_examples_run_in_their_order(sample, page):
         run_block(sample, kind, text, names)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=_name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("models/**/*.md")], ids=_name
+)
 def test_links_lead_to_a_file_and_a_heading(page):
     for path, anchor in _LINK.findall(_BLOCK.sub("", page.read_text())):
         target = page.parent / path if path else page
@@ -73,9 +75,13 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_every_page_is_listed_in_the_readme_or_among_the_figures():
-    index = ROOT / "docs" / "figures" / "README.md"
-    listed = {
-        p.parent / path for p in (PAGES[0], index) for path, _ in _LINK.findall(p.read_text())
-    }
+def test_every_page_is_listed_in_the_readme_of_its_folder():
+    indexes = [page for page in PAGES if page.name == "README.md"]
+    listed = {p.parent / path for p in indexes for path, _ in _LINK.findall(p.read_text())}
     assert set(PAGES[1:]) <= listed
+
+
+def test_the_manual_stays_short():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    words = sum(len(page.read_text().split()) for page in pages)
+    assert words < 10_000, "move what a user seldom needs to docs/reference/"

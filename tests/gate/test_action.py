@@ -161,9 +161,13 @@ def test_an_input_stays_text(runner):
     assert not any("${{" in step.get("run", "") for step in ACTION["runs"]["steps"])
 
 
+def manuals_recipes():
+    pages = (CHECKOUT / "docs" / name for name in ("gate.md", "reference/gate-rules.md"))
+    return re.findall(r"(?s)```yaml\n(.*?)```", "".join(page.read_text() for page in pages))
+
+
 def test_the_manuals_recipes_stall_no_queue_and_drop_no_job():
-    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/gate.md").read_text())
-    recipes = list(map(yaml.safe_load, blocks))
+    recipes = list(map(yaml.safe_load, manuals_recipes()))
     # YAML reads the key `on` as True.
     assert {"merge_group" in recipe[True] for recipe in recipes if "jobs" in recipe} == {True}
     # Only under `workflow: rules` does a job without rules run in a merge request's pipeline.
@@ -174,11 +178,10 @@ def test_the_manuals_recipes_stall_no_queue_and_drop_no_job():
 def test_actionlint_accepts_the_manuals_workflows(repo):
     if not shutil.which("actionlint"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs actionlint on PATH")
-    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/gate.md").read_text())
     # As a local action, so that actionlint reads action.yml and checks the inputs against it.
     workflows = {
         f".github/workflows/{number}.yml": re.sub(r"\S+/defectscan@\S+", "./action", block)
-        for number, block in enumerate(blocks)
+        for number, block in enumerate(manuals_recipes())
         if "runs-on" in block
     }
     assert workflows
