@@ -34,6 +34,8 @@ class Change(NamedTuple):
 
 # A commit's changes from each of its parents.
 Sides = list[tuple[Change, ...]]
+# A commit's id, and its changes from one parent.
+_Diff = tuple[str, tuple[Change, ...]]
 
 
 def pack_changes(groups: Sequence[Sequence[Change]]) -> bytes:
@@ -76,26 +78,30 @@ def read_changes(
 ) -> Iterator[tuple[str, tuple[Change, ...], bool]]:
     """Each commit's id, its changes from its first parent, and whether git could see them all.
 
-    git stops at an object that a partial clone lacks. From there on we do without contents,
-    which loses the renames with an edit. A commit whose trees are missing too ends the reading.
+    Where a partial clone lacks the contents of a commit's files, a rename with an edit is read as
+    a deletion and an addition. The reading ends at the first commit whose trees are missing too.
     """
-    pending = list(commits)
-    for renames in (SIMILAR_RENAMES, EXACT_RENAMES):
-        if not pending:
-            return
-        requests = "".join(" ".join([c.id, *c.parents[:1]]) + "\n" for c in pending)
+
+    def diff(some: Sequence[Commit], renames: Sequence[str]) -> list[_Diff]:
+        requests = "".join(" ".join([c.id, *c.parents[:1]]) + "\n" for c in some).encode()
         options = ("--stdin", "--always", "--root", "-r", "-z", "--raw", "--no-abbrev", *renames)
         try:
-            output = repository.run("diff-tree", *options, "--", *paths, stdin=requests.encode())
-            found = parse_diffs(output)
+            return parse_diffs(repository.run("diff-tree", *options, "--", *paths, stdin=requests))
         except GitError as error:
-            found = parse_diffs(error.output)[:-1]
-        for commit, changes in found:
-            yield commit, changes, renames is SIMILAR_RENAMES
-        pending = pending[len(found) :]
+            # git stopped at a missing object, before it printed anything of that commit.
+            return parse_diffs(error.output)
+
+    found = diff(commits, SIMILAR_RENAMES) if commits else []
+    yield from ((id_, changes, True) for id_, changes in found)
+    if rest := commits[len(found) :]:
+        for commit, (id_, changes) in zip(rest, diff(rest, EXACT_RENAMES), strict=False):
+            # Each is tried alone, so that its answer does not depend on the commits before it.
+            may_hide_a_rename = {"A", "D"} <= {change.status for change in changes}
+            again = diff([commit], SIMILAR_RENAMES) if may_hide_a_rename else [(id_, changes)]
+            yield id_, again[0][1] if again else changes, bool(again)
 
 
-def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
+def parse_diffs(output: bytes) -> list[_Diff]:
     """Read `--raw -z`. Changes before any commit's id, as from diff-index, get the id ''."""
     diffs: list[tuple[str, list[Change]]] = []
     fields = iter(from_git(output).split("\0")[:-1])
@@ -116,9 +122,7 @@ def parse_diffs(output: bytes) -> list[tuple[str, tuple[Change, ...]]]:
     return [(commit, tuple(changes)) for commit, changes in diffs]
 
 
-def read_merged_changes(
-    repository: Repository, merges: Sequence[Commit]
-) -> dict[str, list[tuple[Change, ...]]]:
+def read_merged_changes(repository: Repository, merges: Sequence[Commit]) -> dict[str, Sides]:
     """For each merge and each of its parents, the files that differ from every parent's."""
     if not merges:
         return {}

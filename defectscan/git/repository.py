@@ -15,6 +15,8 @@ from defectscan.errors import UserError
 _OPTIONS = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=")
 _SET = {
     "GIT_ALLOW_PROTOCOL": "",
+    # Like a replacement, a graft would give a commit other parents in this clone alone.
+    "GIT_GRAFT_FILE": "",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",

@@ -1,5 +1,6 @@
 """Which files each commit changed. git is asked once, and later runs read only new commits."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -25,7 +26,7 @@ class ChangedFiles(NamedTuple):
     # For each commit that could be read, its changes from each parent. A merge has only the files
     # that differ from all of its parents.
     by_commit: dict[str, Sides]
-    # In a partial clone: the commits that were read without their contents, and so without renames.
+    # The commits in which a rename may have been missed, since a partial clone lacks the contents.
     approximate: set[str]
 
 
@@ -73,11 +74,11 @@ def _of_merges(repository: Repository, merges: Sequence[Commit]) -> Iterator[_Re
         for side, parent in enumerate(merge.parents)
         if merge.id in merged and any(change.status == "A" for change in merged[merge.id][side])
     ]
-    inexact = {merge.id for merge, _ in wanted}
+    # For each merge, the number of its parents from which the renames are not known.
+    unknown = Counter(merge.id for merge, _ in wanted)
     whole = read_changes(repository, [merge for merge, _ in wanted])
     for (merge, side), (_, changes, is_exact) in zip(wanted, whole, strict=False):
         paths = {change.path for change in merged[merge.id][side]}
         merged[merge.id][side] = tuple(change for change in changes if change.path in paths)
-        if is_exact:
-            inexact.discard(merge.id)
-    return (_Read(id_, pack_changes(sides), id_ not in inexact) for id_, sides in merged.items())
+        unknown[merge.id] -= is_exact
+    return (_Read(id_, pack_changes(sides), not unknown[id_]) for id_, sides in merged.items())

@@ -1,8 +1,9 @@
 """Commit dates that can be trusted. A wrong clock must not age or refresh a whole history."""
 
+import math
 import time
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 DAY = 86_400
@@ -30,6 +31,12 @@ def repair_dates(times: Sequence[int]) -> list[int]:
             last = seconds
         repaired.append(last)
     return repaired
+
+
+def first_to_come_due(times: Iterable[int]) -> float:
+    """When `repair_dates` will first believe one of these that it now takes for the future."""
+    tomorrow = time.time() + DAY
+    return min((seconds - DAY for seconds in times if seconds > tomorrow), default=math.inf)
 
 
 def _possible(times: Sequence[int]) -> list[int]:

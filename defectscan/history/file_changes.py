@@ -8,7 +8,7 @@ from typing import NamedTuple
 from defectscan.change.diff.records import Kind
 from defectscan.change.diff.steps import DiffReader, Step, StepDiff
 from defectscan.git.log import Change, pack_changes, unpack_changes
-from defectscan.git.repository import for_git
+from defectscan.git.repository import for_git, from_git
 from defectscan.history.edits import bare_subject, uncommitted_edit
 from defectscan.history.log import Log, LoggedCommit, Scope, deletions_of, index_by_path
 from defectscan.records import Progress
@@ -66,7 +66,7 @@ class FileChanges:
         if numbers and numbers[-1] == self.uncommitted:
             # Only these paths' own diffs count, so that saving one file leaves the others alone.
             by_path = self._changes_of(self.uncommitted)
-            own = [each for path in by_path if for_git(path) in paths for each in by_path[path]]
+            own = [each for path in paths for each in by_path.get(from_git(path), ())]
             for each in self._with_diffs(own):
                 assert each.diff
                 parts += pack_changes([[each.change]]), bytes(each.diff.packed_files[each.place])

@@ -6,6 +6,7 @@ cost much, however the branch came by them, and the result is always that of a r
 """
 
 import hashlib
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,9 +17,9 @@ import msgspec
 from defectscan.change.diff.steps import DiffReader
 from defectscan.git.log import Commit, Sides
 from defectscan.history.changed_files import read_changed_files
-from defectscan.history.dates import month_start
+from defectscan.history.dates import first_to_come_due, month_start
 from defectscan.history.fixes.decide import Decisions, FixFinder, Paths, Reading
-from defectscan.history.log import Log, Scope, changed_paths, make_log
+from defectscan.history.log import LOG_VERSION, Log, Scope, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.timeline import HORIZON_YEARS, extended_commits, with_repaired_dates
 from defectscan.pipeline.pool import in_batches, run_jobs
@@ -61,7 +62,8 @@ class KeptLog:
 
     def recall(self) -> Log | None:
         """The log, if this process or the cache holds it."""
-        return self._hold(self._recall(self._key) or self._recall(self._key_while_lacking()))
+        log = self._recall(self._key) or self._recall(self._key_while_lacking())
+        return self._hold(log) if log and time.time() < log.expires else None
 
     @property
     def is_first(self) -> bool:
@@ -78,8 +80,7 @@ class KeptLog:
         kept = {log.key: log, list_key: keys[:_MOST_LOGS]}
         entries = {key: msgspec.msgpack.encode(value) for key, value in kept.items()}
         self._cache.put(dict.fromkeys(keys[_MOST_LOGS:], b"") | entries)
-        self._hold(log)
-        return log
+        return self._hold(log)
 
     def _recall(self, key: str) -> Log | None:
         for held in list(self._cache.held.values()):
@@ -88,7 +89,7 @@ class KeptLog:
         packed = self._cache.get(key)
         return msgspec.msgpack.decode(packed, type=Log) if packed else None
 
-    def _hold(self, log: Log | None) -> Log | None:
+    def _hold(self, log: Log) -> Log:
         """A process holds the log of the work tree, and that of one other commit."""
         self._cache.held["log of a commit" if self.project.revision else "log"] = log
         return log
@@ -98,14 +99,16 @@ class KeptLog:
         return _key("log", self._key, self._place, self.repository.run("count-objects", "-v"))
 
     def _make(self, progress: Progress) -> Log:
-        known = self._load(key := _key("commits", self._place), _KnownCommits)
+        known = self._load(key := _key("commits", LOG_VERSION, self._place), _KnownCommits)
         known.commits = extended_commits(self.repository, self.commit, known.commits)
+        # This reads the clock before the dates are repaired, so the log cannot expire too late.
+        expires = first_to_come_due(commit.time for commit in known.commits)
         timeline, odd_dates = with_repaired_dates(known.commits[::-1])
         now = timeline[-1].time
-        # Both ends of what is read move once a month. Each move has many files traced again.
+        # The periods start with a month, since each change to them has many files traced again.
         horizon = month_start(now, HORIZON_YEARS)
         recent = [commit for commit in timeline if commit.time >= horizon]
-        # The last commit of a shallow clone seems to add every file.
+        # The oldest commit of a shallow clone seems to add every file.
         commits = [commit for commit in recent if commit.id not in self._boundary]
         new = [commit for commit in commits if commit.id not in known.changes]
         found, approximate = read_changed_files(self.project, new, progress)
@@ -115,23 +118,32 @@ class KeptLog:
             self._store(key, _KnownCommits(known.commits, {id_: changes[id_] for id_ in exact}))
         del known
 
+        # History ends at the newest commit whose trees a partial clone lacks. The cache may know
+        # some older ones, but a run with no cache would not reach them.
+        unread = max((n for n, c in enumerate(commits, 1) if c.id not in changes), default=0)
+        changes = {commit.id: changes[commit.id] for commit in commits[unread:]}
+        approximate &= changes.keys()
         start = max(timeline[0].time, horizon, *(c.time for c in recent if c.id in self._boundary))
-        if unread := sum(len(commit.parents) < 2 and commit.id not in found for commit in new):
-            start = next((commit.time for commit in commits if commit.id in changes), now)
+        if unread:
+            start = commits[unread].time if changes else now
         years = self.project.config.function_years or self._years_of_lines(commits, changes, now)
         period = Period(start, month_start(now, years), now)
-        decisions = self._decide(commits, changed_paths(commits, changes), progress)
+        decisions = self._decide(commits, changed_paths(commits, changes), approximate, progress)
         log = make_log(self.diffs, self.scope, commits, changes, decisions, period, progress)
         log.period = period._replace(functions_start=max(start, period.functions_start))
         log.is_lasting &= not (unread or approximate)
-        log.is_whole = not unread and len(commits) == len(recent)
+        log.is_whole, log.expires = not unread and len(commits) == len(recent), expires
         shallow = len(recent) if len(commits) < len(recent) else 0
         log.notes[:0] = _notes(unread, len(approximate), shallow, odd_dates)
         return log
 
-    def _decide(self, commits: Sequence[Commit], paths: Paths, progress: Progress) -> Decisions:
+    def _decide(
+        self, commits: Sequence[Commit], paths: Paths, approximate: set[str], progress: Progress
+    ) -> Decisions:
         """Which commits are fixes. Their messages are read once, and on all cores."""
-        key = _key("readings", self._place, self.scope.stamp, self._finder.stamp)
+        # A reading counts a commit's files, and a rename that was missed counts as two.
+        settings = self.scope.stamp, self._finder.stamp, sorted(approximate)
+        key = _key("readings", self._place, settings)
         readings = self._load(key, dict[str, Reading])
         size = len(readings)
         new = [commit for commit in commits if commit.id in paths and commit.id not in readings]
@@ -182,8 +194,8 @@ def _notes(unread: int, approximate: int, shallow_commits: int, odd_dates: int) 
     notes = []
     if unread:
         notes.append(
-            "History is cut short: this partial clone lacks the files of "
-            f"{counted(unread, 'commit')}. Clone it without --filter for a better ranking."
+            "History is cut short: this partial clone lacks the files of older commits. "
+            "Clone it without --filter for a better ranking."
         )
     elif approximate:
         notes.append("This clone lacks some old contents, so a rename with an edit may be missed.")

@@ -24,7 +24,8 @@ Marks: TypeAlias = "array[int]"
 FILE, NOBODY = -1, -2
 
 _LONGEST_DECORATORS = 40
-_LONG_COMMENT = re.compile(rb"\n\+(?>[ \t]*/\*(?s:.*?)\*/|=begin(?s:.*?)\n\+=end)(?![^\r\n])")
+_BLOCK_COMMENT = re.compile(rb"\n\+(?>[ \t]*/\*(?s:.*?)\*/)(?![^\r\n])")
+_RUBY_COMMENT = re.compile(rb"\n\+(?>=begin(?s:.*?)\n\+=end)(?![^\r\n])")
 # Other strings in triple quotes are matched too, so that nothing is sought inside them.
 _DOCSTRING_OR_STRING = re.compile(
     rb"""(?x) (?:\A|:[ \t\r]*(?:\#.*)?) (?:\n\+[ \t\r]*(?:\#.*)?(?=\n))*+
@@ -114,10 +115,13 @@ def _prose(path: str, signed: bytes) -> Iterator[int]:
     if path.lower().endswith(".ipynb"):
         code = set(_lines_of(signed, [found.span(1) for found in _CELL_SOURCE.finditer(signed)]))
         return (line for line in range(1, signed.count(b"\n") + 1) if code and line not in code)
-    if syntax_of(path).notation.has_docstrings:
+    notation = syntax_of(path).notation
+    if notation.has_docstrings:
         spans = [found.span(1) for found in _DOCSTRING_OR_STRING.finditer(signed) if found[1]]
     else:
-        spans = [found.span() for found in _LONG_COMMENT.finditer(signed)]
+        # In a shell script, `/*` starts a pattern of paths.
+        comment = _BLOCK_COMMENT if notation.has_block_comments else _RUBY_COMMENT
+        spans = [found.span() for found in comment.finditer(signed)]
     return _lines_of(signed, spans)
 
 

@@ -4,6 +4,7 @@ It depends on no file of today's, so one log serves every question about a commi
 """
 
 import hashlib
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -26,7 +27,7 @@ from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
 # Raise it with any change to what a log or a trace holds, or to what is a test.
-_VERSION = 11
+LOG_VERSION = 12
 
 
 class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
@@ -62,6 +63,8 @@ class Log(msgspec.Struct, gc=False):
     is_whole: bool = True
     # What it is cached by, which covers all that it depends on.
     key: str = ""
+    # The time at which a date that lay in the future becomes possible, and the log is made anew.
+    expires: float = math.inf
 
 
 class Scope:
@@ -77,7 +80,7 @@ class Scope:
         self._patterns = options.exclude, config.include, config.exclude
         self.finder = FixFinder(project)
         self._scripts = self.finder.scripts
-        versions = _VERSION, DIFF_VERSION, EXTRACTOR_VERSION, TOKENS_VERSION
+        versions = LOG_VERSION, DIFF_VERSION, EXTRACTOR_VERSION, TOKENS_VERSION
         self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
         self.is_code, self.follows = cache(self._is_code), cache(self._follows)
         self._compiled = cache(lambda: [compile_patterns(p, "exclude") for p in self._patterns])

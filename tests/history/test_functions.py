@@ -225,11 +225,27 @@ def test_a_version_number_that_a_fix_raises_in_passing_is_no_fix(repo, pasts, pa
     assert (found.fixes("a.py"), found.fixes(path)) == (["Fix a crash"], [])
 
 
-def test_a_check_of_a_version_is_code(repo, pasts):
-    text = "def f(peer):\n    return peer.version >= {}\n"
-    repo.commit("Start", {"a.py": SEND, "b.py": text.format(2)})
-    repo.commit("Fix a crash", {"a.py": SEND_FIXED, "b.py": text.format(3)})
-    assert pasts(repo).fixes("f") == ["Fix a crash"]
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("b.py", "def f(peer):\n    return peer.version >= NUMBER\n"),
+        ("b.py", 'def f(peer):\n    version = "1.NUMBER"\n    return peer.ask(version)\n'),
+        ("b.go", 'package b\n\nfunc f() {\n\tversion := "1.NUMBER"\n\task(version)\n}\n'),
+        ("b.py", "MIN_VERSION = (3, NUMBER)\nrun(MIN_VERSION)\n"),
+        ("b.c", "#define CONVERSION_STEPS NUMBER\nint f(void) { return 0; }\n"),
+    ],
+)
+def test_what_only_looks_like_a_version_number_is_code(repo, pasts, path, text):
+    repo.commit("Start", {"a.py": SEND, path: text.replace("NUMBER", "2")})
+    repo.commit("Fix a crash", {"a.py": SEND_FIXED, path: text.replace("NUMBER", "3")})
+    assert pasts(repo).fixes(path) == ["Fix a crash"]
+
+
+def test_a_shell_scripts_patterns_of_paths_enclose_no_comment(repo, pasts):
+    text = 'list() {\n  case $1 in\n    /*) go "$1" ;;\n  esac\n  sort -n\n  ls -d "$1"/*/\n}\n'
+    repo.commit("Start", {"a.sh": text})
+    repo.commit("Fix a crash", {"a.sh": text.replace("sort -n", "sort -r")})
+    assert pasts(repo).fixes("list") == ["Fix a crash"]
 
 
 def test_a_fix_that_lands_again_after_its_revert_counts_once(mended, pasts):

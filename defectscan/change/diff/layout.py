@@ -16,10 +16,13 @@ _WHOLE_CONDITION = re.compile(rb"(if|while)\(([^()]*)\):")
 _LONE_PARAMETER = re.compile(rb"\((\w+)\)(?==>)")
 # Parentheses before an operator group a part of an expression, so no formatter added them.
 _GROUP_END = re.compile(rb"\)[-+*/%&|^<>=!?.\[]")
-# The definition of a version number, at a file's top level or in a class, and what names it.
+# The definition of a version number, at a file's top level or in a class. The group is its name.
+# An indented name in lower case is a local variable, and a lowest or highest version is a limit.
 _VERSION = re.compile(
-    rb"""(?ix) [-+] (?:\ {0,4}|\t) (?!self|this|return|if|el|case|assert)
-    ( [\w\ \t\#*&:]{0,50} version [\w\ \t&:\[\]]{0,40}? ) [\ \t]*+ =?+ [\ \t]*+
+    rb"""(?ix) [-+] (?: \t | \ {1,4} (?=[^=]{0,50}(?-i:V|__version)) )?+ (?!\s)
+    (?! self|this|return|if|el|case|assert | [^=]{0,90}(?::=|(?<![a-z])(?:min(?!or)|max|requir)) )
+    ( [\w\ \t\#*&:]{0,50} (?:(?<![a-z])version|(?-i:Version)) [\w\ \t&:\[\]]{0,40}? )
+    [\ \t]*+ =?+ [\ \t]*+
     (?: ["']v?\d+\.\d[\w.+-]*["'] | \(\d+,[\w,"'\ ]+\) | (?<![a-z_=])(?<!=\ )(?:0x)?\d+ )
     (?:\.freeze)?;?\s*"""
 )

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -24,17 +25,25 @@ if TYPE_CHECKING:
     from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 8
+DIFF_VERSION = 9
 # Changed files for one job, which is one call to git.
 _BATCH = 400
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """Files to be compared together, so that code can be seen to move between them."""
 
     changes: tuple[Change, ...]
     # For a fix, a lexer checks wherever a pattern would claim that no code changed.
     is_fix: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        """Its diff's key in the cache, which is made once for all of its files."""
+        digest = hashlib.blake2b(pack_changes([self.changes]), digest_size=16).hexdigest()
+        lexer = f"{EXTRACTOR_VERSION}.{TOKENS_VERSION}" if self.is_fix else ""
+        return f"lines:{DIFF_VERSION}:{lexer}:{digest}"
 
 
 class StepDiff(msgspec.Struct, array_like=True, gc=False):
@@ -54,7 +63,6 @@ class StepDiff(msgspec.Struct, array_like=True, gc=False):
 
 _FILE: msgspec.msgpack.Decoder[FileDiff | None] = msgspec.msgpack.Decoder(FileDiff | None)
 _STEP = msgspec.msgpack.Decoder(StepDiff)
-_Batch = list[tuple[str, Step]]
 
 
 class DiffReader:
@@ -62,14 +70,14 @@ class DiffReader:
 
     def __init__(self, project: Project) -> None:
         self._project, self._process = project, os.getpid()
-        self._diffs: dict[Step, StepDiff] = {}
+        self._diffs: dict[str, StepDiff] = {}
         # By id, the blobs that git does not hold.
         self.contents: Mapping[str, bytes] = {}
 
     def read(self, steps: Sequence[Step], progress: Progress = no_progress) -> list[StepDiff]:
-        if new := {_key(step): step for step in dict.fromkeys(steps) if step not in self._diffs}:
+        if new := {step.key: step for step in steps if step.key not in self._diffs}:
             self._read(new, progress)
-        return [self._diffs[step] for step in steps]
+        return [self._diffs[step.key] for step in steps]
 
     def _read(self, steps: dict[str, Step], progress: Progress) -> None:
         project = self._project
@@ -78,23 +86,17 @@ class DiffReader:
             project = project._replace(cache=Cache(None), options=project.options._replace(jobs=1))
             progress = no_progress
         cached = project.cache.get_all(list(steps))
-        self._diffs |= {steps[key]: _STEP.decode(packed) for key, packed in cached.items()}
-        missing, done = [each for each in steps.items() if each[0] not in cached], 0
+        self._diffs |= {key: _STEP.decode(packed) for key, packed in cached.items()}
+        missing, done = [step for key, step in steps.items() if key not in cached], 0
         for batch in _compare_all(project, missing, self.contents):
             diffs = {key: _STEP.decode(packed) for key, packed in batch.items()}
-            self._diffs |= {steps[key]: diff for key, diff in diffs.items()}
+            self._diffs |= diffs
             project.cache.put({key: batch[key] for key, diff in diffs.items() if diff.is_lasting})
             progress("Reading history", done := done + len(batch), len(missing))
 
 
-def _key(step: Step) -> str:
-    digest = hashlib.blake2b(pack_changes([step.changes]), digest_size=16).hexdigest()
-    lexer = f"{EXTRACTOR_VERSION}.{TOKENS_VERSION}" if step.is_fix else ""
-    return f"lines:{DIFF_VERSION}:{lexer}:{digest}"
-
-
 def _compare_all(
-    project: Project, steps: _Batch, contents: Mapping[str, bytes]
+    project: Project, steps: list[Step], contents: Mapping[str, bytes]
 ) -> Iterator[dict[str, bytes]]:
     if not steps:
         return
@@ -102,24 +104,26 @@ def _compare_all(
     from defectscan.git.patches import open_patches
 
     repository = require_repository(project, "Reading history")
-    batches = in_batches(steps, lambda each: len(each[1].changes), _BATCH)
-    with open_patches(repository, like=steps[0][1].changes[0].new_blob) as patches:
-        for blob in contents.keys() & {c.new_blob for _, step in steps for c in step.changes}:
+    batches = in_batches(steps, lambda step: len(step.changes), _BATCH)
+    with open_patches(repository, like=steps[0].changes[0].new_blob) as patches:
+        for blob in contents.keys() & {c.new_blob for step in steps for c in step.changes}:
             patches.add(contents[blob])
-        job: Callable[[_Batch], dict[str, bytes]] = partial(_compare_batch, repository, patches)
+        job = partial(_compare_batch, repository, patches)
         for _, packed in run_jobs(job, batches, project.options.jobs):
             yield packed
 
 
-def _compare_batch(repository: Repository, patches: "Patches", batch: _Batch) -> dict[str, bytes]:
+def _compare_batch(
+    repository: Repository, patches: "Patches", batch: list[Step]
+) -> dict[str, bytes]:
     from defectscan.change.diff.compare import compare
 
-    read, packed = patches.read([change for _, step in batch for change in step.changes]), {}
+    read, packed = patches.read([change for step in batch for change in step.changes]), {}
     with closing(BlobReader(repository)) as blobs:
-        for key, step in batch:
+        for step in batch:
             own = [read.get(change) for change in step.changes]
             files, lines, checksum = compare(step.changes, own, blobs if step.is_fix else None)
             raw = [msgspec.Raw(msgspec.msgpack.encode(file)) for file in files]
             diff = StepDiff(lines, checksum, None not in files, None not in own, raw)
-            packed[key] = msgspec.msgpack.encode(diff)
+            packed[step.key] = msgspec.msgpack.encode(diff)
     return packed

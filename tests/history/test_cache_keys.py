@@ -1,0 +1,81 @@
+"""What can change with no new commit, or behind the commits that the cache already holds."""
+
+import subprocess
+import time
+
+import pytest
+
+from tests.conftest import DAY, START
+from tests.samples import by_path, edit, function, twins
+
+
+def assert_warm_is_cold(repo):
+    warm, cold = (repo.run("scan", "--format", "json", *more) for more in ([], ["--no-cache"]))
+    assert warm.json == cold.json
+    return cold.json
+
+
+@pytest.fixture
+def origin(repo):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.commit("Start", twins("a.py", "b.py"))
+    edit(repo, "Fix a crash", "a.py", "b.py")
+    return repo
+
+
+def test_a_date_in_the_future_is_believed_once_it_has_come(origin, monkeypatch):
+    edit(origin, "Fix a leak", "a.py", day=500)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(time, "time", lambda: START + 100 * DAY)
+        assert by_path(origin)["b.py"]["fixes"] == 1
+    assert by_path(origin)["b.py"]["fixes"] == 0
+    assert_warm_is_cold(origin)
+
+
+def test_a_graft_changes_nothing(origin):
+    edit(origin, "Fix a leak", "a.py")
+    before = assert_warm_is_cold(origin)
+    origin.write({".git/info/grafts": origin.git("rev-parse", "HEAD~1") + "\n"})
+    assert assert_warm_is_cold(origin) == before
+
+
+def test_a_rename_that_a_fetch_reveals_counts_as_one_file(origin, clone):
+    """Eight renamed files would be too many for a fix if each counted as two."""
+    names = [f"old{number}.py" for number in range(8)]
+    origin.commit("Add", {name: function(name[:-3], 6) for name in names})
+    for name in names:
+        origin.git("mv", name, name.replace("old", "new"))
+    edit(origin, "Fix a crash", *(name.replace("old", "new") for name in names))
+    # The cache holds what messages say only once there are many of them.
+    empty = f"commit refs/heads/main\ncommitter T <t@t> {START + 9 * DAY} +0000\ndata 4\nTidy\n"
+    stream = "reset refs/heads/main\nfrom refs/heads/main^0\n" + 50 * empty
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=origin.path, input=stream.encode())
+    partial = clone(origin, "--filter=blob:none")
+    by_path(partial)
+    partial.git("log", "--patch")
+    assert by_path(partial)["new0.py"]["fixes"] == 1
+    assert_warm_is_cold(partial)
+
+
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_pull_that_leaves_a_gap_in_a_partial_clone(origin, clone, lacking):
+    partial = clone(origin, f"--filter={lacking}")
+    origin.git("mv", "a.py", "c.py")
+    edit(origin, "Fix a leak", "c.py")
+    partial.git("pull", "--quiet")
+    assert by_path(partial)["c.py"]["fixes"] == (1 if lacking == "tree:0" else 2)
+    origin.git("mv", "b.py", "d.py")
+    edit(origin, "Rename", "d.py")
+    edit(origin, "Tidy", "d.py")
+    partial.git("pull", "--quiet")
+    assert_warm_is_cold(partial)
+
+
+def test_a_path_that_is_not_utf_8(origin):
+    try:
+        origin.commit("Add", {"caf\udce9.py": function()})
+    except OSError:
+        pytest.skip("this file system refuses such a name")
+    edit(origin, "Fix a crash", "caf\udce9.py")
+    assert_warm_is_cold(origin)
+    assert_warm_is_cold(origin)
