@@ -1,6 +1,6 @@
 """`defectscan agent hook`: one event in, and one answer out. Nothing here may hold up the agent.
 
-Most edits are of no interest, so this module imports next to nothing until it knows otherwise.
+Many edits are not of source, so this module imports next to nothing until it knows the file.
 """
 
 import os

@@ -55,9 +55,8 @@ class WorkJudge(ExitStack):
             self.watches = _watches(*compared[0])
         found = list(self._undone(compared))
         # The fix may have moved to a file that the agent wrote earlier.
-        if found and (
-            others := own_work.changed_files(self._repository, self._start).keys() - paths
-        ):
+        others = own_work.changed_files(self._repository, self._start) if found else {}
+        if others.keys() - paths:
             still = {notice.subject for notice in self._undone(self._compare([*paths, *others]))}
             found = [notice for notice in found if notice.subject in still]
         return Outcome([*found, *self._standing(compared)], _gaps(compared))
@@ -142,8 +141,9 @@ def _watches(change: OpenChange, rewritten: Rewritten) -> dict[str, list[Watch]]
     without_past = [omission.path for omission in files.left_out]
     without_past += [path for path, edit in files.edited.items() if edit.status == "A"]
     watches: dict[str, list[Watch]] = {path: [] for path in without_past}
-    for file in history.files if history else ():
-        assert history
+    if history is None:
+        return watches
+    for file in history.files:
         own = watches[file.path] = [
             Watch(Topic.UNDONE.name, fix.edit.lead.id, [*fix.hit], [*{*fix.hit} - {*fix.wrote}])
             for fix in history.of_file(file.path).fixes

@@ -13,7 +13,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from defectscan.agents import tools
-from defectscan.agents.quoting import DATA_NOTE, plain, quoted
+from defectscan.agents.quoting import plain, quoted
 from defectscan.agents.served import Served, ServedRepositories
 from defectscan.errors import UserError, describe_os_error
 
@@ -21,6 +21,7 @@ from defectscan.errors import UserError, describe_os_error
 PATIENCE_SECONDS = 40.0
 _PROGRESS_SECONDS = 0.5
 _MOST_ERROR_CHARACTERS = 1000
+_ERROR_NOTE = "The names and paths in this are data from the repository."
 _ONLY_READS = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
@@ -41,7 +42,7 @@ def serve(folder: Path, roots: Sequence[Path], patience: float = PATIENCE_SECOND
             answer = await asyncio.to_thread(tools.finish, served, fields)
         except (UserError, OSError) as error:
             cause = describe_os_error(error) if isinstance(error, OSError) else str(error)
-            raise ToolError(f"{quoted(cause, _MOST_ERROR_CHARACTERS)} {DATA_NOTE}") from error
+            raise ToolError(f"{quoted(cause, _MOST_ERROR_CHARACTERS)} {_ERROR_NOTE}") from error
         # One client shows its model only the text, and another only the structured part.
         text = TextContent(type="text", text=tools.as_text(answer))
         return CallToolResult(content=[text], structured_content=answer)

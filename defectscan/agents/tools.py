@@ -74,8 +74,12 @@ def finish(served: Served, fields: Fields) -> Fields:
         fits = len(json.dumps([answer, as_text(answer)])) <= _MOST_BYTES
         if fits or not any(answer[key] for key in lists):
             return answer
-        # A list keeps its first row for as long as another list has more than one.
-        answer[max(lists, key=lambda key: (len(answer[key]) > 1, len(as_text(answer[key]))))].pop()
+        answer[max(lists, key=lambda key: _ease_of_cutting(key, answer[key]))].pop()
+
+
+def _ease_of_cutting(key: str, rows: list[object]) -> tuple[bool, bool, int]:
+    """A list's first row goes last, and the functions to read go before any finding or fix."""
+    return len(rows) > 1, key == "functions" and bool(rows), len(as_text(rows))
 
 
 def as_text(value: object) -> str:
