@@ -85,3 +85,14 @@ def test_the_manual_stays_short():
     pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     words = sum(len(page.read_text().split()) for page in pages)
     assert words < 10_000, "move what a user seldom needs to docs/reference/"
+
+
+def test_the_architecture_names_files_that_exist_and_every_version_of_the_cache():
+    page = (ROOT / "docs/reference/architecture.md").read_text()
+    package = ROOT / "defectscan"
+    modules = {path.relative_to(package).as_posix(): path for path in package.rglob("*.py")}
+    for name in re.findall(r"`([\w/]+\.py)`", page):
+        assert any(f"/{module}".endswith(f"/{name}") for module in modules), name
+    for module, path in modules.items():
+        for version in re.findall(r"(?m)^(\w*VERSION) = \d", path.read_text(encoding="utf-8")):
+            assert version == "FORMAT_VERSION" or f"`{version}` in `{module}`" in page
