@@ -21,7 +21,7 @@ from sklearn.metrics import roc_auc_score
 
 from defectscan.git.repository import Repository
 from defectscan.history.dates import YEAR
-from defectscan.history.later_fixes import read_future
+from defectscan.history.later_fixes import read_later_fixes
 from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey
@@ -40,7 +40,7 @@ def tracker_fixes(clone: Path, start: str, end: str) -> dict[str, bool]:
     with open_project(clone, start) as project:
         config = msgspec.structs.replace(project.config, fix_pattern=_MATCHES_NOTHING)
         files = survey(project).files
-        future = read_future(project._replace(config=config), files, end)
+        future = read_later_fixes(project._replace(config=config), files, end)
     return {file.path: bool(future.of_file(file.path).fixes) for file in files}
 
 

@@ -25,7 +25,7 @@ from defectscan.gate.rule import size_of
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.repository import Repository
 from defectscan.history.dates import YEAR
-from defectscan.history.later_fixes import read_future
+from defectscan.history.later_fixes import read_later_fixes
 from defectscan.history.reading import read_history
 from defectscan.pipeline.project import at_revision
 from defectscan.pipeline.survey import survey
@@ -86,7 +86,7 @@ def _with_fixes(gate: Gate, line: list[Commit], first: int, found: list[Judged])
     end = next(commit for commit in line if commit.time <= line[first].time + YEAR)
     with at_revision(gate.project, line[first].id) as project:
         files = survey(project, paths=paths).files
-        sides = read_history(project, files), read_future(project, files, end.id)
+        sides = read_history(project, files), read_later_fixes(project, files, end.id)
     landed = landings(gate.repository, line)
     fixes = defaultdict(set)
     names = Counter((file.path, function.name) for file in files for function in file.functions)

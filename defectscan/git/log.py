@@ -7,7 +7,7 @@ from defectscan.git.objects import SUBMODULE_MODE
 from defectscan.git.repository import GitError, Repository, for_git, from_git
 
 _FIELDS = ("%H", "%P", "%ct", "%an <%ae>", "%s", "%b", "")
-# Pinned, since plumbing obeys diff.renameLimit too.
+# The limit is given, since git's plumbing obeys the user's diff.renameLimit too.
 SIMILAR_RENAMES = ("-M", "-l1000")
 # Finding a rename with no edit compares ids, and needs no content.
 EXACT_RENAMES = ("-M100%",)
@@ -32,8 +32,8 @@ class Change(NamedTuple):
     new_blob: str
 
 
-# A commit's changes from each of its parents.
-Sides = list[tuple[Change, ...]]
+# A commit's changes from each of its parents. A commit with no parent has one entry too.
+ChangesByParent = list[tuple[Change, ...]]
 # A commit's id, and its changes from one parent.
 _Diff = tuple[str, tuple[Change, ...]]
 
@@ -43,7 +43,7 @@ def pack_changes(groups: Sequence[Sequence[Change]]) -> bytes:
     return for_git("\0\0".join(["\0".join(map("\0".join, changes)) for changes in groups]))
 
 
-def unpack_changes(packed: bytes) -> Sides:
+def unpack_changes(packed: bytes) -> ChangesByParent:
     groups = (iter(group.split("\0")) for group in from_git(packed).split("\0\0"))
     return [tuple(map(Change, each, each, each, each, each)) for each in groups]
 
@@ -122,7 +122,9 @@ def parse_diffs(output: bytes) -> list[_Diff]:
     return [(commit, tuple(changes)) for commit, changes in diffs]
 
 
-def read_merged_changes(repository: Repository, merges: Sequence[Commit]) -> dict[str, Sides]:
+def read_merged_changes(
+    repository: Repository, merges: Sequence[Commit]
+) -> dict[str, ChangesByParent]:
     """For each merge and each of its parents, the files that differ from every parent's."""
     if not merges:
         return {}

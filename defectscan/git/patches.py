@@ -24,9 +24,9 @@ _DIGITS = 8
 
 
 class Patch(NamedTuple):
-    # From the line end before the first hunk. None if a version is too large to compare.
+    # git's output, from the line end before the first hunk. None if a version is too large.
     hunks: bytes | None
-    # In bytes.
+    # The sizes of the two versions, in bytes.
     old_size: int
     new_size: int
 
@@ -63,7 +63,7 @@ class Patches:
         for blob, *kind, length in map(str.split, listed.decode().splitlines()):
             if kind == ["blob"]:
                 sizes[blob] = int(length)
-        # git stores a file's versions as steps from one another, and reads them fastest in a row.
+        # git stores a file's versions as deltas of one another, and reads them fastest in a row.
         known = [each for each in changes if each.old_blob in sizes and each.new_blob in sizes]
         known.sort(key=lambda change: change.path)
         by_algorithm: dict[str, list[Change]] = {"--histogram": [], "--patience": []}

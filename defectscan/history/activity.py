@@ -52,12 +52,12 @@ class Activity:
     is_recent: Flags
     # How likely the commit is to have changed behaviour. An ordinary one has 1, a routine one 0.
     weight: Floats
-    # A fix of several commits is marked at its last. `fix` tells one fix from another.
+    # Of a fix's several commits, only the last has `is_fix`. They all have one number in `fix`.
     is_fix: Flags
     fix: Indices
     # How many files or functions the same fix changed, or the same commit if it is no fix.
     breadth: Floats
-    # The index of the commit's edit in its history, and by that index what stands for the edit.
+    # The index of the commit's edit in its history, and by that index each edit's `lead`.
     edit: Indices
     leads: Sequence[Commit]
 
@@ -68,7 +68,7 @@ class Activity:
         """For each file or function, the sum of its amounts, halved every `half_life` years."""
         return self.total(amounts * 0.5 ** (self.age / half_life))
 
-    # These are for words, which are asked for one at a time. Lists are quicker at that.
+    # Reports read the following one entry at a time, and a list is quicker at that than an array.
 
     @cached_property
     def commits_in_a_year(self) -> list[int]:
@@ -90,7 +90,7 @@ class Activity:
 
     @cached_property
     def last_edit_age(self) -> list[float]:
-        """Routine commits aside. Infinite where no edit is known."""
+        """The age of the last commit that was not routine, or infinity if there is none."""
         ages, real = np.full(self.size, np.inf), self.weight > 0
         np.minimum.at(ages, self.changed[real], self.age[real])
         return list(ages.tolist())

@@ -45,11 +45,11 @@ def join_marks(one: Marks, other: Marks) -> Marks:
 
 
 def _neighbour(piece: Piece, marks: Marks, today: LineOwners) -> int:
-    """For lines with nothing in their place: today's line beside them that shares their owner."""
+    """For lines that nothing replaced: today's line beside them in the same function, or 0."""
     above = abs(marks[piece.target - 1]) if 0 < piece.target <= len(marks) else 0
     below = abs(marks[piece.target]) if piece.target < len(marks) else 0
     upper, lower, indents = today.owners[above], today.owners[below], today.indents
-    # Lines after a docstring are code, unlike those in the middle of it.
+    # Lines just after a docstring were code, so they must not take the mark of its last line.
     while above in today.prose and below not in today.prose and today.owners[above - 1] == upper:
         above -= 1
     is_inside_upper = upper in indents and piece.indent > indents[upper]

@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from defectscan.git.log import (
+    ChangesByParent,
     Commit,
-    Sides,
     pack_changes,
     read_changes,
     read_merged_changes,
@@ -25,7 +25,7 @@ _BATCH = 1000
 class ChangedFiles(NamedTuple):
     # For each commit that could be read, its changes from each parent. A merge has only the files
     # that differ from all of its parents.
-    by_commit: dict[str, Sides]
+    by_commit: dict[str, ChangesByParent]
     # The commits in which a rename may have been missed, since a partial clone lacks the contents.
     approximate: set[str]
 

@@ -22,8 +22,11 @@ def month_start(seconds: int, years_before: int) -> int:
 
 
 def repair_dates(times: Sequence[int]) -> list[int]:
-    """`times` run from parents to children. The most that rise stay; the rest follow those."""
-    believed = _rising(times, _possible(times))
+    """Keep as many dates as are in order, and give each other commit the last good date before it.
+
+    `times` run from parents to children.
+    """
+    believed = _longest_rising_run(times, _not_in_the_future(times))
     last = times[min(believed)] if believed else 0
     repaired = []
     for index, seconds in enumerate(times):
@@ -39,14 +42,14 @@ def first_to_come_due(times: Iterable[int]) -> float:
     return min((seconds - DAY for seconds in times if seconds > tomorrow), default=math.inf)
 
 
-def _possible(times: Sequence[int]) -> list[int]:
-    """The clock never says when "now" is. It only exposes a few dates that have not come yet."""
+def _not_in_the_future(times: Sequence[int]) -> list[int]:
+    """The indices of the dates that have come. If most have not, this machine's clock is wrong."""
     tomorrow = time.time() + DAY
     past = [index for index, seconds in enumerate(times) if seconds <= tomorrow]
     return past if 2 * len(past) >= len(times) else list(range(len(times)))
 
 
-def _rising(times: Sequence[int], candidates: Sequence[int]) -> set[int]:
+def _longest_rising_run(times: Sequence[int], candidates: Sequence[int]) -> set[int]:
     """The indices of a longest run, with gaps, in which time never goes back.
 
     It is built from the newest end, so that of two equal runs the one with later dates wins.

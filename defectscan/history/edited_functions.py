@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from defectscan.change.diff.steps import DiffReader
+from defectscan.change.diff.reader import DiffReader
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
@@ -20,7 +20,7 @@ from defectscan.records import Function, Progress, SourceFile, no_progress
 _FILE_MODE = "100644"
 
 
-class Before(NamedTuple):
+class EditedFunctions(NamedTuple):
     functions: list[tuple[SourceFile, Function]]
     # False if a file is not in this clone, or cannot be measured.
     is_whole: bool
@@ -31,7 +31,7 @@ def edited_functions(
     commits: Sequence[Commit],
     wanted: Callable[[Change], bool] = lambda change: True,
     progress: Progress = no_progress,
-) -> list[Before]:
+) -> list[EditedFunctions]:
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
     scope, diffs = Scope(project), DiffReader(project)
     changed = read_changed_files(project, commits, progress).by_commit
@@ -61,5 +61,5 @@ def edited_functions(
                 if owner >= 0
             ]
             is_whole = len(files) == len(own) and not any(tracer.has_gap for tracer in tracers)
-            found.append(Before(functions, is_whole))
+            found.append(EditedFunctions(functions, is_whole))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from defectscan.change.diff.steps import StepDiff
+from defectscan.change.diff.reader import GroupDiff
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import Decision, Decisions
 from defectscan.history.records import Edit
@@ -13,16 +13,16 @@ from defectscan.history.records import Edit
 # In place of the index of an edit: for a merge, and for a commit that is not to be counted.
 NO_EDIT = -1
 
-# A commit of more source files than this sweeps over them, as a formatter or a rename does.
-_SWEEP = 30
+# A commit of more source files than this is routine, such as a formatter's run or a rename.
+_MOST_FILES_UNLESS_ROUTINE = 30
 _BOT = re.compile(r"(?i)\[bot\]|\bbot\b|^(dependabot|renovate|pre-commit-ci|github-actions)\b")
 _PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 _REVERT = re.compile(r'Revert "(.+)"')
 # What a backport adds to a subject: `[2.x]`, `Backport:` or the number of its pull request.
 _TAG = re.compile(r"(?i)\[[^\]]*\]|\([^)]*#\d+\)|backport\w*|\W")
-# Two smaller commits may make the same change by chance, so their subjects must agree too.
-_TELLING_LINES = 4
+# Two commits of fewer lines may make the same change by chance, so their subjects must agree too.
+_FEWEST_DISTINCTIVE_LINES = 4
 
 
 class EditList(NamedTuple):
@@ -34,7 +34,7 @@ class EditList(NamedTuple):
 def make_edits(
     commits: Sequence[Commit],
     decisions: Decisions,
-    diffs: Mapping[str, StepDiff],
+    diffs: Mapping[str, GroupDiff],
 ) -> EditList:
     """`commits` come oldest first. Those that have no decision, such as merges, get no edit."""
     edits: list[Edit] = []
@@ -71,30 +71,35 @@ def uncommitted_edit(time: int) -> Edit:
 
 
 def bare_subject(commit: Commit) -> str:
-    """A subject as it is the same for a commit and for its backports."""
+    """The subject without what a backport adds to it."""
     return _TAG.sub("", commit.subject)
 
 
-def _originals(commits: Sequence[Commit], diffs: Mapping[str, StepDiff]) -> dict[str, str]:
+def _originals(commits: Sequence[Commit], diffs: Mapping[str, GroupDiff]) -> dict[str, str]:
     """By the id of each commit that repeats an earlier one's patch, the id of that one."""
     last: dict[object, Commit] = {}
-    # The place of the last revert of each commit, by its id or its subject, and of each commit.
+    # By a commit's id or subject, the position in `commits` of its last revert.
     reverted: dict[str, int] = {}
-    places: dict[str, int] = {}
+    positions: dict[str, int] = {}
     repeats: dict[str, str] = {}
     landed_again: dict[str, str] = {}
-    for place, commit in enumerate(commits):
+    for position, commit in enumerate(commits):
         if "Revert" in commit.subject or "This reverts" in commit.body:
             names = *_REVERTED.findall(commit.body), *_REVERT.findall(commit.subject)
-            reverted |= dict.fromkeys(names, place)
+            reverted |= dict.fromkeys(names, position)
         if not ((diff := diffs.get(commit.id)) and diff.lines):
             continue
-        patch = diff.checksum, diff.lines, diff.lines < _TELLING_LINES and bare_subject(commit)
+        patch = (
+            diff.checksum,
+            diff.lines,
+            diff.lines < _FEWEST_DISTINCTIVE_LINES and bare_subject(commit),
+        )
         if earlier := last.get(patch):
             undone = max(reverted.get(earlier.id, 0), reverted.get(earlier.subject, 0))
-            (landed_again if undone > places[earlier.id] else repeats)[commit.id] = earlier.id
-        last[patch], places[commit.id] = commit, place
-    # Unless it was reverted, the same patch on top of itself is a new one, made in another place.
+            (landed_again if undone > positions[earlier.id] else repeats)[commit.id] = earlier.id
+        last[patch], positions[commit.id] = commit, position
+    # A commit that has an equal patch among its ancestors is no cherry-pick. It makes the same
+    # change elsewhere in the file, unless the first was reverted in between.
     on_top = _descendants(commits, repeats) if repeats else set()
     return landed_again | {id_: older for id_, older in repeats.items() if id_ not in on_top}
 
@@ -120,11 +125,13 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
 
 
 def _edit(commit: Commit, decision: Decision, lines: int) -> Edit:
-    # Bodies would fill most of a log, and nothing reads them from here on.
+    # The messages' bodies are dropped. They would fill most of a log, and nothing reads them now.
     lead = None if decision.lead is commit else Commit(*decision.lead[:5])
     commit = Commit(*commit[:5])
     source_files, changes_a_test = decision.source_files, decision.changes_a_test
-    is_routine = source_files > _SWEEP or decision.is_ignored or _is_bot(commit.author)
+    is_routine = (
+        source_files > _MOST_FILES_UNLESS_ROUTINE or decision.is_ignored or _is_bot(commit.author)
+    )
     focus = 10 / (9 + max(source_files, 1))
     weight = focus * (2 if changes_a_test else 1) * (0.25 if decision.is_chore else 1)
     is_fix, why = decision.is_fix, decision.why

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from defectscan.change.diff.reader import DiffReader, FileGroup, GroupDiff
 from defectscan.change.diff.records import Kind
-from defectscan.change.diff.steps import DiffReader, Step, StepDiff
 from defectscan.git.log import Change, pack_changes, unpack_changes
 from defectscan.git.repository import for_git, from_git
 from defectscan.history.edits import bare_subject, uncommitted_edit
-from defectscan.history.log import Log, LoggedCommit, Scope, deletions_of, index_by_path
+from defectscan.history.log import Log, LoggedCommit, Scope, deletions_of, index_by_path, names_of
 from defectscan.records import Progress
 
 
@@ -21,10 +21,10 @@ class FileChange(NamedTuple):
     commit: int
     change: Change
     # The files that it was compared with, and its index among them.
-    step: Step
-    place: int
+    group: FileGroup
+    file_index: int
     # None for a commit that is too old to have its lines read.
-    diff: StepDiff | None
+    diff: GroupDiff | None
 
 
 class FileChanges:
@@ -69,7 +69,10 @@ class FileChanges:
             own = [each for path in paths for each in by_path.get(from_git(path), ())]
             for each in self._with_diffs(own):
                 assert each.diff
-                parts += pack_changes([[each.change]]), bytes(each.diff.packed_files[each.place])
+                parts += (
+                    pack_changes([[each.change]]),
+                    bytes(each.diff.packed_files[each.file_index]),
+                )
         return hashlib.blake2b(b"\n".join(parts), digest_size=16).digest()
 
     def of_path(self, path: str) -> list[FileChange]:
@@ -96,7 +99,10 @@ class FileChanges:
         return self._changes_of(later[0])[key][-1].change.old_path if later else None
 
     def unmatched_patch(self, each: FileChange) -> object:
-        """What a change has in common with its cherry-picks, if the log could not match those."""
+        """A key that a change shares with its cherry-picks, or None if the log has matched those.
+
+        The log matches cherry-picks by their diffs, and has none for old commits or excluded files.
+        """
         commit = self.commits[each.commit]
         if not each.diff or (commit.has_lines and self._scope.follows(each.change.path)):
             return None
@@ -108,17 +114,14 @@ class FileChanges:
             commit = self.commits[number]
             by_path = self._by_commit[number] = defaultdict(list)
             for side in unpack_changes(commit.packed_changes):
-                together = Step(self._scope.followed(side), commit.is_fix)
+                together = FileGroup(self._scope.followed(side), commit.is_fix)
                 indices = {change: index for index, change in enumerate(together.changes)}
                 for change in side:
                     # A file outside the scope, which a user has named, is compared alone.
-                    step = together if change in indices else Step((change,), commit.is_fix)
-                    each = FileChange(number, change, step, indices.get(change, 0), None)
-                    by_path[change.path].append(each)
-                    if change.status == "R":
-                        by_path[change.old_path].append(each)
-                    elif change.status == "D":
-                        by_path[deletions_of(change.old_blob)].append(each)
+                    group = together if change in indices else FileGroup((change,), commit.is_fix)
+                    each = FileChange(number, change, group, indices.get(change, 0), None)
+                    for name in names_of(change):
+                        by_path[name].append(each)
         return self._by_commit[number]
 
     def _with_diffs(self, changes: list[FileChange]) -> list[FileChange]:
@@ -129,7 +132,9 @@ class FileChanges:
             # An old file is compared alone, and with its commit only if a function may have moved.
             old = {at: each for at, each in enumerate(changes) if not each.diff}
             for at, each in old.items():
-                changes[at] = each._replace(step=Step((each.change,), each.step.is_fix), place=0)
+                changes[at] = each._replace(
+                    group=FileGroup((each.change,), each.group.is_fix), file_index=0
+                )
             self._add_diffs(changes, list(old))
             widened = [at for at in old if _adds_a_function(changes[at])]
             for at in widened:
@@ -138,11 +143,11 @@ class FileChanges:
         return changes
 
     def _add_diffs(self, changes: list[FileChange], indices: Sequence[int]) -> None:
-        diffs = self._diffs.read([changes[at].step for at in indices], self._progress)
+        diffs = self._diffs.read([changes[at].group for at in indices], self._progress)
         for at, diff in zip(indices, diffs, strict=True):
             changes[at] = FileChange(*changes[at][:4], diff)
 
 
 def _adds_a_function(each: FileChange) -> bool:
-    file = each.diff.file(each.place) if each.diff else None
+    file = each.diff.file(each.file_index) if each.diff else None
     return file is not None and any(piece.kind is Kind.WHOLE_FUNCTION for piece in file.new.pieces)

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from defectscan.change.diff.steps import DiffReader
+from defectscan.change.diff.reader import DiffReader
 from defectscan.discovery.trees import StoredTree
-from defectscan.git.log import Change, Commit, Sides
+from defectscan.git.log import Change, ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.fixes.decide import FixFinder
@@ -18,7 +18,7 @@ from defectscan.records import Progress, SourceFile, no_progress
 from defectscan.wording import counted
 
 
-def read_future(
+def read_later_fixes(
     project: Project,
     files: Sequence[SourceFile],
     end: str,
@@ -38,7 +38,8 @@ def read_future(
     commits = [commit for commit in timeline if commit.id in landed and commit.id not in boundary]
     changed = read_changed_files(project, commits, progress).by_commit
     unread = len(boundary) + sum(len(c.parents) < 2 and c.id not in changed for c in commits)
-    # This merge is made up. It only carries marks, as every merge does.
+    # A made-up merge carries the marks to the older versions that `_bridges` finds. Like any
+    # merge, it counts as no edit.
     bridge, scope = Commit("bridge", ("", ""), 0, "", ""), Scope(project)
     changed[bridge.id] = _bridges([changed.get(commit.id, []) for commit in commits], tree)
     times = {commit.id: commit.time for commit in timeline}
@@ -58,10 +59,10 @@ def read_future(
     return History(end, period, log.edits, files, tables, notes, is_whole=not notes)
 
 
-def _bridges(commits: Sequence[Sides], start: StoredTree) -> Sides:
-    """A branch that began before the start edits older versions. These changes lead to them."""
+def _bridges(commits: Sequence[ChangesByParent], start: StoredTree) -> ChangesByParent:
+    """Changes from the files of `start` to the older versions that earlier branches build on."""
     reached = {(path, entry.blob) for path, entry in start.entries.items()}
-    bridges: Sides = []
+    bridges: ChangesByParent = []
     for change in (change for sides in commits for side in sides for change in side):
         path, blob = change.old_path, change.old_blob
         if change.status != "A" and (path, blob) not in reached and start.has(path):

@@ -20,7 +20,8 @@ from defectscan.records import TOP_LEVEL, SourceFile
 
 Marks: TypeAlias = "array[int]"
 
-# An owner is the index of one of the file's functions, or one of these two.
+# An owner is the index of one of the file's functions, FILE for code outside the functions, or
+# NOBODY for an old line that became no line of this file.
 FILE, NOBODY = -1, -2
 
 _LONGEST_DECORATORS = 40
@@ -55,7 +56,7 @@ class LineOwners:
         self.bytes_per_line = len(data) / len(lines)
         # The mark of an old line that was moved to another file.
         self.moved_away = -len(lines) - 1
-        # By the absolute value of a mark, the owner of its line.
+        # By the absolute value of a mark, the owner of its line. NOBODY owns 0 and `moved_away`.
         self.owners = [NOBODY, *owners[: len(lines)], NOBODY]
         # A hunk does not show that it lies in a docstring, in a long comment or in a notebook's
         # output, but the whole file does. What stood in the place of such a line was prose too.
@@ -63,7 +64,7 @@ class LineOwners:
         self.prose = {sign * line for line in _prose(file.path, signed) for sign in (1, -1)}
         plain = syntax_of(file.path).comment.sub(b"\n+", signed).split(b"\n+")
         blank = {line for line, text in enumerate(plain) if line and not text.strip()}
-        # The marks of lines that are no code.
+        # The marks of lines that hold no code: prose, comments and blank lines.
         self.no_code = self.prose | blank
 
     def owners_of(self, marks: Marks) -> set[int]:

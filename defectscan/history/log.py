@@ -11,11 +11,11 @@ from functools import cache
 
 import msgspec
 
-from defectscan.change.diff.steps import DIFF_VERSION, DiffReader, Step, StepDiff
+from defectscan.change.diff.reader import DIFF_VERSION, DiffReader, FileGroup, GroupDiff
 from defectscan.change.tokens import TOKENS_VERSION
 from defectscan.config import compile_patterns
 from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.git.log import Change, Commit, Sides, pack_changes
+from defectscan.git.log import Change, ChangesByParent, Commit, pack_changes
 from defectscan.git.repository import for_git
 from defectscan.history.edits import NO_EDIT, make_edits
 from defectscan.history.fixes.decide import Decisions, FixFinder
@@ -26,7 +26,7 @@ from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
 from defectscan.records import Progress
 
-# Raise it with any change to what a log or a trace holds, or to what is a test.
+# Raise it with any change to what a log or a trace holds, or to which files are tests.
 LOG_VERSION = 12
 
 
@@ -35,7 +35,7 @@ class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
 
     time: int
     is_merge: bool
-    # An index of `Log.edits`, or NO_EDIT.
+    # The index of its edit in `Log.edits`, or NO_EDIT.
     edit: int
     # Whether its own message or pull request calls it a fix, so that a lexer checks its diff.
     is_fix: bool
@@ -43,32 +43,33 @@ class LoggedCommit(msgspec.Struct, array_like=True, gc=False):
     has_lines: bool
     # The files of code that differ from each of its parents.
     packed_changes: bytes
-    # A digest of all that a trace reads of it.
+    # A digest of all that a trace reads of this commit. A cached trace holds while these are equal.
     stamp: bytes
 
 
 class Log(msgspec.Struct, gc=False):
     period: Period
-    # Both oldest first.
+    # The edits and the commits both come oldest first.
     edits: list[Edit]
     commits: list[LoggedCommit]
     # The numbers of the commits that changed each path. See also `deletions_of`.
     by_path: dict[bytes, list[int]]
     notes: list[str]
-    # As in `Decisions`.
+    # The note that many commits start like a fix and are none, or ''.
     passed_over_note: str
-    # False if the clone lacks a version of a file, which a fetch could bring.
+    # False if the clone lacks something that a fetch could bring. The log is then cached only until
+    # the clone gets another object.
     is_lasting: bool
     # False if the clone lacks commits of these years, or their lists of files.
     is_whole: bool = True
-    # What it is cached by, which covers all that it depends on.
+    # Its key in the cache.
     key: str = ""
     # The time at which a date that lay in the future becomes possible, and the log is made anew.
     expires: float = math.inf
 
 
 class Scope:
-    """Which paths are code, and which of those have their lines compared in every commit.
+    """Which paths are code, and which of those are followed: compared in each commit.
 
     Old commits have paths that no survey has seen, so this goes by names alone.
     """
@@ -108,8 +109,17 @@ def deletions_of(blob: str) -> str:
     return f"/{blob}"
 
 
-def changed_paths(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> dict[str, list[str]]:
-    """The files by which commits are decided. Merges and commits that were not read have none."""
+def names_of(change: Change) -> tuple[str, ...]:
+    """The names under which `Log.by_path` lists a change."""
+    if change.status == "D":
+        return change.path, deletions_of(change.old_blob)
+    return (change.path, change.old_path) if change.status == "R" else (change.path,)
+
+
+def changed_paths(
+    commits: Sequence[Commit], changes: Mapping[str, ChangesByParent]
+) -> dict[str, list[str]]:
+    """By id, each commit's paths, for `FixFinder`. Merges and unread commits are left out."""
     plain = (commit.id for commit in commits if len(commit.parents) < 2)
     return {id_: [change.path for change in changes[id_][0]] for id_ in plain if id_ in changes}
 
@@ -118,7 +128,7 @@ def make_log(
     reader: DiffReader,
     scope: Scope,
     commits: Sequence[Commit],
-    changes: dict[str, Sides],
+    changes: dict[str, ChangesByParent],
     decisions: Decisions,
     period: Period,
     progress: Progress,
@@ -156,28 +166,25 @@ def diffs_of(
     reader: DiffReader,
     scope: Scope,
     commits: Sequence[Commit],
-    changes: Mapping[str, Sides],
+    changes: Mapping[str, ChangesByParent],
     decisions: Decisions,
     progress: Progress,
-) -> dict[str, StepDiff]:
+) -> dict[str, GroupDiff]:
     """By id, the diffs of those commits that changed a followed file. None of them is a merge."""
-    steps = {
-        commit.id: Step(followed, decisions.by_commit[commit.id].is_fix)
+    groups = {
+        commit.id: FileGroup(followed, decisions.by_commit[commit.id].is_fix)
         for commit in commits
         if (followed := scope.followed(changes[commit.id][0]))
     }
-    return dict(zip(steps, reader.read(list(steps.values()), progress), strict=True))
+    return dict(zip(groups, reader.read(list(groups.values()), progress), strict=True))
 
 
 def index_by_path(commits: Iterable[Sequence[Sequence[Change]]]) -> dict[bytes, list[int]]:
-    """`commits` has each commit's changes from each of its parents."""
+    """Make `Log.by_path` from each commit's changes from each of its parents."""
     index = defaultdict(list)
     for number, sides in enumerate(commits):
         for side in sides:
             for change in side:
-                index[change.path].append(number)
-                if change.status == "R":
-                    index[change.old_path].append(number)
-                elif change.status == "D":
-                    index[deletions_of(change.old_blob)].append(number)
+                for name in names_of(change):
+                    index[name].append(number)
     return {for_git(path): numbers for path, numbers in index.items()}

@@ -1,22 +1,24 @@
-"""Two kinds of merge at which a file's versions would lead nowhere, and its older past be lost."""
+"""Mending two kinds of merge that break the chain of a file's versions and cut off its past."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from defectscan.git.log import Change, Commit, Sides
+from defectscan.git.log import Change, ChangesByParent, Commit
 
 _LONGEST_BRANCH, _MOST_FILES = 50, 12
 
 
 def with_odd_merges_mended(
-    commits: Sequence[Commit], changes: dict[str, Sides], lines_since: int
-) -> dict[str, Sides]:
+    commits: Sequence[Commit], changes: dict[str, ChangesByParent], lines_since: int
+) -> dict[str, ChangesByParent]:
     """`commits` come oldest first, and `changes` has the changes of each by its id."""
     with_lines = [commit for commit in commits if commit.time >= lines_since]
-    return _with_discarded(with_lines, _with_copied_roots(commits, changes))
+    return _with_discarded_versions(with_lines, _with_copied_roots(commits, changes))
 
 
-def _with_copied_roots(commits: Sequence[Commit], changes: dict[str, Sides]) -> dict[str, Sides]:
+def _with_copied_roots(
+    commits: Sequence[Commit], changes: dict[str, ChangesByParent]
+) -> dict[str, ChangesByParent]:
     """Read a later commit that has no parent, and holds a copy of the tree, as a child of the tree.
 
     A pull request from a shallow clone or from an unpacked archive may bring such a commit. It
@@ -47,7 +49,9 @@ def _with_copied_roots(commits: Sequence[Commit], changes: dict[str, Sides]) -> 
     return found
 
 
-def _with_discarded(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> dict[str, Sides]:
+def _with_discarded_versions(
+    commits: Sequence[Commit], changes: Mapping[str, ChangesByParent]
+) -> dict[str, ChangesByParent]:
     """Let each merge that rewrote a file also delete the versions that it threw away.
 
     One branch edits a function while the other moves it to another file. Whoever merges them keeps
@@ -63,7 +67,7 @@ def _with_discarded(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> 
         for parent, side in zip(merge.parents, changes[merge.id], strict=False):
             left = {
                 (change.path, change.new_blob): None
-                for commit in _line_from(parent, parents)
+                for commit in _first_parents(parent, parents)
                 for own in changes.get(commit, ())
                 for change in own
                 if change.status != "D" and (change.path, change.new_blob) in ends
@@ -75,8 +79,8 @@ def _with_discarded(commits: Sequence[Commit], changes: Mapping[str, Sides]) -> 
     return found
 
 
-def _dead_ends(oldest_first: Sequence[Sides]) -> set[tuple[str, str]]:
-    """The versions that no commit builds on, where their path has more than one such."""
+def _dead_ends(oldest_first: Sequence[ChangesByParent]) -> set[tuple[str, str]]:
+    """The versions that no later commit changes, for the paths that have several of them."""
     ends: set[tuple[str, str]] = set()
     for change in (change for sides in oldest_first for side in sides for change in side):
         ends.discard((change.old_path, change.old_blob))
@@ -87,7 +91,7 @@ def _dead_ends(oldest_first: Sequence[Sides]) -> set[tuple[str, str]]:
     return {end for end in ends if counts[end[0]] > 1}
 
 
-def _line_from(commit: str, parents: Mapping[str, str]) -> list[str]:
+def _first_parents(commit: str, parents: Mapping[str, str]) -> list[str]:
     line = [commit]
     while len(line) < _LONGEST_BRANCH and line[-1] in parents:
         line.append(parents[line[-1]])

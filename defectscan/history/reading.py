@@ -13,8 +13,8 @@ from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.git.repository import Repository, for_git
 from defectscan.history.file_changes import FileChanges
-from defectscan.history.kept_log import KeptLog
 from defectscan.history.log import Log
+from defectscan.history.log_cache import LogCache
 from defectscan.history.records import History
 from defectscan.history.tables import Trace, join_traces, pack_trace
 from defectscan.history.trace import Tracer
@@ -49,7 +49,7 @@ def read_whole_history(
     files: Sequence[SourceFile],
     progress: Progress = no_progress,
 ) -> History | None:
-    """The same, with functions followed through all eight years. It is meant for a few files."""
+    """As `read_history`, but functions are followed for all eight years. It suits a few files."""
     return _read(project, files, progress, all_years=True)
 
 
@@ -59,14 +59,15 @@ def survey_with_history(
     paths: Iterable[str] | None = None,
 ) -> tuple[Survey, History | None]:
     """Measure the project or those of its paths, and read their history meanwhile."""
-    if not (kept := _open_log(project)):
+    if not (logs := _open_logs(project)):
         return survey(project, progress, paths), None
-    log = kept.recall()
-    is_long = not log and kept.is_first and len(project.tree.paths) >= _FEWEST_FILES_FOR_WORKERS
-    with in_background(kept.read, project.options.jobs if is_long else 1, progress) as read_log:
+    log = logs.recall()
+    # Only a first reading of a large project takes long enough to be worth a second thread.
+    is_long = not log and logs.is_first and len(project.tree.paths) >= _FEWEST_FILES_FOR_WORKERS
+    with in_background(logs.read, project.options.jobs if is_long else 1, progress) as read_log:
         found = survey(project, progress, paths)
         log = log or read_log()
-    return found, _history(kept, log, found.files, progress, all_years=False)
+    return found, _history(logs, log, found.files, progress, all_years=False)
 
 
 def _read(
@@ -75,77 +76,78 @@ def _read(
     progress: Progress,
     all_years: bool,
 ) -> History | None:
-    if not (kept := _open_log(project)):
+    if not (logs := _open_logs(project)):
         return None
-    log = kept.recall() or kept.read(progress)
-    return _history(kept, log, files, progress, all_years)
+    log = logs.recall() or logs.read(progress)
+    return _history(logs, log, files, progress, all_years)
 
 
-def _open_log(project: Project) -> KeptLog | None:
+def _open_logs(project: Project) -> LogCache | None:
     commit = project.revision or (project.repository and project.repository.find_commit("HEAD"))
-    return KeptLog(project, commit) if commit else None
+    return LogCache(project, commit) if commit else None
 
 
 def _history(
-    kept: KeptLog, log: Log, files: Sequence[SourceFile], progress: Progress, all_years: bool
+    logs: LogCache, log: Log, files: Sequence[SourceFile], progress: Progress, all_years: bool
 ) -> History:
     period = log.period
     all_years = all_years and period.functions_start > period.start
-    blobs, uncommitted = _blobs_of(kept, files)
-    changes = FileChanges(kept.diffs, log, kept.scope, progress, uncommitted, all_years)
-    settings = hashlib.sha256(f"{kept.scope.stamp}{all_years}".encode()).hexdigest()
+    blobs, uncommitted = _blobs_of(logs, files)
+    changes = FileChanges(logs.diffs, log, logs.scope, progress, uncommitted, all_years)
+    settings = hashlib.sha256(f"{logs.scope.stamp}{all_years}".encode()).hexdigest()
     versions = {_key(*each, changes, settings): each for each in zip(files, blobs, strict=True)}
-    traces = _traces(kept, versions, changes, progress)
+    traces = _traces(logs, versions, changes, progress)
     tables = join_traces(files, traces, changes)
     has_new_files = len(log.edits) in tables.touches.edit
     gaps = sorted(file.path for file, trace in zip(files, traces, strict=True) if trace.has_gap)
     return History(
-        kept.commit,
+        logs.commit,
         period._replace(functions_start=period.start) if all_years else period,
         changes.edits if has_new_files else log.edits,
         files,
         tables,
-        [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(kept.repository)],
+        [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(logs.repository)],
         is_whole=log.is_whole and not gaps,
         passed_over_note=log.passed_over_note,
     )
 
 
-def _blobs_of(kept: KeptLog, files: Sequence[SourceFile]) -> tuple[list[str], list[Change]]:
+def _blobs_of(logs: LogCache, files: Sequence[SourceFile]) -> tuple[list[str], list[Change]]:
     """Each file's blob, and how the project's tree differs from its commit."""
-    tree, changes = kept.project.tree, []
+    tree, changes = logs.project.tree, []
     if isinstance(tree, StartTree):
-        changes, kept.diffs.contents = tree.changes, tree.contents
+        changes, logs.diffs.contents = tree.changes, tree.contents
     if isinstance(tree, StoredTree):
         return [tree.entries[file.path].blob for file in files], changes
-    blobs = {path: each.blob for path, each in list_revision(kept.repository, kept.commit).items()}
+    blobs = {path: each.blob for path, each in list_revision(logs.repository, logs.commit).items()}
     named = {file.path for file in files}
-    with closing(BlobReader(kept.repository)) as reader:
+    with closing(BlobReader(logs.repository)) as reader:
         disk = Disk(tree, reader)
         # A file that a user named may be one that git ignores, or a script that it does not list.
         for change in disk.diff(
-            Start(kept.commit),
-            lambda path: path in named or kept.scope.is_code(path),
+            Start(logs.commit),
+            lambda path: path in named or logs.scope.is_code(path),
             ignored=named - blobs.keys(),
         ):
             if change.new_blob in disk.contents or not disk.holds(change.new_blob):
                 changes.append(change)
                 blobs[change.path] = change.new_blob
-    kept.diffs.contents = disk.contents
+    logs.diffs.contents = disk.contents
     return [blobs.get(file.path, "") for file in files], changes
 
 
 def _traces(
-    kept: KeptLog,
+    logs: LogCache,
     versions: dict[str, tuple[SourceFile, str]],
     changes: FileChanges,
     progress: Progress,
 ) -> list[Trace]:
-    """Trace each file, unless the cache has a valid trace. `versions` has its blob, by its key."""
-    project, traces = kept.project, {}
+    """Trace the files that have no valid trace in the cache. `versions` is keyed as that is."""
+    project, traces = logs.project, {}
     for key, packed in project.cache.get_all(list(versions)).items():
         trace = _TRACE.decode(packed)
-        # The key covers the commits of the file's own path, but not those of its code's old homes.
+        # The key covers the commits of the file's own path. If its code came from other paths, the
+        # commits of those are checked here.
         if len(trace.paths) == 1 or trace.stamp == changes.stamp(trace.paths):
             traces[key] = trace
     paths = {key: file.path for key, (file, _) in versions.items() if key not in traces}
@@ -154,8 +156,8 @@ def _traces(
     batches = in_batches(sorted(sizes, key=sizes.__getitem__)[::-1], sizes.__getitem__, _BATCH)
 
     def trace_batch(keys: list[str]) -> list[Trace]:
-        with closing(BlobReader(kept.repository)) as reader:
-            return [_trace(*versions[key], reader, kept.diffs.contents, changes) for key in keys]
+        with closing(BlobReader(logs.repository)) as reader:
+            return [_trace(*versions[key], reader, logs.diffs.contents, changes) for key in keys]
 
     workers = project.options.jobs if len(batches) >= _FEWEST_BATCHES_FOR_WORKERS else 1
     for keys, found in run_in_forks(trace_batch, batches, workers):
@@ -174,7 +176,7 @@ def _trace(
     changes: FileChanges,
 ) -> Trace:
     def read() -> bytes:
-        """By the blob, since the file on disk may have been saved again in the meantime."""
+        """The content is read by its blob, since the file may have been saved again meanwhile."""
         with suppress(UnmeasurableError):
             return contents[blob] if blob in contents else reader.read(blob, MAX_BYTES)
         return b""

@@ -71,8 +71,6 @@ class Past(NamedTuple):
     touches: Sequence[Touch]
     fixes: Sequence[Touch]
     moves: Sequence[Move]
-    # When it was first written, or None if it is older than the history that is known.
-    born: int | None
     commits_in_a_year: int
     fixes_in_a_year: int
 
@@ -82,7 +80,7 @@ class Touches(NamedTuple):
 
     edit: Integers
     file: Integers
-    # Among the functions of all the files in a row, or -1 for code outside the functions.
+    # As `History.number_of` gives it, or -1 for code outside the functions.
     function: Integers
     added: Integers
     deleted: Integers
@@ -95,10 +93,10 @@ class Tables(NamedTuple):
     touches: Touches
     # The present lines that each fix hit. Those that it did not write are negated.
     lines: Integers
-    # In seconds. Minus infinity is older than the history that is known.
+    # When each was first written, in seconds. Minus infinity is before the history that is known.
     file_births: Floats
     function_births: Floats
-    # By function: the index of the edit, or -1 for none, and the path. Newest first.
+    # By a function's number, its moves, newest first: the edit's index or -1, and the old path.
     moves: dict[int, list[tuple[int, bytes]]]
 
 
@@ -142,7 +140,7 @@ class History:
     def of_file(self, path: str) -> Past:
         """The past of the code that the file holds, wherever that code was then."""
         index = self._indices[path]
-        return self._past(self._rows(index), self.file_activity, index, self.file_births, ())
+        return self._past(self._rows(index), self.file_activity, index, ())
 
     def of_function(self, path: str, function: Function) -> Past:
         index = self._indices[path]
@@ -152,16 +150,16 @@ class History:
             for edit, old in self.tables.moves.get(number, ())
         ]
         own = rows[self.touches.function[rows] == number]
-        return self._past(own, self.function_activity, number, self.function_births, moves)
+        return self._past(own, self.function_activity, number, moves)
 
     def number_of(self, path: str, function: Function) -> int:
-        """Its place among the functions of all the files in a row."""
+        """A function's number, when the functions of all the files are counted in their order."""
         index = self._indices[path]
         return self._firsts[index] + self.files[index].functions.index(function)
 
     @cached_property
     def times(self) -> NDArray[np.int64]:
-        """Each edit's."""
+        """The time of each edit."""
         return np.array([edit.commit.time for edit in self.edits], dtype=np.int64)
 
     @cached_property
@@ -170,7 +168,7 @@ class History:
 
     @cached_property
     def function_activity(self) -> Activity:
-        """That of the functions of all the files in a row."""
+        """The activity of every function. `number_of` gives a function's index in it."""
         touches = self.touches
         return activity_of(self._columns, touches.edit, touches.function, self._firsts[-1])
 
@@ -205,12 +203,7 @@ class History:
         return bounds
 
     def _past(
-        self,
-        rows: NDArray[np.intp],
-        activity: Activity,
-        index: int,
-        births: Floats,
-        moves: Sequence[Move],
+        self, rows: NDArray[np.intp], activity: Activity, index: int, moves: Sequence[Move]
     ) -> Past:
         edits, _, _, added, deleted, starts, ends = (each[rows].tolist() for each in self.touches)
         touches: dict[str, Touch] = {}
@@ -226,9 +219,8 @@ class History:
             _add(touches, edit.commit.id, touch)
             if edit.is_fix:
                 _add(fixes, edit.lead.id, touch)
-        born = int(births[index]) if births[index] > -np.inf else None
         counts = activity.commits_in_a_year[index], activity.fixes_in_a_year[index]
-        return Past(list(touches.values()), list(fixes.values()), moves, born, *counts)
+        return Past(list(touches.values()), list(fixes.values()), moves, *counts)
 
 
 def _add(touches: dict[str, Touch], key: str, touch: Touch) -> None:

@@ -38,7 +38,7 @@ class Trace(msgspec.Struct, array_like=True, gc=False):
     births: bytes
     # A function, the commit that moved it, and its path before that.
     moves: list[tuple[int, int, bytes]]
-    # Whether a version was missing or too large, and whether a fetch cannot change the result.
+    # `Tracer` explains these two.
     has_gap: bool
     is_lasting: bool
 
@@ -71,7 +71,8 @@ def pack_trace(tracer: Tracer, changes: FileChanges) -> Trace:
 def join_traces(
     files: Sequence[SourceFile], traces: Sequence[Trace], changes: FileChanges
 ) -> Tables:
-    # Each file's commits in a row, after an entry that its position LONG_AGO leads to.
+    # The numbers of each file's commits, one file after another. Each file's are preceded by
+    # LONG_AGO, so that the position -1 finds that.
     own_numbers = [[LONG_AGO, *changes.numbers(trace.paths)] for trace in traces]
     numbers = np.fromiter(chain.from_iterable(own_numbers), np.intp)
     first_number = _starts([len(own) for own in own_numbers]) + 1

@@ -3,7 +3,8 @@
 No old version is parsed. Today's lines are marked, and the marks are carried across one commit
 after another, into other files too where the code came from there. Marks are kept for each version
 of a file, by its path and its blob, so a commit finds those that are its own on whichever branch
-it stands.
+it stands. The near side of a commit is the one whose marks are known: going back in time, that is
+the files after the commit. Crossing the commit gives the marks of its far side.
 
 Each file is traced alone. So its past is the same whichever other files a command asks about, and
 stays valid until a commit touches one of the paths that its lines were found in.
@@ -34,7 +35,7 @@ LONG_AGO = -1
 _FEW_LINES = 3
 
 # The marks of a version whose lines could not be followed.
-_LOST = array("i")
+_NO_MARKS = array("i")
 
 # A path and a blob.
 _VersionKey = tuple[str, str]
@@ -43,16 +44,16 @@ _VersionKey = tuple[str, str]
 class _Version(NamedTuple):
     """What is known of one version of a file."""
 
-    # None for today's version, until a commit needs its lines.
+    # None stands for today's marks, which are made only once a commit needs them.
     marks: "Marks | None"
     # True for a version of the traced file itself, and False for a file that only gave it code.
     is_own: bool
-    # In bytes, if a diff has told.
+    # Its size in bytes, or 0 if no diff has given that.
     size: int = 0
 
 
 @dataclass(slots=True)
-class Edited:
+class EditedLines:
     """What one commit did to the lines of one owner."""
 
     commit: int
@@ -83,15 +84,17 @@ class Tracer:
         self._waiting: dict[int, list[FileChange]] = {}
         self._heap: list[int] = []
         # For each version, the oldest commit that changed it.
-        self._first_used: dict[_VersionKey, int] = {}
+        self._first_changed: dict[_VersionKey, int] = {}
         self._commit = len(changes.commits) if goes_back else LONG_AGO
-        self._edited: dict[int, Edited] = {}
+        # What the commit at hand did, by owner: its edited lines, and the path that it moved from.
+        self._edited: dict[int, EditedLines] = {}
         self._moved: dict[int, str] = {}
 
-        # The results. First, all that the trace looked up in the log, and so depends on.
+        # The results follow. These are the paths that were looked up in the log, so the trace
+        # depends on their commits.
         self.paths: set[str] = set()
-        # By the index of an edit and an owner.
-        self.touches: dict[tuple[int, int], Edited] = {}
+        # The edited lines, by the index of the edit and their owner.
+        self.touches: dict[tuple[int, int], EditedLines] = {}
         # A function, the commit that took it to another file, and its path before that.
         self.moves: list[tuple[int, int, str]] = []
         # The oldest commit that added the file, and by owner the oldest that edited it.
@@ -100,9 +103,11 @@ class Tracer:
         # By owner, the oldest commit past which its lines could not be followed.
         self._lost: dict[int, int] = {}
         # The edit that stands for a patch, where the log has not matched cherry-picks.
-        self._copies: dict[object, int] = {}
-        # Whether a version was missing or too large, and whether a fetch cannot change the result.
-        self.has_gap, self.is_lasting = False, True
+        self._edit_of_patch: dict[object, int] = {}
+        # Whether some version of the file was missing, or too large to compare.
+        self.has_gap = False
+        # False if a fetch could change the result, which is then not cached.
+        self.is_lasting = True
 
     @classmethod
     def forward(cls, file: SourceFile, tree: StoredTree, changes: FileChanges) -> "Tracer":
@@ -130,7 +135,7 @@ class Tracer:
         for version in left:
             born |= dict.fromkeys(self._owners_in(version), LONG_AGO)
         births = [born.get(owner, added) for owner in range(len(functions))]
-        # A new file is as old as its code, if most of that came from elsewhere.
+        # A file is as old as the older half of its code, which may have come from other files.
         sizes = [function.counts.lines for function in functions]
         half = sum(sizes) / 2
         for birth, size in sorted(zip(births, sizes, strict=True)):
@@ -144,16 +149,18 @@ class Tracer:
             return
         self.paths.add(path)
         for each in self._changes.of_path(path):
-            self._first_used.setdefault(_before(each.change), each.commit)
+            self._first_changed.setdefault(_before(each.change), each.commit)
             is_ahead = each.commit < self._commit if self._goes_back else each.commit > self._commit
-            if is_ahead and self._sides(each.change)[0][0] == path:
+            if is_ahead and self._near_and_far_versions(each.change)[0][0] == path:
                 if each.commit not in self._waiting:
                     heappush(self._heap, -each.commit if self._goes_back else each.commit)
                 self._waiting.setdefault(each.commit, []).append(each)
 
     def _cross_commit(self, changes: list[FileChange]) -> None:
-        """A merge has a change of the same file for each of its parents."""
-        near = [(each, key) for each in changes if (key := self._near(each)) in self._versions]
+        """Carry the marks across one commit. A merge changes a file once for each parent."""
+        near = [
+            (each, key) for each in changes if (key := self._near_version(each)) in self._versions
+        ]
         if not near:
             return
         self._edited, self._moved = {}, {}
@@ -161,7 +168,7 @@ class Tracer:
         self._record(near[0][0])
         for _, key in near if self._goes_back else ():
             # A version that an older commit changed too was restored since, as by a revert.
-            if self._first_used.get(key, self._commit) >= self._commit:
+            if self._first_changed.get(key, self._commit) >= self._commit:
                 self._versions.pop(key, None)
         for key, version in arrived:
             if known := self._versions.get(key):
@@ -173,17 +180,17 @@ class Tracer:
     def _cross(self, each: FileChange, key: _VersionKey) -> Iterator[tuple[_VersionKey, _Version]]:
         """The versions on the far side of one change that hold some of the traced lines."""
         change, version = each.change, self._versions[key]
-        diff = each.diff.file(each.place) if each.diff else None
+        diff = each.diff.file(each.file_index) if each.diff else None
         self.is_lasting &= not each.diff or each.diff.is_lasting
         if change.old_blob == change.new_blob:
             far = version
-        elif diff is None or version.marks == _LOST:
+        elif diff is None or version.marks == _NO_MARKS:
             far = self._cross_without_lines(version, change)
             self.has_gap |= bool(each.diff) and not diff and far.is_own
         else:
             far = self._cross_lines(each, diff, version)
             yield from self._cross_to_other_files(each, diff, version)
-        far_key = self._sides(change)[1]
+        far_key = self._near_and_far_versions(change)[1]
         if change.status == "R":
             self._moved = dict.fromkeys(self._owners_in(far), far_key[0]) | self._moved
         if change.status != ("A" if self._goes_back else "D"):
@@ -196,18 +203,18 @@ class Tracer:
             self._added = each.commit
 
     def _cross_lines(self, each: FileChange, diff: FileDiff, version: _Version) -> _Version:
-        """The same file on the far side."""
+        """Carry the marks to the same file on the far side, and count the edited lines."""
         near, far = self._near_and_far(diff)
         marks, today = self._marks_of(version), self.today
         carried = carry_unchanged(marks, near, far)
         for piece in far.pieces:
             lines = slice(piece.start, piece.start + piece.size)
-            if piece.target_file == each.place:
+            if piece.target_file == each.file_index:
                 carried[lines] = carry_piece(piece, marks, today)
             elif version.is_own:
                 carried[lines] = array("i", [today.moved_away]) * piece.size
-        self._note(near.pieces, marks, version.is_own, are_added=self._goes_back)
-        self._note(far.pieces, carried, version.is_own, are_added=not self._goes_back)
+        self._count_edited_lines(near.pieces, marks, version.is_own, are_added=self._goes_back)
+        self._count_edited_lines(far.pieces, carried, version.is_own, are_added=not self._goes_back)
         return _Version(carried, version.is_own, far.size)
 
     def _cross_to_other_files(
@@ -215,23 +222,29 @@ class Tracer:
     ) -> Iterator[tuple[_VersionKey, _Version]]:
         """The commit's other files that some of the traced lines stood in, on its far side."""
         near = self._near_and_far(diff)[0]
-        for index in sorted({piece.target_file for piece in near.pieces} - {each.place}):
+        for index in sorted({piece.target_file for piece in near.pieces} - {each.file_index}):
             other = each.diff and each.diff.file(index)
             assert other
-            far, key = self._near_and_far(other)[1], self._sides(each.step.changes[index])[1]
-            pieces = [piece for piece in far.pieces if piece.target_file == each.place]
+            far, key = (
+                self._near_and_far(other)[1],
+                self._near_and_far_versions(each.group.changes[index])[1],
+            )
+            pieces = [piece for piece in far.pieces if piece.target_file == each.file_index]
             carried = array("i", [0]) * max((p.start + p.size for p in pieces), default=0)
             for piece in pieces:
                 marks = carry_piece(piece, self._marks_of(version), self.today)
                 carried[piece.start : piece.start + piece.size] = marks
                 if piece.kind is Kind.SAME:
                     self._moved |= dict.fromkeys(self.today.owners_of(marks), key[0])
-            self._note(pieces, carried, is_own=False, are_added=not self._goes_back)
+            self._count_edited_lines(pieces, carried, is_own=False, are_added=not self._goes_back)
             if self.today.owners_of(carried):
                 yield key, _Version(carried, False, far.size)
 
     def _cross_without_lines(self, version: _Version, change: Change) -> _Version:
-        """The marks end here. Older commits count for the file, if it holds enough of the code."""
+        """Cross a commit that has no diff, which loses the marks.
+
+        Older commits still count for the file, if this version holds enough of its code.
+        """
         is_own = version.is_own
         self._lost |= dict.fromkeys(self._owners_in(version), self._commit)
         if marks := version.marks:
@@ -243,10 +256,12 @@ class Tracer:
             else:
                 is_own = 3 * held * self.today.bytes_per_line >= version.size
         if is_own and change.status != "D":
-            self._edited.setdefault(FILE, Edited(self._commit))
-        return _Version(_LOST, is_own)
+            self._edited.setdefault(FILE, EditedLines(self._commit))
+        return _Version(_NO_MARKS, is_own)
 
-    def _note(self, pieces: list[Piece], marks: Marks, is_own: bool, are_added: bool) -> None:
+    def _count_edited_lines(
+        self, pieces: list[Piece], marks: Marks, is_own: bool, are_added: bool
+    ) -> None:
         """Count the edited lines of one side of a commit for their owners."""
         owners, no_code = self.today.owners, self.today.no_code
         for piece in pieces:
@@ -264,7 +279,7 @@ class Tracer:
                         continue
                     owner, own = FILE, []
                 if not (edited := self._edited.get(owner)):
-                    edited = self._edited[owner] = Edited(self._commit)
+                    edited = self._edited[owner] = EditedLines(self._commit)
                 if are_added:
                     edited.added += count
                     edited.marks += own
@@ -275,8 +290,8 @@ class Tracer:
     def _counts_for_file(self, piece: Piece, is_added: bool) -> bool:
         """Whether an edit of lines that today's file lacks is an edit of the file.
 
-        Code that is gone takes its past with it, all but its deletion. Code that comes later than
-        a backtest's commit is its file's.
+        Going back, only the deletion of a whole function counts, and not that function's earlier
+        edits. Going forward, as in a backtest, every edit of code that was added later counts.
         """
         return not self._goes_back or (piece.kind is Kind.WHOLE_FUNCTION and not is_added)
 
@@ -287,13 +302,18 @@ class Tracer:
             return
         self._written |= dict.fromkeys(self._edited, self._commit)
         self.moves += [(o, self._commit, path) for o, path in self._moved.items() if o != FILE]
-        # An edit that is not committed counts only for a new file, to rank it as it will be ranked.
-        is_ahead = self._commit == self._changes.uncommitted and self._added != self._commit
-        if commit.edit == NO_EDIT or is_ahead:
+        # An uncommitted edit counts for nothing. A new file is the exception, so that its rank
+        # does not jump when it is committed.
+        is_pending = self._commit == self._changes.uncommitted and self._added != self._commit
+        if commit.edit == NO_EDIT or is_pending:
             return
         patch = self._changes.unmatched_patch(each)
         for owner, edited in self._edited.items():
-            edit = self._copies.setdefault((patch, owner), commit.edit) if patch else commit.edit
+            edit = (
+                self._edit_of_patch.setdefault((patch, owner), commit.edit)
+                if patch
+                else commit.edit
+            )
             # A cherry-pick has the same edit as its original.
             if (known := self.touches.setdefault((edit, owner), edited)) is not edited:
                 known.added = max(known.added, edited.added)
@@ -301,6 +321,7 @@ class Tracer:
                 known.marks += edited.marks
 
     def _original_of(self, change: Change, version: _Version) -> str | None:
+        """The path of a file that an added one is an exact copy of, and that was deleted since."""
         if len(self._marks_of(version)) <= _FEW_LINES:
             return None
         self.paths.add(deletions_of(change.new_blob))
@@ -315,10 +336,10 @@ class Tracer:
             return set(range(len(self.file.functions)))
         return self.today.owners_of(version.marks) if version.marks else set()
 
-    def _near(self, each: FileChange) -> _VersionKey:
-        return self._sides(each.change)[0]
+    def _near_version(self, each: FileChange) -> _VersionKey:
+        return self._near_and_far_versions(each.change)[0]
 
-    def _sides(self, change: Change) -> tuple[_VersionKey, _VersionKey]:
+    def _near_and_far_versions(self, change: Change) -> tuple[_VersionKey, _VersionKey]:
         """The version on the near side of a change, and that on its far side."""
         before, after = _before(change), (change.path, change.new_blob)
         return (after, before) if self._goes_back else (before, after)

@@ -1,6 +1,7 @@
 """Running pure jobs on all cores, whatever happens to one of the workers.
 
-A job is one call of a module's function, whose argument and result can be pickled.
+A job is one call of a function at the top level of a module. Its argument and result are pickled,
+and its result is never None.
 """
 
 import os

@@ -11,7 +11,7 @@ from defectscan.features import Floats
 from defectscan.git.log import Commit
 from defectscan.history.activity import Indices
 from defectscan.history.dates import YEAR
-from defectscan.history.later_fixes import read_future
+from defectscan.history.later_fixes import read_later_fixes
 from defectscan.history.records import History
 from defectscan.history.timeline import mainline_at, read_timeline
 from defectscan.model.scoring import Model
@@ -75,7 +75,7 @@ def take_snapshot(
     """`past` is the project at a revision, and `timeline` holds both that and `end`."""
     assert past.revision
     inputs = read_inputs(past, progress)
-    future = read_future(past, inputs.survey.files, end.id, timeline, progress)
+    future = read_later_fixes(past, inputs.survey.files, end.id, timeline, progress)
     return Snapshot(past.revision, inputs, future, later_fixes(future))
 
 

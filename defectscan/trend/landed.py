@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from defectscan.change.diff.steps import DiffReader
+from defectscan.change.diff.reader import DiffReader
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
 from defectscan.history.log import Scope, changed_paths, diffs_of

@@ -22,6 +22,9 @@ class Pasts:
             return self.history.of_function(*self._functions[name])
         return self.history.of_file(name)
 
+    def born(self, path):
+        return self.history.file_births[[file.path for file in self.history.files].index(path)]
+
     def commits(self, name):
         return [touch.edit.commit.subject for touch in self.of(name).touches]
 

@@ -65,7 +65,7 @@ def test_a_function_that_becomes_a_method_of_another_file_takes_its_past(mended,
     assert found.fixes("Mailer.send") == found.fixes("mail.py") == ["Fix the last retry"]
     assert found.fixes("all.py") == []
     assert [(m.commit.id, m.old_path) for m in found.of("Mailer.send").moves] == [(moved, "all.py")]
-    assert found.of("mail.py").born == START + DAY
+    assert found.born("mail.py") == START + DAY
 
 
 def test_a_deleted_functions_fixes_go_to_no_neighbour_and_no_successor(mended, pasts):
@@ -360,7 +360,7 @@ def test_uncommitted_edits_and_moves_shift_lines_and_lose_nothing(mended, pasts,
 def test_an_uncommitted_file_is_newborn_and_has_no_commit(mended, pasts):
     mended.write({"new.py": KEEP.replace("keep", "hold").replace("box", "jar")})
     found = pasts(mended)
-    assert (found.of("new.py").born, found.commits("hold")) == (found.history.now, [])
+    assert (found.born("new.py"), found.commits("hold")) == (found.history.now, [])
     assert found.history.file_activity.commits_in_a_year == [2, 0]
 
 
@@ -457,7 +457,7 @@ def test_a_repository_of_sha256_ids_is_read(folder, repo, pasts):
 def test_in_a_busy_project_old_fixes_count_for_the_file_that_got_the_code(
     mended, pasts, monkeypatch
 ):
-    monkeypatch.setattr("defectscan.history.kept_log._MOST_CHANGED_FILES", 0)
+    monkeypatch.setattr("defectscan.history.log_cache._MOST_CHANGED_FILES", 0)
     mended.commit("Move", {"all.py": KEEP, "mail.py": SEND_FIXED}, day=1200)
     found = pasts(mended)
     assert (day_of(found.history.functions_start), day_of(found.history.now)) == (

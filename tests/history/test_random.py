@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from defectscan.history.later_fixes import read_future
+from defectscan.history.later_fixes import read_later_fixes
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey
 
@@ -154,7 +154,7 @@ def test_each_function_has_its_own_commits_looking_back_and_looking_on(repo, pas
         name: set(project.commits[function]) for name, function in project.present.items()
     }
     with open_project(repo.path, middle) as past:
-        future = touched(read_future(past, survey(past).files, project.written[-1]))
+        future = touched(read_later_fixes(past, survey(past).files, project.written[-1]))
     survivors = {name: f for name, f in then.items() if f in project.present.values()}
     assert {name: future[name] for name in survivors} == {
         name: set(project.commits[function]) - earlier for name, function in survivors.items()

@@ -29,6 +29,10 @@ class Team:
         for _ in range(3):
             self.add_file()
         repo.commit("Start")
+        # With fewer commits than these, the cache would not keep the list of them.
+        empty = f"commit refs/heads/main\ncommitter T <t@t> {START + DAY} +0000\ndata 4\nTidy\n"
+        stream = "reset refs/heads/main\nfrom refs/heads/main^0\n" + 50 * empty
+        subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.path, input=stream.encode())
         for _ in range(4):
             self.commit()
 
@@ -172,6 +176,11 @@ def test_commands_and_a_held_analysis_in_two_work_trees_answer_as_if_cold(
                 (["review", "--worktree"], lambda: analysis.review(worktree=True)),  # noqa: B023
                 (["explain", path], lambda: analysis.explain(path)),  # noqa: B023
             ]
+            # A scan with other options must neither use this one's results nor spoil them.
+            options = team.random.choice([["--exclude", path], ["--include-tests"]])
+            if team.random.random() < 0.25:
+                cold = answer(team.repo, "scan", *options, "--no-cache")
+                assert answer(team.repo, "scan", *options) == cold, act.__name__
             for command, ask in (questions[0], team.random.choice(questions[1:])):
                 cold = answer(team.repo, *command, "--no-cache")
                 # Whichever is asked first has to bring the cache up to date.

@@ -1,4 +1,4 @@
-"""Finding the functions that a commit moved and changed too much for their lines to tell."""
+"""Finding the functions that a commit moved, and changed too much for `moves.py` to find them."""
 
 import re
 from collections import defaultdict
@@ -11,15 +11,15 @@ from defectscan.change.likeness import overlap
 from defectscan.change.matching import Matcher
 
 _WORD = re.compile(rb"\w+")
-# The share of their words that two functions must have in common, with one name and with two.
+# The share of their words that two functions must share, if their names are equal and if not.
 _IF_NAMESAKES, _IF_RENAMED = 0.4, 0.7
 # With fewer words, any two getters are alike.
 _FEWEST_WORDS = 8
 _MOST_PAIRS, _MOST_LINES = 5000, 500
 
 
-class _Loose(NamedTuple):
-    """A function that is on one side of its hunk alone, and that few of its lines follow."""
+class _Unmatched(NamedTuple):
+    """A function that only one side of its hunk has, and few of whose lines are linked yet."""
 
     run: Run
     part: Part
@@ -27,42 +27,42 @@ class _Loose(NamedTuple):
 
 
 def link_functions(hunks: Sequence[Hunk]) -> None:
-    gone = [each for old, new in hunks if old.heads for each in _loose(old, new)]
-    come = [each for old, new in hunks if gone and new.heads for each in _loose(new, old)]
+    deleted = [each for old, new in hunks if old.heads for each in _unmatched(old, new)]
+    added = [each for old, new in hunks if deleted and new.heads for each in _unmatched(new, old)]
     by_name = defaultdict(list)
-    for index, each in enumerate(come):
+    for index, each in enumerate(added):
         by_name[each.part.name].append(index)
-    is_small, pairs = len(gone) * len(come) <= _MOST_PAIRS, []
-    for number, was in enumerate(gone):
-        for index in range(len(come)) if is_small else by_name[was.part.name][:20]:
-            now = come[index]
+    is_small, pairs = len(deleted) * len(added) <= _MOST_PAIRS, []
+    for number, was in enumerate(deleted):
+        for index in range(len(added)) if is_small else by_name[was.part.name][:20]:
+            now = added[index]
             share, is_namesake = overlap(was.words, now.words), was.part.name == now.part.name
-            is_telling = share >= _IF_RENAMED and len(was.words) >= _FEWEST_WORDS
-            if is_telling or (is_namesake and share >= _IF_NAMESAKES):
+            is_distinctive = share >= _IF_RENAMED and len(was.words) >= _FEWEST_WORDS
+            if is_distinctive or (is_namesake and share >= _IF_NAMESAKES):
                 pairs.append((not is_namesake, -share, number, index))
-    matcher = Matcher(range(len(gone)), range(len(come)))
+    matcher = Matcher(range(len(deleted)), range(len(added)))
     matcher.match((number, index) for *_, number, index in sorted(pairs))
     for index, number in matcher.earlier.items():
-        _link(gone[number], come[index])
+        _link(deleted[number], added[index])
 
 
 def words_of(run: Run, part: Part) -> set[bytes]:
     return set(_WORD.findall(b" ".join(run.text[part.start : part.end])))
 
 
-def _loose(run: Run, other: Run) -> list[_Loose]:
+def _unmatched(run: Run, other: Run) -> list[_Unmatched]:
     in_place = set(other.heads.values())
     return [
-        _Loose(run, part, words_of(run, part))
+        _Unmatched(run, part, words_of(run, part))
         for part in run.parts()
-        if part.name and part.name not in in_place and not run.is_followed(part)
-        # A head alone is one that changed, above a body that did not.
+        if part.name and part.name not in in_place and not run.is_matched(part)
+        # A lone first line opposite another is a changed signature, whose body stayed in place.
         if part.end - part.start > 1 or not other.heads
     ]
 
 
-def _link(was: _Loose, now: _Loose) -> None:
-    """The heads, and then the lines that are equal but for a semicolon."""
+def _link(was: _Unmatched, now: _Unmatched) -> None:
+    """Link the two functions' first lines, and their lines that are equal but for a semicolon."""
     old, new = (
         [i for i in range(part.start, part.end) if run.code[i] and i not in run.links][:_MOST_LINES]
         for run, part, _ in (was, now)
@@ -75,5 +75,5 @@ def _link(was: _Loose, now: _Loose) -> None:
     for a, b, is_edit in pairs:
         was.run.links[a] = Link(now.run.file, now.run.start + b, is_edit)
         now.run.links[b] = Link(was.run.file, was.run.start + a, is_edit)
-    was.run.followed.add(was.part.start)
-    now.run.followed.add(now.part.start)
+    was.run.matched.add(was.part.start)
+    now.run.matched.add(now.part.start)

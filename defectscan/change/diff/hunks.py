@@ -9,7 +9,7 @@ from defectscan.change.diff.syntax import Syntax, without_comments
 _HEADER = re.compile(rb"@@-(\d+)(?:,(\d+))?\+(\d+)(?:,(\d+))?@@")
 _STRING = re.compile(rb"""["'`][^"'`\n]*["'`]""")
 _MAY_INTERPOLATE = re.compile(rb"#\{|\$[a-z{]")
-_FOLLOWED_SHARE = 0.3
+_MATCHED_SHARE = 0.3
 _ONE_QUOTE = bytes.maketrans(b"'", b'"')
 # Zero bytes too, which are half of a file in UTF-16.
 _SPACE = b" \t\r\f\0"
@@ -18,11 +18,12 @@ _CONTINUES_A_FUNCTION = (b"{", b"}", b")", b"end", b"rescue", b"ensure", b"where
 
 
 class Link(NamedTuple):
-    """The line on the other side that a line is the same as."""
+    """For a deleted line, the added line that is the same code, and the other way round."""
 
+    # The index of its file among those that are compared together.
     file: int
     line: int
-    # It kept its text, and yet its new place or indent changes what the code does.
+    # True if the line kept its text, but its new place or indent changes what the code does.
     is_edit: bool = False
 
 
@@ -31,7 +32,7 @@ class Part(NamedTuple):
 
     start: int
     end: int
-    # None if it does not start with a function's head.
+    # The function's name, or None for lines between functions.
     name: bytes | None
 
 
@@ -40,29 +41,29 @@ class Run:
     """The lines that a hunk deleted, or those that it added. All indices count from its first."""
 
     file: int
-    # In the file, from 0. An empty run lies just before that line.
+    # Its first line in the file, counted from 0. An empty run lies just before that line.
     start: int
-    # Without white space, and empty for a comment.
+    # Each line without white space. That of a comment is empty.
     code: list[bytes]
-    # With their indents, each after the diff's sign.
+    # Each line with the diff's sign and its white space, but without comments.
     text: list[bytes]
     # By the line that it starts on, the name of each function.
     heads: dict[int, bytes]
-    # As `text`, but with the comments.
+    # Each line exactly as the patch has it.
     written: list[bytes] = field(default_factory=list)
     links: dict[int, Link] = field(default_factory=dict)
-    # The starts of the functions that were found again as a whole.
-    followed: set[int] = field(default_factory=set)
-    # A lexer found that its hunk changes code.
+    # The first lines of the functions that `link_functions` found again on the other side.
+    matched: set[int] = field(default_factory=set)
+    # True if a lexer found that the hunk changes code.
     is_lexed: bool = False
 
-    def is_followed(self, part: Part) -> bool:
-        """Whether a function went where its linked lines did."""
+    def is_matched(self, part: Part) -> bool:
+        """Whether enough of a function's lines are linked to say that it moved with them."""
         if not self.links:
             return False
         linked = sum(index in self.links for index in range(part.start, part.end))
         lines = sum(map(bool, self.code[part.start : part.end]))
-        return part.start in self.followed or linked >= _FOLLOWED_SHARE * lines
+        return part.start in self.matched or linked >= _MATCHED_SHARE * lines
 
     def indent(self, index: int) -> int:
         line = self.text[index][1:].expandtabs(4)
@@ -83,8 +84,10 @@ class Run:
         return [*parts, Part(done, len(self.code), None)] if done < len(self.code) else parts
 
     def _end_of(self, head: int) -> int:
+        """The index after the last line of the function that starts at `head`."""
         first = self.text[head]
-        # No line is measured: one that is deeper starts as the head does, and then has more space.
+        # A line is indented further than the head if it is still blank one column past the head's
+        # indent. That is quicker to test than measuring each line's indent.
         margin = len(first) - len(first[1:].lstrip())
         end = head + 1
         for index in range(end, len(self.code)):
@@ -104,7 +107,7 @@ class Hunk(NamedTuple):
 
 
 def read_hunks(patch: bytes, syntax: Syntax, file: int) -> list[Hunk]:
-    """Imports follow the code that needs them, so they count only where nothing else changed."""
+    """An import changes along with the code that needs it, so it counts only if no code did."""
     patch = patch.replace(_NO_LINE_END, b"")
     written = patch.split(b"\n")
     hunks = _read(without_comments(patch, syntax, keep_imports=False), written, syntax, file)
@@ -141,10 +144,10 @@ def _read(patch: bytes, written: list[bytes], syntax: Syntax, file: int) -> list
 
 
 def strings(text: bytes) -> list[bytes]:
-    """White space does count inside these, and so do the quotes around a `#{name}` or `$name`."""
+    """The strings in a text, without quotes unless those decide if a `$name` is filled in."""
     return [each if _MAY_INTERPOLATE.search(each) else each[1:-1] for each in _STRING.findall(text)]
 
 
 def is_trivial(code: bytes) -> bool:
-    """A line of brackets alone, which a diff gives to whichever function comes first."""
+    """Whether a line only has brackets. A diff may match such a line with another function's."""
     return len(code) < 5 and (code == b"end" or not code.strip(b"{}()[];,"))

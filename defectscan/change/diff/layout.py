@@ -26,7 +26,7 @@ _VERSION = re.compile(
     (?: ["']v?\d+\.\d[\w.+-]*["'] | \(\d+,[\w,"'\ ]+\) | (?<![a-z_=])(?<!=\ )(?:0x)?\d+ )
     (?:\.freeze)?;?\s*"""
 )
-# A formatter changes the indents of a whole file, and a fix those of a few blocks.
+# If more hunks of a file than this are only layout, a formatter ran, and no new indent is an edit.
 _MOST_INDENT_EDITS = 5
 
 
@@ -75,7 +75,7 @@ def _is_same_code(old: Run, new: Run, syntax: Syntax) -> bool:
 
 
 def _plain(lines: Sequence[bytes], is_wrapped: bool, syntax: Syntax) -> bytes:
-    """Without the punctuation that means nothing. Wrapping a line can take parentheses."""
+    """The code without meaningless punctuation, such as the parentheses of a wrapped line."""
     if not syntax.notation.semicolons_matter:
         lines = [line.removesuffix(b";") for line in lines]
     if is_wrapped:
@@ -96,14 +96,14 @@ def _is_shifted(old: Run, new: Run) -> bool:
     if old.heads or len(before) != len(after) or code.endswith(b","):
         return False
     shifts = {now - was for was, now in zip(before, after, strict=True)}
-    # From two spaces to four, or back, is another width of the same indent, if many lines say so.
+    # Several lines that go from two spaces to four, or back, only get another width of indent.
     is_rescaled = {before[0], after[0]} == {2, 4} and len(before) > 1
     is_whole = code.count(b"(") == code.count(b")")
     return len(shifts) == 1 and shifts != {0} and is_whole and not is_rescaled
 
 
 def _link(run: Run, other: Run, is_edit: bool) -> None:
-    """Each line goes to the one that holds its first character."""
+    """Link each line to the line of the other run that holds its first character."""
     ends = list(accumulate(len(code.translate(None, _PUNCTUATION)) for code in other.code))
     last = max(index for index, code in enumerate(other.code) if code)
     offset = 0

@@ -35,7 +35,7 @@ _MOST_DOUBTS = 100
 def settle_by_tokens(
     hunks: list[Hunk], syntax: Syntax, change: Change, blobs: BlobReader
 ) -> list[Hunk]:
-    """Settle those of one file's hunks that may be no edit, and give the others."""
+    """Decide by tokens on one file's hunks that may be no edit. Gives those left to patterns."""
     doubtful: list[Hunk] = []
     edits: list[Hunk] = []
     for hunk in hunks:
@@ -49,7 +49,7 @@ def settle_by_tokens(
     read = cache(lambda side: blobs.read((change.old_blob, change.new_blob)[side], MAX_BYTES))
     try:
         if edits:
-            # Where the file has an edit for certain, most of its doubts need no lexer.
+            # Where the file has an edit for certain, most doubtful hunks need no lexer.
             plain = [hunk for hunk in doubtful if _is_plainly_no_edit(hunk, read, syntax)]
             doubtful, edits = [hunk for hunk in doubtful if hunk not in plain], edits + plain
         if not doubtful:
@@ -61,7 +61,7 @@ def settle_by_tokens(
     except UnmeasurableError:
         return hunks
     if edits:
-        # Imports follow the code that needs them, so they count only where nothing else changed.
+        # An import changes along with the code that needs it, so it counts only if no code did.
         old, new = ([token for token in side if not token.is_import] for side in (old, new))
     is_all_layout = is_same_code(old, new)
     for hunk in doubtful:

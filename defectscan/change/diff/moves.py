@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from defectscan.change.diff.hunks import Hunk, Link, Run, is_trivial, strings
 
-# Less than this matches by chance, unless it starts a function.
+# Less code than this may be equal by chance, unless it starts a function.
 _FEWEST_LINES, _FEWEST_BYTES = 3, 40
 # A line that a commit deleted in more places than this says nothing of where it went.
 _MOST_PLACES = 20
@@ -34,25 +34,27 @@ def link_moves(hunks: Sequence[Hunk]) -> None:
         return
     old, new = (_lines([hunk[side] for hunk in hunks], common) for side in (0, 1))
     matches = list(_matches(old, new, common))
+    # The pairs of hunks between which code surely moved, and the files that a function left.
     joined, with_functions = set(), set()
     for match in matches:
         ends = old.hunk[match.old], new.hunk[match.new]
         source = hunks[ends[0]].old
         has_head = any(at in source.heads for at in old.at[match.old : match.old + match.size])
-        if ends[0] == ends[1] or _is_telling(
+        if ends[0] == ends[1] or _is_distinctive(
             old.code[match.old : match.old + match.size], has_head
         ):
             joined.add(ends)
         if has_head and ends[0] != ends[1]:
             with_functions.add(source.file)
-    # Where like functions change places, a diff keeps the lines that they share and moves the rest.
+    # When similar functions swap places, git keeps the lines that they share, so the others seem to
+    # move in scraps. Those count as moved if the commit added exactly the lines that it deleted.
     is_shuffle = bool(with_functions) and _all_code(hunks, 0) == _all_code(hunks, 1)
     reached = -1
     for match in sorted(matches):
         ends = old.hunk[match.old], new.hunk[match.new]
         if is_shuffle or ends in joined:
             source, target = hunks[ends[0]].old, hunks[ends[1]].new
-            # Statements that change their order within a file do something else than before.
+            # Statements that change their order within a file are an edit, not just a move.
             if ends[0] == ends[1]:
                 is_reordered, reached = match.new < reached and not source.heads, match.new
             else:
@@ -122,7 +124,7 @@ def _matches(old: _Lines, new: _Lines, common: set[bytes]) -> Iterator[_Stretch]
             yield best
 
 
-def _is_telling(code: Sequence[bytes], has_head: bool) -> bool:
+def _is_distinctive(code: Sequence[bytes], has_head: bool) -> bool:
     lines = [line for line in code if not is_trivial(line)]
     size = sum(map(len, lines))
     if has_head:

@@ -8,7 +8,7 @@ from defectscan.change.diff.hunks import Part, Run, is_trivial
 from defectscan.change.diff.records import Kind, Piece
 from defectscan.change.likeness import overlap
 
-# With another name and no line in common, it is the same function if it has this many of its words.
+# A function with a new name and no line in common is the same if it kept this share of its words.
 _SHARED_WORDS = 0.5
 
 
@@ -62,13 +62,14 @@ def _guides(run: Run, part: Part, linked: list[int], other: Run) -> list[int]:
     if not linked:
         return linked
     if part.name:
-        return linked if run.is_followed(part) else []
+        return linked if run.is_matched(part) else []
     # Statements may be taken out of a function that stays where it is.
     here = range(other.start, other.start + len(other.code))
     return [i for i in linked if run.links[i].file == run.file and run.links[i].line in here]
 
 
 def _beside_links(run: Run, start: int, end: int, guides: Sequence[int]) -> Piece:
+    """Unlinked lines of a part that moved. They go beside the nearest linked line above them."""
     after = bisect_left(guides, end)
     file, line, _ = run.links[guides[max(after - 1, 0)]]
     if not any(run.code[start:end]):
@@ -90,7 +91,8 @@ def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part |
     last = theirs[-1]
     if not last.name or part.end < len(run.code) or last.name in run.heads.values():
         return None
-    # Both run on into lines that did not change, so a head alone was renamed, or the words tell.
+    # Both functions end the hunk, so they may share an unchanged rest. They are the same function
+    # if only the first line changed, or if their words are alike.
     is_head_alone = part.end - part.start == last.end - last.start == 1
     is_alike = overlap(words_of(run, part), words_of(other, last)) >= _SHARED_WORDS
     return last if is_head_alone or is_alike else None
@@ -99,6 +101,7 @@ def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part |
 def _in_place(
     run: Run, start: int, end: int, other: Run, theirs: tuple[int, int], gap: int
 ) -> Piece:
+    """Lines that the range `theirs` replaced. If that has no code, they lay at the line `gap`."""
     first, last = _code_within(other, *theirs)
     if first < last:
         return _piece(Kind.REPLACED, run, start, end, run.file, other.start + first, last - first)

@@ -27,7 +27,7 @@ class Piece(Struct, array_like=True, gc=False):
     kind: Kind
     start: int
     size: int
-    # The part from its first line of code to its last, and how many of those lines are edits.
+    # The same lines without the comments and blank lines at both ends, and how many are edits.
     code_start: int
     code_size: int
     edited: int
@@ -38,14 +38,14 @@ class Piece(Struct, array_like=True, gc=False):
     target_size: int
     # The indent of its first line of code, which tells whether it lies inside a function.
     indent: int
-    # A lexer found it to be an edit, however much its lines may look like comments.
+    # True if a lexer found it to be an edit, however much its lines may look like comments.
     is_lexed: bool = False
 
 
 class FileSide(Struct, array_like=True, gc=False):
     """A file before a commit, or after it."""
 
-    # In bytes.
+    # The file's size in bytes.
     size: int
     # Each hunk's first line, and its number of lines.
     hunks: list[tuple[int, int]]

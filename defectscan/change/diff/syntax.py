@@ -1,6 +1,6 @@
 """Telling comments, imports and the heads of functions in a hunk, which no parser can read.
 
-These patterns claim little. A line that they cannot be sure of is code.
+These patterns are cautious: a line that they cannot be sure of counts as code.
 """
 
 import re
@@ -15,7 +15,7 @@ _BLOCK_COMMENT = rb"/\*(?!.*\*/[ \t]*\S)|\*/"
 _STAR = rb"(?:\t|  )*+ \*(?:[ \t]|\r?$)"
 # A docstring of one line. With anything after it, the string is a value.
 _DOCSTRING = rb"r?(?:\"\"\"[^\"\n]+\"\"\"|\'\'\'[^\'\n]+\'\'\')[ \t]*\r?$"
-# One that is whole in the hunk, and whose inner lines look like code.
+# A docstring of several lines that starts and ends within the hunk.
 _WHOLE_DOCSTRING = (
     rb"\n([-+])[ \t]*+r?\"\"\"(?=\w)(?!.*\"\"\").*+"
     rb"(?:\n\1(?!.*\"\"\").*+){0,300}+\n\1.*\"\"\"\r?$"
@@ -38,10 +38,10 @@ _TYPED_HEAD = (
 )
 _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:function|\(.*=>)"
 
-# Nobody writes a longer one, and some of these patterns would take long over it.
+# Nobody writes a longer line by hand, and some of these patterns would be slow on one.
 _LONGEST_LINE = 400
 
-# One that opens no string, since it is escaped, or stands in quotes or in a class of characters.
+# A backtick that opens no string, since it is escaped, quoted or in a class of characters.
 _LONE_BACKTICK = re.compile(
     rb"""`(?:(?<=\\`)|(?<=['"]`)(?=['"])|(?<=['"]['"]`)|(?<=\[`)(?=['"]))"""
 )
@@ -115,7 +115,7 @@ def _line_of(start: bytes, at_margin: bytes = _NOTHING) -> re.Pattern[bytes]:
 
 
 def without_comments(patch: bytes, syntax: Syntax, keep_imports: bool) -> bytes:
-    """Each line keeps its place."""
+    """The patch with its comments blanked out. Each line keeps its number."""
     patch = syntax.long_comment.sub(lambda found: b"\n " * found[0].count(b"\n"), patch)
     whole_lines = syntax.comment if keep_imports else syntax.comment_or_import
     return syntax.trailing_comment.sub(_unless_in_a_string, whole_lines.sub(b"\n ", patch))

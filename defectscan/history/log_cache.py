@@ -14,8 +14,8 @@ from typing import TypeVar
 
 import msgspec
 
-from defectscan.change.diff.steps import DiffReader
-from defectscan.git.log import Commit, Sides
+from defectscan.change.diff.reader import DiffReader
+from defectscan.git.log import ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import first_to_come_due, month_start
 from defectscan.history.fixes.decide import Decisions, FixFinder, Paths, Reading
@@ -32,7 +32,7 @@ from defectscan.wording import counted
 _FEWEST_YEARS, _MOST_CHANGED_FILES = 2, 3500
 # A log takes megabytes. This many are kept for a repository: enough for HEAD and a few bases.
 _MOST_LOGS = 4
-# Reading fewer new commits than this again is quicker than storing all the commits anew.
+# All commits share one entry of the cache, so it is written anew only once this many are new.
 _FEWEST_NEW_TO_STORE = 50
 _MESSAGES_IN_A_JOB = 2000
 
@@ -44,10 +44,12 @@ class _KnownCommits(msgspec.Struct):
 
     # One commit and all of its ancestors, newest first.
     commits: list[Commit] = []
-    changes: dict[str, Sides] = {}
+    changes: dict[str, ChangesByParent] = {}
 
 
-class KeptLog:
+class LogCache:
+    """Finds the log of one commit in the cache, or makes it."""
+
     def __init__(self, project: Project, commit: str) -> None:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, Scope(project)
@@ -57,8 +59,8 @@ class KeptLog:
         self._boundary = self.repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years
         self._key = _key("log", commit, self.scope.stamp, self._finder.stamp, boundary, years)
-        # A repository's work trees share what is cached under this.
-        self._place = self.repository.git_path("objects").resolve(), boundary
+        # This names the clone in the cache's keys, and is the same for all of its work trees.
+        self._clone = self.repository.git_path("objects").resolve(), boundary
 
     def recall(self) -> Log | None:
         """The log, if this process or the cache holds it."""
@@ -68,12 +70,12 @@ class KeptLog:
     @property
     def is_first(self) -> bool:
         """Whether no log of this repository has been read yet, so that this one will take long."""
-        return self._cache.get(_key("logs", self._place)) is None
+        return self._cache.get(_key("logs", self._clone)) is None
 
     def read(self, progress: Progress) -> Log:
-        """Make the log, and keep it in place of the repository's oldest."""
+        """Make the log and cache it. The clone's oldest log is dropped if it has too many."""
         progress("Reading history", 0, 0)
-        log, list_key = self._make(progress), _key("logs", self._place)
+        log, list_key = self._make(progress), _key("logs", self._clone)
         log.key = self._key if log.is_lasting else self._key_while_lacking()
         keys = list(dict.fromkeys([log.key, *self._load(list_key, list[str])]))
         # In one write, the log takes the room of the old one, which saves compacting the file.
@@ -95,11 +97,11 @@ class KeptLog:
         return log
 
     def _key_while_lacking(self) -> str:
-        """A fetch can bring what a clone lacks with no new commit, but not with no new object."""
-        return _key("log", self._key, self._place, self.repository.run("count-objects", "-v"))
+        """The key of an incomplete log. It changes when a fetch brings any object to the clone."""
+        return _key("log", self._key, self._clone, self.repository.run("count-objects", "-v"))
 
     def _make(self, progress: Progress) -> Log:
-        known = self._load(key := _key("commits", LOG_VERSION, self._place), _KnownCommits)
+        known = self._load(key := _key("commits", LOG_VERSION, self._clone), _KnownCommits)
         known.commits = extended_commits(self.repository, self.commit, known.commits)
         # This reads the clock before the dates are repaired, so the log cannot expire too late.
         expires = first_to_come_due(commit.time for commit in known.commits)
@@ -143,7 +145,7 @@ class KeptLog:
         """Which commits are fixes. Their messages are read once, and on all cores."""
         # A reading counts a commit's files, and a rename that was missed counts as two.
         settings = self.scope.stamp, self._finder.stamp, sorted(approximate)
-        key = _key("readings", self._place, settings)
+        key = _key("readings", self._clone, settings)
         readings = self._load(key, dict[str, Reading])
         size = len(readings)
         new = [commit for commit in commits if commit.id in paths and commit.id not in readings]
@@ -161,9 +163,9 @@ class KeptLog:
         return decisions
 
     def _years_of_lines(
-        self, commits: Sequence[Commit], changes: Mapping[str, Sides], now: int
+        self, commits: Sequence[Commit], changes: Mapping[str, ChangesByParent], now: int
     ) -> int:
-        """How far back functions are followed."""
+        """For how many years the lines of commits are read: as many as fit the limit on files."""
         files = 0
         for commit in reversed(commits):
             files += sum(len(self.scope.followed(side)) for side in changes.get(commit.id, ()))
@@ -177,7 +179,7 @@ class KeptLog:
         return msgspec.msgpack.decode(packed, type=kind) if packed else kind()
 
     def _store(self, key: str, value: object) -> None:
-        # A path that is not UTF-8 has no form in MessagePack, and costs only the time saved.
+        # MessagePack cannot hold a path that is not UTF-8. The value is then made anew each time.
         with suppress(UnicodeEncodeError):
             self._cache.put({key: msgspec.msgpack.encode(value)})
 

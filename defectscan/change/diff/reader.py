@@ -1,4 +1,4 @@
-"""Comparing the lines of many commits: through the cache, and else on all cores."""
+"""The diffs of many commits. Those that the cache lacks are made on all cores."""
 
 import hashlib
 import os
@@ -31,8 +31,8 @@ _BATCH = 400
 
 
 @dataclass(frozen=True)
-class Step:
-    """Files to be compared together, so that code can be seen to move between them."""
+class FileGroup:
+    """Files of one commit that are compared together, to find the code that moved between them."""
 
     changes: tuple[Change, ...]
     # For a fix, a lexer checks wherever a pattern would claim that no code changed.
@@ -46,14 +46,16 @@ class Step:
         return f"lines:{DIFF_VERSION}:{lexer}:{digest}"
 
 
-class StepDiff(msgspec.Struct, array_like=True, gc=False):
+class GroupDiff(msgspec.Struct, array_like=True, gc=False):
     # The lines of code that were added or deleted, and a checksum of their text and files' paths.
     lines: int
     checksum: int
     # Whether every file could be compared. If not, having no lines proves nothing.
     is_compared: bool
-    # Whether the clone holds every version. If not, a fetch may change this diff.
+    # Whether the clone holds every version. If not, a fetch may change the diff, so it is not
+    # cached.
     is_lasting: bool
+    # A `FileDiff` for each of the group's changes, which is decoded only when a trace needs it.
     packed_files: list[msgspec.Raw]
 
     def file(self, index: int) -> FileDiff | None:
@@ -62,51 +64,53 @@ class StepDiff(msgspec.Struct, array_like=True, gc=False):
 
 
 _FILE: msgspec.msgpack.Decoder[FileDiff | None] = msgspec.msgpack.Decoder(FileDiff | None)
-_STEP = msgspec.msgpack.Decoder(StepDiff)
+_GROUP = msgspec.msgpack.Decoder(GroupDiff)
 
 
 class DiffReader:
-    """Gives the diffs of steps, and remembers them for as long as it lives."""
+    """Gives the diffs of groups of files, and remembers them for as long as it lives."""
 
     def __init__(self, project: Project) -> None:
         self._project, self._process = project, os.getpid()
-        self._diffs: dict[str, StepDiff] = {}
-        # By id, the blobs that git does not hold.
+        self._diffs: dict[str, GroupDiff] = {}
+        # By blob id, the contents of uncommitted files, which git does not hold.
         self.contents: Mapping[str, bytes] = {}
 
-    def read(self, steps: Sequence[Step], progress: Progress = no_progress) -> list[StepDiff]:
-        if new := {step.key: step for step in steps if step.key not in self._diffs}:
+    def read(
+        self, groups: Sequence[FileGroup], progress: Progress = no_progress
+    ) -> list[GroupDiff]:
+        if new := {group.key: group for group in groups if group.key not in self._diffs}:
             self._read(new, progress)
-        return [self._diffs[step.key] for step in steps]
+        return [self._diffs[group.key] for group in groups]
 
-    def _read(self, steps: dict[str, Step], progress: Progress) -> None:
+    def _read(self, groups: dict[str, FileGroup], progress: Progress) -> None:
         project = self._project
         if os.getpid() != self._process:
             # A forked worker may neither use its parent's connection to SQLite nor start workers.
             project = project._replace(cache=Cache(None), options=project.options._replace(jobs=1))
             progress = no_progress
-        cached = project.cache.get_all(list(steps))
-        self._diffs |= {key: _STEP.decode(packed) for key, packed in cached.items()}
-        missing, done = [step for key, step in steps.items() if key not in cached], 0
+        cached = project.cache.get_all(list(groups))
+        self._diffs |= {key: _GROUP.decode(packed) for key, packed in cached.items()}
+        missing, done = [group for key, group in groups.items() if key not in cached], 0
         for batch in _compare_all(project, missing, self.contents):
-            diffs = {key: _STEP.decode(packed) for key, packed in batch.items()}
+            diffs = {key: _GROUP.decode(packed) for key, packed in batch.items()}
             self._diffs |= diffs
             project.cache.put({key: batch[key] for key, diff in diffs.items() if diff.is_lasting})
             progress("Reading history", done := done + len(batch), len(missing))
 
 
 def _compare_all(
-    project: Project, steps: list[Step], contents: Mapping[str, bytes]
+    project: Project, groups: list[FileGroup], contents: Mapping[str, bytes]
 ) -> Iterator[dict[str, bytes]]:
-    if not steps:
+    if not groups:
         return
     # Imported here, since a run that finds everything in the cache does not need it.
     from defectscan.git.patches import open_patches
 
     repository = require_repository(project, "Reading history")
-    batches = in_batches(steps, lambda step: len(step.changes), _BATCH)
-    with open_patches(repository, like=steps[0].changes[0].new_blob) as patches:
-        for blob in contents.keys() & {c.new_blob for step in steps for c in step.changes}:
+    batches = in_batches(groups, lambda group: len(group.changes), _BATCH)
+    with open_patches(repository, like=groups[0].changes[0].new_blob) as patches:
+        for blob in contents.keys() & {c.new_blob for group in groups for c in group.changes}:
             patches.add(contents[blob])
         job = partial(_compare_batch, repository, patches)
         for _, packed in run_jobs(job, batches, project.options.jobs):
@@ -114,16 +118,16 @@ def _compare_all(
 
 
 def _compare_batch(
-    repository: Repository, patches: "Patches", batch: list[Step]
+    repository: Repository, patches: "Patches", batch: list[FileGroup]
 ) -> dict[str, bytes]:
     from defectscan.change.diff.compare import compare
 
-    read, packed = patches.read([change for step in batch for change in step.changes]), {}
+    read, packed = patches.read([change for group in batch for change in group.changes]), {}
     with closing(BlobReader(repository)) as blobs:
-        for step in batch:
-            own = [read.get(change) for change in step.changes]
-            files, lines, checksum = compare(step.changes, own, blobs if step.is_fix else None)
+        for group in batch:
+            own = [read.get(change) for change in group.changes]
+            files, lines, checksum = compare(group.changes, own, blobs if group.is_fix else None)
             raw = [msgspec.Raw(msgspec.msgpack.encode(file)) for file in files]
-            diff = StepDiff(lines, checksum, None not in files, None not in own, raw)
-            packed[step.key] = msgspec.msgpack.encode(diff)
+            diff = GroupDiff(lines, checksum, None not in files, None not in own, raw)
+            packed[group.key] = msgspec.msgpack.encode(diff)
     return packed
