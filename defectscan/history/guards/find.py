@@ -10,7 +10,7 @@ import msgspec
 from defectscan.git.log import Commit, read_changes, read_commits
 from defectscan.git.objects import BlobReader
 from defectscan.history.guards.locating import Locator
-from defectscan.history.guards.records import Dropped, Guards, NamedTest
+from defectscan.history.guards.records import NO_TEST, NOT_IN_CLONE, Dropped, Guards, NamedTest
 from defectscan.history.guards.versions import VERSION, Versions
 from defectscan.history.guards.written import Written, written_tests
 from defectscan.history.records import Edit
@@ -113,9 +113,9 @@ def _guards(parts: Sequence[Written], locator: Locator, versions: Versions) -> G
     if tests := tuple(dict.fromkeys(found.named for found in places if found)):
         return Guards(tests)
     if not all(each.is_whole for each in parts):
-        return Guards((), "Its tests are not in this clone.")
+        return Guards((), NOT_IN_CLONE)
     if stored:
         return Guards((), f"Its test{'s' * (len(stored) > 1)} can no longer be found.")
     if any(each.paths for each in parts):
         return Guards((), "It changed the tests' files, but no test that has a name.")
-    return Guards((), "It came with no test.")
+    return Guards((), NO_TEST)

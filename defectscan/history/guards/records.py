@@ -6,6 +6,9 @@ from msgspec import Struct
 
 Dropped = Literal["deleted", "skipped"]
 
+NO_TEST = "It came with no test."
+NOT_IN_CLONE = "Its tests are not in this clone."
+
 
 class NamedTest(Struct, frozen=True):
     path: str
@@ -19,6 +22,11 @@ class Guards(NamedTuple):
     tests: tuple[NamedTest, ...]
     # If there is none, a whole sentence that says why.
     why_none: str | None = None
+
+    @property
+    def came_with_test(self) -> bool | None:
+        """Whether the fix changed any test, even one that is gone. None if the clone cannot say."""
+        return None if self.why_none == NOT_IN_CLONE else self.why_none != NO_TEST
 
 
 class Definition(NamedTuple):

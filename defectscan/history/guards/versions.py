@@ -18,7 +18,7 @@ from defectscan.history.guards.records import Definition
 from defectscan.metrics.limits import MAX_BYTES
 
 # Raise it after a change to how tests are found.
-VERSION = 3
+VERSION = 4
 # One fix's version of a file is often the next fix's old one.
 _RECENT_OUTLINES = 64
 _NO_TESTS = Outline([], [])

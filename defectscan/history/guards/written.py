@@ -10,7 +10,7 @@ from defectscan.git.log import Change
 from defectscan.git.objects import is_absent
 from defectscan.history.guards.outline import Outline, last_line, without_layout
 from defectscan.history.guards.records import Definition, StoredTest
-from defectscan.history.guards.versions import Versions, is_test_path
+from defectscan.history.guards.versions import Versions, is_named_for_tests, is_test_path
 
 # A table or a helper that more tests use is no sign of which of them is about the fix.
 _MOST_USERS = 3
@@ -93,6 +93,10 @@ def _through_their_data(file: _File) -> list[Definition]:
         old[text] -= 1
         if old[text] < 0 and any(map(str.isalnum, text)):
             written.add(number)
+    if not is_named_for_tests(file.change.path):
+        # In a source file, what stands outside the tests' module is the code under test.
+        spans = [_span(each) for each in file.new.definitions]
+        written = {number for number in written if any(number in span for span in spans)}
     found = []
     for statement in statements:
         if not written.isdisjoint(statement) and not _IMPORT.match(lines[statement.start]):
