@@ -80,3 +80,5 @@ def test_explain_goes_back_further_than_the_ranking_and_names_lines_and_tests(no
         {"path": "tests/test_notes.py", "name": "test_a_stranger_cannot_delete", "line": 1}
     ]
     assert "Its 1 fix since 2020-09-14" in notes.run("explain", "notes.py:delete_note").out
+    listed = notes.run("fixes", "list", "notes.py:delete_note", "--format", "json").json
+    assert [each["commit"] for each in listed["commits"]] == [notes.fix]

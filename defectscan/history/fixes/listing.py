@@ -9,12 +9,12 @@ from defectscan.errors import UserError
 from defectscan.git.log import Commit
 from defectscan.history.guards.find import find_guards
 from defectscan.history.guards.records import Guards
-from defectscan.history.reading import read_history, survey_with_history
+from defectscan.history.reading import read_history, read_whole_history, survey_with_history
 from defectscan.history.records import Edit, History
 from defectscan.pipeline.locate import find_function, measure_named, split_target
 from defectscan.pipeline.project import Options, require_repository
 from defectscan.pipeline.scope import Scope, narrow, open_scope
-from defectscan.records import Progress
+from defectscan.records import Function, Progress
 
 
 class ListedCommit(NamedTuple):
@@ -55,11 +55,17 @@ def list_fixes(target: str, revision: str | None, options: Options, progress: Pr
         if history is None:
             raise UserError(f"{project.root} has no commit yet, so there is no fix to list.")
         traced = {file.path for file in history.files}
-        guests = [file for file in narrow(found, scope).files if file.path not in traced]
-        if guests:
-            history = read_history(project, [*history.files, *guests], progress) or history
-        number = history.number_of(named.path, function) if named and function else None
-        listed = _listed(history, scope, number)
+        shown = narrow(found, scope).files
+        if extra := [file for file in shown if file.path not in traced]:
+            history = read_history(project, [*history.files, *extra], progress) or history
+        listed = _listed(history, scope, function)
+        # One file is followed as far back as `explain` follows it, so that the two lists agree.
+        if named and history.functions_start > history.start:
+            history = read_whole_history(project, shown, progress) or history
+            # The shorter history also knows which functions of other files a commit changed.
+            known = {(each.commit.id, each.is_fix): each for each in listed}
+            whole = _listed(history, scope, function)
+            listed = [known.get((each.commit.id, each.is_fix), each) for each in whole]
         guards = find_guards(project, history.edits, [e.commit.id for e in listed if e.is_fix])
     listed = [
         each._replace(guards=guards[each.commit.id]) if each.is_fix else each for each in listed
@@ -70,7 +76,9 @@ def list_fixes(target: str, revision: str | None, options: Options, progress: Pr
     return FixList(typed, listed, since, history.functions_start, history.notes)
 
 
-def _listed(history: History, scope: Scope, function: int | None) -> list[ListedCommit]:
+def _listed(history: History, scope: Scope, function: Function | None) -> list[ListedCommit]:
+    """With a function, the scope is the one file that holds it."""
+    rows = {history.number_of(path, function) for path in scope.files} if function else None
     names = [(file.path, each.name) for file in history.files for each in file.functions]
     is_held = [scope.holds(file.path) for file in history.files]
     changed: dict[int, set[int]] = defaultdict(set)
@@ -78,7 +86,7 @@ def _listed(history: History, scope: Scope, function: int | None) -> list[Listed
     columns = (column.tolist() for column in history.touches[:3])
     for edit, file, number in zip(*columns, strict=True):
         changed[edit].add(number)
-        if is_held[file] and function in (None, number):
+        if is_held[file] and (rows is None or number in rows):
             wanted.add(edit)
     if scope.folders == ("",):
         # The project's fixes include those to code that is gone since.
