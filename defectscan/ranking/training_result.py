@@ -11,6 +11,7 @@ from defectscan.model.manifest import ModelSummary
 from defectscan.model.outcomes import Training, Validation
 from defectscan.model.store import MODEL_FILE
 from defectscan.ranking.evidence import Evidence
+from defectscan.ranking.records import is_listed
 from defectscan.ranking.risks import assess
 from defectscan.ranking.tuning import Joining, LastYearTest, Tuning
 from defectscan.records import SCHEMA
@@ -22,7 +23,7 @@ class RankChange(Struct, frozen=True):
     path: str
     name: str
     line: int
-    # Its place among all the project's functions, from 1.
+    # Its place by risk among the project's functions, from 1.
     before: int
     after: int
 
@@ -45,7 +46,9 @@ def top_changes(before: Evidence, after: Evidence) -> list[RankChange]:
 
 
 def _places(evidence: Evidence) -> Indices:
-    order = np.argsort(-assess(evidence).functions.log_odds, kind="stable")
+    """Each function's place by risk. Those that lists leave out come after all the others."""
+    is_hidden = np.array([not is_listed(function) for function in evidence.functions])
+    order = np.lexsort((-assess(evidence).functions.log_odds, is_hidden))
     places: Indices = np.argsort(order) + 1
     return places
 

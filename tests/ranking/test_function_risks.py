@@ -10,6 +10,7 @@ from defectscan.ranking.code import reordered
 from defectscan.ranking.evidence import gather_evidence
 from defectscan.ranking.risks import assess
 from defectscan.ranking.state import read_inputs
+from defectscan.ranking.training_result import top_changes
 from defectscan.records import no_progress
 from tests.ranking.test_risks import SHAPES, files_of
 from tests.samples import edit, function, twins
@@ -119,3 +120,12 @@ def test_files_without_a_function_have_a_risk_all_the_same():
     risks = assess(gather_evidence(files_of([[], []]), retrained(1, 1), None))
     assert (len(risks.functions.risks), len(risks.worth)) == (0, 0)
     assert 0 < risks.files.risks[0] < 0.1
+
+
+def test_train_reports_places_in_the_list_that_scan_shows(repo):
+    routes = "".join(f"router.add('/page{n}', views.page{n})\n" for n in range(300))
+    repo.commit("Start", {"urls.py": routes, "a.py": function("a", 2) + function("b", 9)})
+    before = evidence_of(repo)
+    after = before._replace(joining={"functions_by_code": {"size": -50}})
+    moves = [(each.name, each.before, each.after) for each in top_changes(before, after)]
+    assert moves == [("a", 2, 1), ("b", 1, 2)]

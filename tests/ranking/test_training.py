@@ -61,7 +61,7 @@ def test_labels_that_the_last_years_fixes_contradict_are_said_to_cost(repo):
     repo.write({LABELS: "path,function,label\n" + "".join(rows)})
     out = repo.run("train").out
     assert "With your labels the last year's AUC falls" in out
-    assert out.splitlines()[-1].startswith("It ranks worse.")
+    assert out.splitlines()[-1].startswith("It ranks worse, and is now in use.")
 
 
 def test_a_young_project_with_no_labels_keeps_the_shipped_weights_and_says_why(repo):

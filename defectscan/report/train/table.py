@@ -35,11 +35,11 @@ def _verdict(trained: Trained) -> str:
     if not trained.stored:
         return "It is worse than the bundled model on your labels, so it is not stored."
     if trained.loss_from_labels:
-        return "It ranks worse. Check your labels with 'defectscan label list', and train again."
+        return "It ranks worse, and is now in use. Check 'defectscan label list', and train again."
     if trained.improved:
         return f"It ranks better than the bundled model. Commit {PROJECT_FOLDER}/ to share it."
     if trained.method.knows_more_than_size:
-        return f"It now follows your labels. Commit {PROJECT_FOLDER}/ to share it."
+        return "It now follows your labels, but that made nothing measurably better."
     return f"It made nothing measurably better. It is in {PROJECT_FOLDER}/, and need not be shared."
 
 
