@@ -97,6 +97,7 @@ class Analysis:
         from defectscan.ranking.scan import ScanOptions, scan
 
         require_positive(top=top, budget=budget)
+        reports = as_paths(coverage)
         options = ScanOptions(
             revision=rev,
             method=_method(model),
@@ -106,13 +107,13 @@ class Analysis:
             functions=functions or budget is not None,
             budget=budget,
             since=since,
-            coverage=self._paths(coverage),
+            coverage=self._paths(reports),
             folders=folders,
         )
         with self.asking() as workspace:
             result = scan(workspace, self._paths(path) or [self._start], options)
         if result.coverage:
-            result.coverage.reports[:] = map(str, as_paths(coverage))
+            result.coverage.reports[:] = map(str, reports)
         return result
 
     @overload

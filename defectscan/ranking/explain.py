@@ -14,7 +14,6 @@ from defectscan.history.verdicts.standing import as_ranges
 from defectscan.metrics.maintainability import maintainability
 from defectscan.ranking.advice.adviser import Adviser
 from defectscan.ranking.advice.records import named_places
-from defectscan.ranking.advice.tests import fixes_with_tests
 from defectscan.ranking.explanation import (
     Explanation,
     FormerPlace,
@@ -58,20 +57,20 @@ def explain(subject: Subject) -> Explanation:
 
 def _past_fixes(subject: Subject, fixes: Sequence[Touch]) -> Iterator[PastFix]:
     here, guards = subject.file.path, subject.guards(fixes)
-    with_tests = fixes_with_tests(subject.history)
     for fix in fixes:
         lead = fix.edit.lead
-        changed, (tests, why_no_test) = subject.changed[lead.id], guards[lead.id]
+        changed, guard = subject.changed[lead.id], guards[lead.id]
+        with_test = guard.came_with_test
         yield PastFix(
             commit=lead.id,
             date=day_of(lead.time),
             subject=lead.subject,
-            changes_a_test=lead.id in with_tests,
+            changes_a_test=fix.edit.changes_a_test if with_test is None else with_test,
             functions=[function.name for path, function in changed if path == here],
             elsewhere=named_places(each for each in changed if each.path != here),
             lines=as_ranges(fix.wrote),
-            tests=list(tests),
-            why_no_test=why_no_test,
+            tests=list(guard.tests),
+            why_no_test=guard.why_none,
         )
 
 

@@ -47,6 +47,32 @@ def test_the_lines_that_fixes_keep_hitting_are_named_where_they_stand_today(shop
         )
 
 
+def test_no_lines_are_named_for_two_fixes_or_for_a_minority_of_them(shop):
+    for step in (20, 20):
+        mend(shop, ("cart.py", "total", step))
+    assert "fixed-lines" not in advice(shop, "cart.py:total")
+    for step in (1, 1, 10, 30, 20):
+        mend(shop, ("cart.py", "total", step))
+    assert "fixed-lines" not in advice(shop, "cart.py:total")
+
+
+def test_lines_that_have_not_been_fixed_for_a_year_are_not_named(shop):
+    for _ in range(3):
+        mend(shop, ("cart.py", "total", 20))
+    assert "fixed-lines" in advice(shop, "cart.py:total")
+    shop.commit("Add notes", {"notes.txt": "Hello"}, day=400)
+    assert "fixed-lines" not in advice(shop, "cart.py:total")
+
+
+def test_neighbouring_settings_are_no_place_to_read_and_need_no_test(repo):
+    repo.commit("Start", {"settings.py": "".join(f"A{n} = env({n})\n" for n in range(30))})
+    for n in (20, 21, 22):
+        text = (repo.path / "settings.py").read_text().replace(f"({n})\n", f"({n}) or 1\n")
+        repo.commit("Fix a wrong limit", {"settings.py": text})
+    found = repo.run("explain", "settings.py:<top level>", "-f", "json").json
+    assert (found["fix_count"], found["advice"]) == (3, [])
+
+
 def test_scattered_fixes_and_commits_that_are_no_fixes_point_at_no_line(shop):
     for step in (2, 15, 29):
         mend(shop, ("cart.py", "total", step))
@@ -88,6 +114,31 @@ def test_the_fixes_that_added_no_test_are_counted_and_named(shop):
     )
 
 
+def test_no_test_is_asked_for_a_function_that_a_broad_fix_changed_in_passing(shop):
+    shop.commit("Add the post", {"post.py": steps("post")})
+    mend(shop, ("cart.py", "total", 1), test=True)
+    others = [(f"{name}.py", name, 1) for name in ("tax", "mail", "post")]
+    mend(shop, ("cart.py", "total", 15), *others)
+    assert advice(shop, "cart.py:total") == {}
+
+
+def test_a_test_that_stands_among_the_source_counts_as_the_fixs_test(repo):
+    def source(rate, *tests):
+        cases = "".join(
+            f"    #[test]\n    fn {t}() {{ assert!(tax({len(t)}) > 0); }}\n" for t in tests
+        )
+        body = f"    let net = price - {rate[0]};\n    let vat = 5;\n    net * vat / {rate[1]}\n"
+        tax = f"pub fn tax(price: u32) -> u32 {{\n{body}}}\n"
+        return {"src/lib.rs": f"{tax}\n#[cfg(test)]\nmod tests {{\n{cases}}}\n"}
+
+    repo.commit("Start", source((1, 10), "works"))
+    bare = repo.commit("Fix a wrong discount", source((2, 10), "works"))
+    repo.commit("Fix a wrong rate", source((2, 100), "works", "is_in_percent"))
+    found = repo.run("explain", "src/lib.rs:tax", "-f", "json").json
+    assert [fix["changes_a_test"] for fix in found["recent_fixes"]] == [True, False]
+    assert [each["commits"] for each in found["advice"]] == [[bare]]
+
+
 def test_a_test_in_another_commit_of_the_pull_request_counts(shop):
     shop.git("checkout", "-qb", "topic")
     mend(shop, ("cart.py", "total", 1))
@@ -116,7 +167,10 @@ def test_no_split_is_advised_where_no_one_block_holds_much_of_the_tangle(folder)
     # The loop holds a sixth of the tangle.
     loop = "    for item in order:\n" + "        if item:\n            pack(item)\n" * 3
     folder.write({"ship.py": function("ship", 35) + loop})
-    assert advice(folder, "a.js") == advice(folder, "ship.py") == {}
+    # This one holds nearly three quarters, so moving it would only move the problem.
+    loop += "        if item:\n            pack(item)\n" * 12
+    folder.write({"pack.py": function("ship", 12) + loop})
+    assert advice(folder, "a.js") == advice(folder, "ship.py") == advice(folder, "pack.py") == {}
 
 
 def test_a_settings_file_is_not_to_be_split_into_functions(folder):

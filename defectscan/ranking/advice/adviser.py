@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from defectscan.history.dates import YEAR
 from defectscan.history.records import Touch
 from defectscan.metrics.languages import language_of_file
 from defectscan.metrics.limits import MAX_BYTES
@@ -22,19 +23,17 @@ _MOST_OF_A_KIND = 2
 
 
 class Adviser:
-    """For one file and its functions."""
+    """Gives the advice on one file, or on one of its functions."""
 
     def __init__(self, subject: Subject) -> None:
-        self._project, self._file, self._history = subject.project, subject.file, subject.history
-        self._fixes_of, self._changed = subject.fixes_of, subject.changed
+        self._subject, self._project, self._file = subject, subject.project, subject.file
 
-    def on_function(self, subject: RankedFunction) -> list[Advice]:
-        fixes = self._fixes_of(subject)
+    def on_function(self, ranked: RankedFunction) -> list[Advice]:
         return [
-            *_labelled(subject),
-            *self._where_to_look(subject, fixes),
-            *fixes_without_tests(subject, fixes, self._history),
-            *self._split(subject),
+            *_labelled(ranked),
+            *self._where_to_look(ranked),
+            *fixes_without_tests(self._subject, ranked, self._recent_fixes(ranked)),
+            *self._split(ranked),
         ]
 
     def on_file(self) -> list[Advice]:
@@ -42,8 +41,8 @@ class Adviser:
         riskiest = [each for each in functions if each.is_listed][:_FUNCTIONS_OF_A_FILE]
         found = [
             *(advice for each in functions for advice in _labelled(each)),
-            *(a for each in riskiest for a in self._where_to_look(each, self._fixes_of(each))),
-            *fixes_without_tests(self._file, self._fixes_of(None), self._history),
+            *(advice for each in riskiest for advice in self._where_to_look(each)),
+            *fixes_without_tests(self._subject, self._file, self._recent_fixes(None)),
             *(advice for each in riskiest for advice in self._split(each)),
         ]
         kept: list[Advice] = []
@@ -53,23 +52,29 @@ class Adviser:
                 kept.append(advice)
         return kept
 
-    def _where_to_look(self, subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
+    def _where_to_look(self, ranked: RankedFunction) -> list[Advice]:
+        fixes = self._subject.fixes_of(ranked)
         return [
-            *fixed_lines(subject, fixes),
-            *fixed_together(subject, fixes, self._changed),
-            *untested_lines(subject, fixes),
+            *fixed_lines(ranked, fixes, self._recent_fixes(ranked)),
+            *fixed_together(ranked, fixes, self._subject.changed),
+            *untested_lines(ranked, fixes),
         ]
 
+    def _recent_fixes(self, ranked: RankedFunction | None) -> list[Touch]:
+        """The last year's fixes of a function, or else of the file."""
+        history, fixes = self._subject.history, self._subject.fixes_of(ranked)
+        return [fix for fix in fixes if history and history.now - fix.edit.commit.time < YEAR]
+
     def _mirrors(self, advice: Advice, earlier: Advice) -> bool:
-        """Whether the earlier one already says that the advice's subject is fixed with another."""
+        """Whether `earlier` already says, from the other side, that two are fixed together."""
         named = {(place.path, place.name) for place in earlier.functions}
         return bool(advice.functions) and (self._file.path, advice.function) in named
 
-    def _split(self, subject: RankedFunction) -> list[Advice]:
+    def _split(self, ranked: RankedFunction) -> list[Advice]:
         # A settings file or a script's body is meant to be read from top to bottom.
-        if subject.name == TOP_LEVEL or not is_tangled(subject.function, self._project.config.gate):
+        if ranked.name == TOP_LEVEL or not is_tangled(ranked.function, self._project.config.gate):
             return []
-        return split(subject, self._blocks.get(subject.function, ()))
+        return split(ranked, self._blocks.get(ranked.function, ()))
 
     @cached_property
     def _blocks(self) -> dict[Function, Sequence[Block]]:
@@ -85,6 +90,6 @@ class Adviser:
         return dict(zip(detail.measurement.functions, blocks, strict=True))
 
 
-def _labelled(subject: RankedFunction) -> list[Advice]:
-    text = f"Mend {called(subject.function)}: its present code is labelled defective."
-    return [advise("label", text, subject)] if subject.label == "defective" else []
+def _labelled(ranked: RankedFunction) -> list[Advice]:
+    text = f"Mend {called(ranked.function)}: its present code is labelled defective."
+    return [advise("label", text, ranked)] if ranked.label == "defective" else []

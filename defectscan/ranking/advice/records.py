@@ -37,23 +37,23 @@ class Advice(Struct, frozen=True):
 def advise(
     kind: AdviceKind,
     text: str,
-    subject: RankedFile | RankedFunction,
+    ranked: RankedFile | RankedFunction,
     lines: Iterable[LineRange] = (),
     commits: Iterable[str] = (),
     functions: Iterable[FunctionPlace] = (),
 ) -> Advice:
-    name = subject.name if isinstance(subject, RankedFunction) else None
+    name = ranked.name if isinstance(ranked, RankedFunction) else None
     evidence = list(lines), list(commits), named_places(functions)
-    return Advice(kind, text, "function" if name else "file", name, subject.risk, None, *evidence)
+    return Advice(kind, text, "function" if name else "file", name, ranked.risk, None, *evidence)
 
 
 def named_places(places: Iterable[FunctionPlace]) -> list[NamedPlace]:
     return [NamedPlace(path, function.name, function.start_line) for path, function in places]
 
 
-def is_telling(count: int, total: int) -> bool:
-    """Whether so many of a function's fixes make a pattern. Among many, two meet by chance."""
-    return count >= max(2, min(total / 5, 4))
+def is_a_pattern(count: int, total: int) -> bool:
+    """Whether so many of a function's fixes have something in common that it is no chance."""
+    return count >= max(2, total / 2)
 
 
 def called(function: Function) -> str:

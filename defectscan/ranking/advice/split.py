@@ -7,14 +7,14 @@ from defectscan.ranking.records import RankedFunction
 from defectscan.records import Block
 from defectscan.wording import counted, line_ranges
 
-# Moving out a block with more of the tangle than the most only moves the problem, and moving out
-# one with less than the least gains little.
-_LEAST_SHARE, _MOST_SHARE = 1 / 3, 3 / 4
+# Each of the two parts must get a third of the tangle. Moving out a smaller block gains little, and
+# moving out a larger one only moves the problem.
+_LEAST_SHARE, _MOST_SHARE = 1 / 3, 2 / 3
 
 
-def split(subject: RankedFunction, blocks: Sequence[Block]) -> list[Advice]:
-    """`subject` is tangled, and these are its blocks. Without a block to name, there is none."""
-    function = subject.function
+def split(ranked: RankedFunction, blocks: Sequence[Block]) -> list[Advice]:
+    """`ranked` is tangled, and these are its blocks. Without a block to name, there is none."""
+    function = ranked.function
     parts = [
         block
         for block in blocks
@@ -32,4 +32,4 @@ def split(subject: RankedFunction, blocks: Sequence[Block]) -> list[Advice]:
         f"{'`if`' if best.kind == 'if' else best.kind} on {line_ranges(lines)} a function of its "
         f"own: it holds {best.tangle / function.tangle:.0%} of the tangle."
     )
-    return [advise("split", text, subject, lines)]
+    return [advise("split", text, ranked, lines)]

@@ -2,32 +2,29 @@
 
 from collections.abc import Sequence
 
-from defectscan.history.dates import YEAR
-from defectscan.history.records import History, Touch
+from defectscan.history.records import Touch
 from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.records import RankedFile, RankedFunction
+from defectscan.ranking.subject import Subject
 from defectscan.wording import MOST_NAMED, line_ranges, listed
 
 _MOST_RANGES = 6
 _SHORT_ID = 8
-
-
-def fixes_with_tests(history: History | None) -> set[str]:
-    """Their lead commits' ids. A pull request may bring its test in a commit of its own."""
-    return {edit.lead.id for edit in history.edits if edit.changes_a_test} if history else set()
+# A fix that changed more functions than this changed most of them only in passing.
+_MOST_FUNCTIONS = 3
+# A test is asked for only where this share of the file's latest fixes came with one.
+_LATEST_FIXES, _TESTED_SHARE = 10, 1 / 4
 
 
 def fixes_without_tests(
-    subject: RankedFile | RankedFunction, fixes: Sequence[Touch], history: History | None
+    subject: Subject, ranked: RankedFile | RankedFunction, recent: Sequence[Touch]
 ) -> list[Advice]:
-    """Nobody goes back to test a fix of years ago, or one whose code is gone."""
-    if history is None:
-        return []
-    with_tests = fixes_with_tests(history)
-    standing = [fix for fix in fixes if fix.wrote and history.now - fix.edit.commit.time < YEAR]
-    bare = [fix for fix in standing if fix.edit.lead.id not in with_tests]
-    if not bare:
+    """`recent` are its fixes of the last year. Nobody goes back to test one of years ago."""
+    standing = [fix for fix in _narrow(subject, recent) if fix.wrote]
+    guards = subject.guards(standing)
+    bare = [fix for fix in standing if guards[fix.edit.lead.id].came_with_test is False]
+    if not (bare and _is_usually_tested(subject)):
         return []
     first, lines = bare[0].edit.lead, as_ranges(bare[0].wrote)
     text = (
@@ -35,13 +32,23 @@ def fixes_without_tests(
         f'"{first.subject}", came with none'
     )
     text += f", nor did {len(bare) - 1:,} more of the last year." if bare[1:] else "."
-    return [advise("fixes-without-tests", text, subject, lines, [f.edit.lead.id for f in bare])]
+    return [advise("fixes-without-tests", text, ranked, lines, [f.edit.lead.id for f in bare])]
 
 
-def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
-    if not (ranges := subject.untested):
+def _narrow(subject: Subject, fixes: Sequence[Touch]) -> list[Touch]:
+    return [fix for fix in fixes if len(subject.changed[fix.edit.lead.id]) <= _MOST_FUNCTIONS]
+
+
+def _is_usually_tested(subject: Subject) -> bool:
+    """Whether the team tests this file's fixes. It does not test its settings or its scripts."""
+    guards = subject.guards(_narrow(subject, subject.fixes_of(None))[:_LATEST_FIXES]).values()
+    return sum(bool(each.came_with_test) for each in guards) >= _TESTED_SHARE * len(guards)
+
+
+def untested_lines(ranked: RankedFunction, fixes: Sequence[Touch]) -> list[Advice]:
+    if not (ranges := ranked.untested):
         return []
-    name = called(subject.function)
+    name = called(ranked.function)
     text = f"Test {line_ranges(ranges, _MOST_RANGES)} of {name}, which no test runs."
     commits = [
         fix.edit.lead.id
@@ -51,4 +58,4 @@ def untested_lines(subject: RankedFunction, fixes: Sequence[Touch]) -> list[Advi
     if commits:
         ids = listed([commit[:_SHORT_ID] for commit in commits], MOST_NAMED)
         text += f" The {'fix' if len(commits) == 1 else 'fixes'} {ids} wrote code there."
-    return [advise("untested-lines", text, subject, ranges, commits)]
+    return [advise("untested-lines", text, ranked, ranges, commits)]

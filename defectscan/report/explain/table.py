@@ -145,7 +145,7 @@ def _changed(fix: PastFix, subject: RankedFile | RankedFunction) -> list[str]:
     names = [name for name in fix.functions if name != subject.name]
     paths = {subject.path, *(place.path for place in fix.elsewhere)}
     names += [f"{place.name} ({_end_of(place.path, paths)})" for place in fix.elsewhere]
-    return [f"also changed {listed(names, MOST_NAMED)}"] if names else []
+    return [f"also changed {listed(list(dict.fromkeys(names)), MOST_NAMED)}"] if names else []
 
 
 def _end_of(path: str, paths: Collection[str]) -> str:

@@ -113,7 +113,7 @@ def history_words(history: HistorySummary | None) -> str:
         f"{history.as_of}, with {counted(history.fixes, 'fix', 'fixes')}"
     )
     if history.functions_since > history.since:
-        words += f". Those before {history.functions_since} count for files, and for no function"
+        words += f". Those before {history.functions_since} count only for the risks of files"
     return words
 
 
