@@ -18,7 +18,7 @@ from defectscan.metrics.reading import UNQUOTED
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
 # Raise it with any change to the tokens that a file gives, since checksums of them are cached.
-TOKENS_VERSION = 4
+TOKENS_VERSION = 5
 
 Kind = Literal["string", "name", "other"]
 
@@ -174,7 +174,7 @@ def _kind(text: str, lexed: Lexed) -> Kind:
     if lexed.dialect == "shell" and (text[0].isdigit() or '"' in text or "'" in text):
         return "other" if text.isdigit() else "string"
     # A reader puts backticks round a name that is spelled like a keyword.
-    if text.lstrip("$@").isidentifier() or (text[0] == "`" and text[1:-1] in lexed.operators):
+    if text.lstrip("$@").rstrip("?!").isidentifier() or (text[0] == "`" and text[1:-1] in lexed.operators):
         return "name"
     is_lifetime = text[0] == "'" and text[1:].isidentifier()
     return "string" if "\n" in text or (_STRING.match(text) and not is_lifetime) else "other"
