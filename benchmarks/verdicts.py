@@ -180,9 +180,10 @@ def main() -> None:
             if options.losses:
                 judge_losses(bench, clone.name, cases, leads)
                 continue
-            for age, case in enumerate(reversed(cases if options.read else cases[-COMMITS:])):
+            last = {case.commit for case in cases[-COMMITS:]}
+            for case in cases if options.read else cases[-COMMITS:]:
                 judged = bench.judge_case(case, leads)
-                counts["Merged commits"][worst(judged)] += age < COMMITS
+                counts["Merged commits"][worst(judged)] += case.commit in last
                 undone = [each for each in judged if each.undoing]
                 if undone and not is_a_revert(case.commit):
                     # The one that `review` shows first.

@@ -49,7 +49,9 @@ def _is_pattern(text: str) -> bool:
 
 
 def is_call(code: Code, at: int) -> bool:
-    return code[at].kind == "name" and at + 1 < len(code) and code[at + 1].text == "("
+    """Ruby calls without parentheses, but a name that ends in `?` or `!` is always a call."""
+    is_opened = at + 1 < len(code) and code[at + 1].text == "("
+    return code[at].kind == "name" and (is_opened or code[at].text[-1] in "?!")
 
 
 def is_member(code: Code, at: int) -> bool:

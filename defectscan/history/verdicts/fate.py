@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from defectscan.history.verdicts.comparison import (
+    Code,
     Comparison,
     Hunk,
     counts,
@@ -106,9 +107,11 @@ class HunkJudge:
         fate = "undone" if back else self._fate_without_old_code()
         if fate != "undone":
             return Part(fate, size)
+        if self._is_a_declaration():
+            return Part("gone", 0)
         if self._is_obsolete():
             return Part("gone", size)
-        if self._is_replaced_nearby():
+        if self._may_be_replaced():
             return Part("reworked", size)
         if back:
             return self._undone(size, back)
@@ -157,19 +160,35 @@ class HunkJudge:
         names = [at for at in self._lost if self._base[at].kind == "name"]
         return self._change.retires(self._file, names, self._own.whole, self._own.paths)
 
-    def _is_replaced_nearby(self) -> bool:
-        """Whether several new lines of its function work on what the lost code worked on."""
-        base, new, fix = self._base, self._new, self._own.fix
-        if not (self._lost and self._losing[0].new.start < len(new)):
+    def _is_a_declaration(self) -> bool:
+        """Whether the lost code only declared something outside functions, which is now unused."""
+        base, lost = self._base, self._lost
+        if not lost or self._own.hunk.old or base[lost[0]].function is not None:
             return False
-        function = new[self._losing[0].new.start].function
-        names = {base[at].text for at in self._lost if is_variable(base, at)} - {"self", "this"}
-        known = {
-            texts(code, row) for code in (base, fix.old) for row in rows(code, range(len(code)))
-        }
-        written = [row for hunk in self._file.hunks for row in rows(new, hunk.new)]
-        own = [texts(new, row) for row in written if new[row.start].function == function]
-        return sum(line not in known and not names.isdisjoint(line) for line in own) > 1
+        names = {base[at].text for at in lost if base[at].kind != "string" and is_word(base[at])}
+        is_unused = not names.issubset(token.text for token in self._new)
+        return is_unused and _LOGIC.isdisjoint(texts(base, lost))
+
+    def _may_be_replaced(self) -> bool:
+        """Whether other new code in the file may do the job of the lost code."""
+        base, new, hunks = self._base, self._new, self._file.hunks
+        if not self._near:
+            return False
+        versions = base, self._own.fix.old
+        known = {texts(code, row) for code in versions for row in rows(code, range(len(code)))}
+        written = [row for h in hunks for row in rows(new, h.new) if texts(new, row) not in known]
+        function = new[min(self._near[0].new.start, len(new) - 1)].function
+        nearby = [row for row in written if new[row.start].function == function]
+        calls = {new[at].text for row in nearby for at in row if is_call(new, at)}
+        calls_a_new_helper = len(written) > 2 and not calls.issubset(t.text for t in base)
+        had = Counter(text for hunk in hunks for text in texts(base, hunk.old))
+        novel = [r for r in nearby if any(is_word(new[at]) and new[at].text not in had for at in r)]
+        if len(novel) > 1 or calls_a_new_helper:
+            return True
+        # Calls, members and strings say what the lost code did. Its variables are everywhere.
+        words = {base[at].text for at in self._lost if _is_telling(base, at)}
+        came = Counter(text for row in written for text in texts(new, row))
+        return not words.isdisjoint(came - (had - Counter(texts(base, self._lost))))
 
     def _fate_without_old_code(self) -> Fate:
         base, own, lost = self._base, self._own, self._lost
@@ -214,6 +233,10 @@ class HunkJudge:
         )
         base_line = base[min(where.old.start, len(base) - 1)].line
         return Part("undone", size, lines, restored, base_line, matters)
+
+
+def _is_telling(code: Code, at: int) -> bool:
+    return is_word(code[at]) and not is_variable(code, at) and len(code[at].text) > 3
 
 
 def _is_a_step(line: Sequence[str], is_inserted: bool) -> bool:

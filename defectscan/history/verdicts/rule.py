@@ -27,8 +27,7 @@ def verdict_of(parts: Sequence[Part]) -> FixVerdict:
     if undone and undone >= sizes["kept"] + 2 * doubt + bool(doubt):
         return "undone"
     matters = [part for part in parts if part.matters_alone]
-    outweighs_doubt = doubt <= 2 * undone and "gone" not in sizes
-    if any(not doubt or (part.restored and outweighs_doubt) for part in matters):
+    if any(not doubt or (part.restored and doubt <= 2 * undone) for part in matters):
         return "partly-undone"
     if "undone" in sizes or "reworked" in sizes:
         return "reworked"
