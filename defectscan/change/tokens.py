@@ -174,7 +174,8 @@ def _kind(text: str, lexed: Lexed) -> Kind:
     if lexed.dialect == "shell" and (text[0].isdigit() or '"' in text or "'" in text):
         return "other" if text.isdigit() else "string"
     # A reader puts backticks round a name that is spelled like a keyword.
-    if text.lstrip("$@").rstrip("?!").isidentifier() or (text[0] == "`" and text[1:-1] in lexed.operators):
+    is_escaped = text[0] == "`" and text[1:-1] in lexed.operators
+    if text.lstrip("$@").rstrip("?!").isidentifier() or is_escaped:
         return "name"
     is_lifetime = text[0] == "'" and text[1:].isidentifier()
     return "string" if "\n" in text or (_STRING.match(text) and not is_lifetime) else "other"
