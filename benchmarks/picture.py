@@ -23,7 +23,7 @@ _WIDTH = 110
 _COMMANDS = {
     "scan.svg": "scan --top 3",
     "functions.svg": "scan --functions --top 4",
-    "review.svg": "review 508bd7fae",
+    "review.svg": "review ad4549673",
 }
 
 

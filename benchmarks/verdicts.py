@@ -32,7 +32,7 @@ from defectscan.history.verdicts.judge import FixLines, Judged, judge_fixes
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Options, Project, open_project
 from defectscan.pipeline.survey import survey
-from defectscan.records import TOP_LEVEL
+from defectscan.records import TOP_LEVEL, SourceFile
 
 COMMITS = 500
 # A small fix changes one source file, and no more than this many of its lines.
@@ -107,7 +107,7 @@ class Bench:
                     if site := self._site(own[0], file, today[file.path].blob):
                         yield fix, file.path, today[file.path].blob, lines, site
 
-    def _site(self, fix: Change, file, blob: str) -> Site | None:
+    def _site(self, fix: Change, file: SourceFile, blob: str) -> Site | None:
         before, after, lines = map(self.contents.lines, (fix.old_blob, fix.new_blob, blob))
         if len(set(before) ^ set(after)) > SMALL_LINES:
             return None

@@ -92,12 +92,8 @@ def _with_another_edit(site: Site, chance: random.Random) -> list[str] | None:
     at = chance.choice(free)
     line, names = site.lines[at], _variables(site, site.function) or ["value"]
     added = f"{_margin(line)}note_progress({chance.choice(names)}){_SYNTAX[site.suffix][2]}"
-    edited = re.sub(
-        r"\(\)|\)|$",
-        lambda end: end[0].replace(")", "") + " + extra" + ")" * bool(end[0]),
-        line,
-        count=1,
-    )
+    head, closer, tail = line.partition(")")
+    edited = f"{head} + extra{closer}{tail}"
     new = {"add": [added, line], "edit": [edited], "delete": []}[kind]
     return _patched(site.lines, [*site.patches, Patch(at, at + 1, new)])
 
