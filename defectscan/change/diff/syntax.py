@@ -41,10 +41,8 @@ _ARROW_HEAD = rb"(?:\w++[ \t]++)*?([\w.]++)[^=\n(]*+=[ \t]*+(?:async[ \t]*)?(?:f
 # Nobody writes a longer line by hand, and some of these patterns would be slow on one.
 _LONGEST_LINE = 400
 
-# A backtick that opens no string, since it is escaped, quoted or in a class of characters.
-_LONE_BACKTICK = re.compile(
-    rb"""`(?:(?<=\\`)|(?<=['"]`)(?=['"])|(?<=['"]['"]`)|(?<=\[`)(?=['"]))"""
-)
+# A backtick that opens no string, since it is escaped or stands alone in a comment.
+_LONE_BACKTICK = re.compile(rb"\\`|// [^\n`]*`[^\n`]*\n")
 
 _NOTATIONS = {known.dialect: known.notation for known in LANGUAGES}
 _NOTHING = b"(?!)"
