@@ -42,3 +42,14 @@ def test_a_check_that_finds_nothing_loads_neither_numpy_nor_history(edited):
     loaded = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}
     assert outcome.out.startswith("Passed") and "defectscan.gate.judge" in loaded
     assert not loaded & {"numpy", "rich", "multiprocessing", "defectscan.history.reading"}
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("a.c", "int f(int x) { return x; }\n"), ("a.go", "package a\nfunc f() {}\n")],
+)
+def test_measuring_c_or_go_loads_none_of_lizards_readers(repo, path, text):
+    repo.write({path: text})
+    outcome = repo.spawn("metrics", "-f", "json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert '"f"' in outcome.out
+    assert "defectscan.metrics.measure" in outcome.err and "lizard_languages" not in outcome.err

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from lizard_languages.go_function import function_signature
-
 from defectscan.metrics.braces import lexing
 from defectscan.metrics.braces.line_ends import mark_line_ends
+from defectscan.metrics.braces.lizard_parts import lizard_part
 from defectscan.metrics.braces.statements import JUMPS, note_calls
 from defectscan.metrics.code import Code, is_name
 from defectscan.metrics.flow import Jump
 from defectscan.metrics.names import LITERAL, bounded, respelled
 from defectscan.metrics.reading import ANONYMOUS, Reading, callback_of
+
+function_signature = lizard_part("go_function").function_signature
 
 _TOKEN = lexing.pattern(
     r"[(),;{}\[\]]",

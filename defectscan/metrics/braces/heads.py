@@ -7,9 +7,10 @@ in one declaration can cost the functions that follow.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lizard_languages.clike_states import CLikeStates
-
+from defectscan.metrics.braces.lizard_parts import lizard_part
 from defectscan.metrics.code import Code
+
+CLikeStates = lizard_part("clike_states").CLikeStates
 
 
 class Head(NamedTuple):
