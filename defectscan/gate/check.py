@@ -66,6 +66,6 @@ def _unseen_on_disk(change: OpenChange, found: Range) -> str:
         return ""
     diffs, parents = [gate.disk.diff(Start(head))], [head] if head else []
     on_disk = gate.sort_files(diffs, parents, lambda: gate.workspace.work_tree)
-    if not (unseen := on_disk.judged.keys() - change.files.judged.keys()):
+    if not (unseen := on_disk.judged.keys() - change.files.edited.keys()):
         return ""
     return f". Give --worktree to judge the {counted(len(unseen), 'changed source file')} on disk"

@@ -111,3 +111,13 @@ def test_a_start_that_no_commit_holds_keeps_earlier_edits_out_of_the_change(proj
     assert [finding.function for finding in whole.findings] == ["ours"]
     assert ([each.name for each in one.functions], one.passed) == (["settle"], True)
     assert [fix.lines for fix in one.rewritten_fixes] == [[(7, 7)]]
+
+
+def test_a_file_that_a_merge_has_staged_is_not_taken_for_one_that_is_only_on_disk(repo):
+    repo.commit("Start", {"a.py": "a = 1\n"})
+    repo.git("checkout", "-b", "topic")
+    repo.commit("Raise it", {"a.py": "a = 2\n"})
+    repo.git("checkout", "-")
+    repo.git("merge", "--no-ff", "--no-commit", "topic")
+    out = repo.run("check").out
+    assert "the staged merge" in out and "--worktree" not in out
