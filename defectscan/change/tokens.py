@@ -9,9 +9,12 @@ import re
 import textwrap
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
-from itertools import compress, count, groupby, repeat
+from itertools import compress, groupby
 from operator import attrgetter
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from defectscan.metrics.languages import Language
 from defectscan.metrics.reading import UNQUOTED
@@ -70,7 +73,7 @@ _AFTER_BARE_TUPLE = frozenset((";", ":", "=", "in"))
 _AROUND_BARE_TUPLE = frozenset((("in", ":"), (":", "=")))
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     # As it is compared, which is not always as it is written. A string keeps its quotes.
     text: str
     # In the file, from 1. A string of several lines is one token for each of them.
@@ -100,7 +103,7 @@ def tokens_of(detail: Detail) -> list[Token]:
     _mark_imports(tokens, lexed.dialect)
     _give_decorators_to_functions(tokens, lexed.dialect)
     if lexed.file_lines:
-        return [token._replace(line=lexed.file_lines[token.line - 1]) for token in tokens]
+        return [replace(token, line=lexed.file_lines[token.line - 1]) for token in tokens]
     return tokens
 
 
@@ -110,7 +113,7 @@ def is_same_code(old: Iterable[Token], new: Iterable[Token]) -> bool:
 
 def code_of(tokens: Iterable[Token]) -> str:
     """Text that is equal for the same code. A formatter may join strings that adjoin."""
-    return "\0".join(map(attrgetter("text"), tokens)).replace('"\0"', "")
+    return "\0".join([token.text for token in tokens]).replace('"\0"', "")
 
 
 def on_lines(tokens: Sequence[Token], first: int, last: int) -> Sequence[Token]:
@@ -141,22 +144,21 @@ def _read_by_reader(lexed: Lexed) -> list[Token]:
         shapes = {text: text if kind == "other" else "name" for text, kind in kinds.items()}
         for at in _formatting([*map(shapes.__getitem__, texts), ";"], lexed.dialect):
             is_kept[at] = False
-    lines, functions, imports = (compress(c, written) for c in (lexed.lines, owners, in_import))
-    rows = zip(
-        map(spellings.get, texts), lines, map(kinds.get, texts), functions, imports, strict=True
-    )
-    tokens: list[Token] = list(map(tuple.__new__, repeat(Token), compress(rows, is_kept)))
+    lines, functions = compress(lexed.lines, written), compress(owners, written)
+    imports = compress(in_import, written)
+    spelled, their_kinds = map(spellings.__getitem__, texts), map(kinds.__getitem__, texts)
+    tokens = list(compress(map(Token, spelled, lines, their_kinds, functions, imports), is_kept))
     long_strings = {text for text in spellings.values() if "\n" in text}
     for at in reversed(_positions(tokens, long_strings)):
         first, parts = tokens[at], tokens[at].text.split("\n")
         tokens[at : at + 1] = [
-            Token(text, n, *first[2:]) for n, text in enumerate(parts, first.line)
+            replace(first, text=text, line=n) for n, text in enumerate(parts, first.line)
         ]
     return tokens
 
 
 def _positions(tokens: list[Token], texts: Set[str]) -> list[int]:
-    return list(compress(count(), map(texts.__contains__, map(attrgetter("text"), tokens))))
+    return [at for at, token in enumerate(tokens) if token.text in texts] if texts else []
 
 
 def _spelling(text: str, kind: Kind, dialect: str) -> str:
@@ -309,7 +311,7 @@ def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
     for function, first in sorted(firsts.items(), key=lambda each: each[1]):
         start, depth = first, 0
         for at in range(first - 1, max(first - _MOST_DECORATOR_TOKENS, -1), -1):
-            text, line = tokens[at][:2]
+            text, line = tokens[at].text, tokens[at].line
             depth += (text in _CLOSERS) - (text in _OPENERS)
             if text == sign and not depth and (not at or tokens[at - 1].line < line):
                 start = at
@@ -319,7 +321,7 @@ def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
                 break
         if function is not None:
             tokens[start:first] = [
-                token._replace(function=function) if token.function is None else token
+                replace(token, function=function) if token.function is None else token
                 for token in tokens[start:first]
             ]
 
@@ -333,7 +335,7 @@ def _mark_imports(tokens: list[Token], dialect: str) -> None:
         depth, is_open = 0, line[0].function is None and _starts_import(line, first_words, dialect)
         while is_open:
             end = start + len(line)
-            tokens[start:end] = [t._replace(is_import=t.function is None) for t in line]
+            tokens[start:end] = [replace(t, is_import=t.function is None) for t in line]
             depth += sum((t.text in _OPENERS) - (t.text in _CLOSERS) for t in line)
             if is_open := depth > 0 and end < len(tokens):
                 start, line = end, on_lines(tokens, tokens[end].line, tokens[end].line)

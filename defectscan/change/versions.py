@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import webencodings
 
+from defectscan.change.kept_tokens import keep_tokens, recall_tokens
 from defectscan.change.tokens import Token, tokens_of
 from defectscan.errors import UnmeasurableError
 from defectscan.features import Counts
@@ -20,8 +21,10 @@ from defectscan.records import TOP_LEVEL, Detail, Function, Measurement, SourceF
 _LINE_END = re.compile(r"\r\n?|\n")
 # Tokens take far more room than their text, so a sweeping change cannot keep them all.
 _FILES_IN_MEMORY = 64
-# This many stay for the next question. No token is stored on disk, since a string may be a secret.
+# This many stay for the next question.
 _FILES_HELD = 16
+# A smaller file is lexed too quickly for its tokens to be worth a place in the cache.
+_FEWEST_BYTES_TO_KEEP = 8000
 
 
 class Contents:
@@ -29,6 +32,8 @@ class Contents:
 
     def __init__(self, project: Project, read_blob: Callable[[str], bytes]) -> None:
         self._project = project
+        # The blobs that the cache had never seen. Most are edits that will not be seen again.
+        self._unseen: set[str] = set()
         self.read = lru_cache(_FILES_IN_MEMORY)(read_blob)
         self.lines = lru_cache(_FILES_IN_MEMORY)(self._lines)
         self.detail = lru_cache(_FILES_IN_MEMORY)(self._detail)
@@ -53,12 +58,13 @@ class Contents:
             content = (blob, self.read(blob), language)
         except UnmeasurableError as error:
             return str(error)
-        # Measured in detail, so that a later question need not parse the file a second time.
-        return measure_contents(
-            self._project.cache,
-            [content],
-            measurer=lambda *_: self.detail(blob, language).measurement,
-        )[blob]
+
+        def measure(*_: object) -> Measurement:
+            """In detail, so that a later question need not parse the file a second time."""
+            self._unseen.add(blob)
+            return self.detail(blob, language).measurement
+
+        return measure_contents(self._project.cache, [content], measurer=measure)[blob]
 
     def measure_ahead(self, files: Iterable["FileVersion"]) -> None:
         """Measure many files at once, on every core."""
@@ -78,10 +84,19 @@ class Contents:
     def _tokens(self, blob: str, language: Language) -> list[Token]:
         """A process that is asked after each edit meets the same old versions again and again."""
         held, key = self._project.cache.held.setdefault("tokens", {}), (blob, language)
-        tokens: list[Token] = held.pop(key, None) or tokens_of(self.detail(blob, language))
+        tokens: list[Token] = held.pop(key, None) or self._read_tokens(blob, language)
         held[key] = tokens
         if len(held) > _FILES_HELD:
             del held[next(iter(held))]
+        return tokens
+
+    def _read_tokens(self, blob: str, language: Language) -> list[Token]:
+        cache, data = self._project.cache, self.read(blob)
+        if blob in self._unseen or len(data) < _FEWEST_BYTES_TO_KEEP:
+            return tokens_of(self.detail(blob, language))
+        if (tokens := recall_tokens(cache, data, language)) is None:
+            tokens = tokens_of(self.detail(blob, language))
+            keep_tokens(cache, data, language, tokens)
         return tokens
 
     def _detail(self, blob: str, language: Language) -> Detail:

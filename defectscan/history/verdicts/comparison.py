@@ -9,6 +9,8 @@ from itertools import compress, count
 from operator import attrgetter, ne
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from defectscan.change.tokens import Token
 from defectscan.metrics.reading import BLOCK_END, CLOSERS
 
@@ -111,7 +113,7 @@ class Comparison:
 
     @cached_property
     def hunks(self) -> list[Hunk]:
-        words = [tuple(map(attrgetter("text"), code)) for code in (self.old, self.new)]
+        words = [tuple([token.text for token in code]) for code in (self.old, self.new)]
         head, tail = _common_ends(*words)
         while not (starts_row(self.old, head) and starts_row(self.new, head)):
             head -= 1
@@ -182,7 +184,7 @@ class Comparison:
         if not back:
             return self
         new = [
-            t._replace(text=back[key]) if (key := (t.function, t.text)) in back else t
+            replace(t, text=back[key]) if (key := (t.function, t.text)) in back else t
             for t in self.new
         ]
         return Comparison(self.old, new)
