@@ -5,13 +5,15 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import webencodings
-from pathspec import GitIgnoreSpec
 
 from defectscan.errors import UserError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 CONFIG_FILE = ".defectscan/config.toml"
 PYPROJECT_FILE = "pyproject.toml"
@@ -77,8 +79,13 @@ def config_of(tables: Sequence[dict[str, Any]]) -> Config:
     return msgspec.convert(settings, Config)
 
 
-def compile_patterns(patterns: Sequence[str], place: str) -> GitIgnoreSpec:
+def compile_patterns(patterns: Sequence[str], place: str) -> "GitIgnoreSpec | None":
     """git matches nothing with `./old` or `src\\old`, but nobody who types them means that."""
+    if not patterns:
+        return None
+    # Imported here, since most projects have no pattern.
+    from pathspec import GitIgnoreSpec
+
     for pattern in patterns:
         if _WINDOWS_PATH.search(pattern):
             raise UserError(f"{place}: in '{pattern}', write / between folders, not a backslash.")

@@ -1,9 +1,7 @@
 """The configuration of a package in a monorepo, which chooses among the files below it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, NamedTuple
 
 from defectscan.config import (
     CONFIG_FILE,
@@ -16,6 +14,9 @@ from defectscan.config import (
 from defectscan.errors import UserError
 from defectscan.storage import PROJECT_FOLDER
 
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
 Read = Callable[[str], bytes | None]
 
 _READ_IN_A_PACKAGE = ("version", "exclude", "include", "include-tests")
@@ -26,8 +27,8 @@ class Package(NamedTuple):
     """The root, or a folder with a configuration of its own. Its patterns start at `folder`."""
 
     folder: str
-    include: GitIgnoreSpec
-    exclude: GitIgnoreSpec
+    include: "GitIgnoreSpec | None"
+    exclude: "GitIgnoreSpec | None"
     include_tests: bool
 
 

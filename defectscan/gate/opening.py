@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 from defectscan.change.disk import Disk, Start, StartTree
 from defectscan.change.edits import Edits, read_edits
@@ -15,7 +15,7 @@ from defectscan.gate.range import Range, Request, find_range, refuse_conflicts
 from defectscan.gate.settings import Settings, base_settings, own_settings, reader
 from defectscan.git.changes import Index, read_diff, read_index
 from defectscan.git.log import Change
-from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.objects import BlobReader
 from defectscan.git.repository import find_repository
 from defectscan.pipeline.project import Location, Project
 from defectscan.ranking.workspace import Workspace
@@ -43,7 +43,7 @@ class Gate:
         self, diffs: Sequence[Sequence[Change]], parents: Sequence[str], after: Callable[[], Tree]
     ) -> ChangedFiles:
         """Either side's tree is listed only if a file's name leaves a doubt."""
-        self._before.look_at(partial(stored_tree, self.disk.blobs, next(iter(parents), None)))
+        self._before.look_at(partial(self.workspace.tree_of, next(iter(parents), None)))
         self.selection.look_at(after)
         return ChangedFiles(diffs, self._before, self.selection, self.contents)
 
@@ -77,9 +77,9 @@ class OpenChange:
         """The project as the change found it, which for a merge is its first parent."""
         if not self.parents:
             return None
-        commit, blobs = self.parents[0], self.gate.disk.blobs
-        tree = StartTree(self._start, blobs) if self._start else stored_tree(blobs, commit)
-        return self.gate.project._replace(revision=commit, tree=tree)
+        commit, start, gate = self.parents[0], self._start, self.gate
+        tree = StartTree(start, gate.disk.blobs) if start else gate.workspace.tree_of(commit)
+        return gate.project._replace(revision=commit, tree=tree)
 
     @cached_property
     def edits(self) -> Edits:
@@ -98,7 +98,7 @@ def open_change(workspace: Workspace, request: Request) -> Iterator[OpenChange]:
             index = read_index(repository, with_untracked=change.on_disk)
             refuse_conflicts(index.conflicts)
         disk = Disk(workspace.work_tree, blobs, index if change.on_disk else None)
-        stored = cache(partial(stored_tree, blobs))
+        stored = workspace.tree_of
         tree: Tree = workspace.work_tree if change.on_disk else StoredTree(index.entries, blobs)
         tree = stored(change.commit) if change.commit else tree
 
@@ -122,11 +122,6 @@ def gate_of_work_tree(workspace: Workspace) -> Iterator[Gate]:
         tree = workspace.work_tree
         settings = own_settings(reader(tree, tree), lambda: None)
         yield Gate(workspace, tree, settings, Disk(tree, blobs))
-
-
-def stored_tree(blobs: BlobReader, commit: str | None) -> Tree:
-    """A commit's files, or none."""
-    return StoredTree(list_revision(blobs.repository, commit) if commit else {}, blobs)
 
 
 def _settings(

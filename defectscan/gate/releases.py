@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from defectscan.change.pairs import Pair, pair_file, pair_files
 from defectscan.change.versions import ChangedFile, FunctionVersion
-from defectscan.gate.opening import OpenChange, stored_tree
+from defectscan.gate.opening import OpenChange
 from defectscan.gate.range import Branch, Range, commit_range
 from defectscan.gate.rule import Bar, Rule, Size, size_of
 from defectscan.git.log import Commit, read_changes, read_commits
@@ -86,7 +86,7 @@ class Release:
             entry = next((each for each in diff if each.path == version.file.path), None)
             if entry is None:
                 continue
-            tree = partial(stored_tree, gate.disk.blobs, step.commit.id)
+            tree = partial(gate.workspace.tree_of, step.commit.id)
             change = OpenChange(gate, commit_range(step.commit), [diff], tree)
             old = change.files.open(entry.old_path, entry.old_blob)
             new = change.files.open(entry.path, entry.new_blob)

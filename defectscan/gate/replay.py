@@ -5,7 +5,7 @@ from functools import partial
 
 from defectscan.errors import UserError
 from defectscan.gate.judge import Judge
-from defectscan.gate.opening import Gate, OpenChange, gate_of_work_tree, stored_tree
+from defectscan.gate.opening import Gate, OpenChange, gate_of_work_tree
 from defectscan.gate.range import commit_range
 from defectscan.gate.records import Replay, ReplayedCommit
 from defectscan.git.log import Commit, read_changes, read_commits
@@ -43,9 +43,9 @@ def changes_of(gate: Gate, commits: Sequence[Commit]) -> Iterator[tuple[Commit, 
                 f"This partial clone lacks the files of commit {batch[len(diffs)].id[:10]}. "
                 "Clone without --filter, or replay fewer commits."
             )
-        blobs = gate.disk.blobs
+        tree_of = gate.workspace.tree_of
         changes = [
-            OpenChange(gate, commit_range(commit), [diff], partial(stored_tree, blobs, commit.id))
+            OpenChange(gate, commit_range(commit), [diff], partial(tree_of, commit.id))
             for commit, diff in zip(batch, diffs, strict=True)
         ]
         gate.contents.measure_ahead(f for change in changes for f in change.files.judged.values())

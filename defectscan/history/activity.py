@@ -117,7 +117,9 @@ def activity_of(
 ) -> Activity:
     """The activity of `size` files, or functions. A touch whose owner is -1 is of none of them."""
     known = owner_of_touch >= 0
-    pairs = np.unique(edit_of_touch[known].astype(np.intp) * size + owner_of_touch[known])
+    # Without `return_index`, `unique` would load numpy's masked arrays, which takes longer.
+    numbers = edit_of_touch[known].astype(np.intp) * size + owner_of_touch[known]
+    pairs, _ = np.unique(numbers, return_index=True)
     edit, changed = np.divmod(pairs, max(size, 1))
     fix = edits.fix[edit]
     is_last = np.zeros(len(pairs), dtype=bool)

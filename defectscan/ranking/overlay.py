@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from defectscan.coverage.records import Coverage
-from defectscan.labels.present import present_labels
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import CoverageSummary, LabelName, LineRange
@@ -36,6 +35,9 @@ def refuse_bad_reports(reports: Sequence[Path]) -> None:
 
 
 def read_overlay(project: Project, files: Sequence[SourceFile], reports: Sequence[Path]) -> Overlay:
+    # Imported here, since a review needs neither labels nor, mostly, a report.
+    from defectscan.labels.present import present_labels
+
     labels, notes = present_labels(project, files)
     if not reports:
         return Overlay(labels, None, None, notes)

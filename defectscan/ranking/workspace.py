@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,6 +54,7 @@ class Workspace:
         self.cache = open_cache(options.use_cache)
         self.blobs = BlobReader(self.repository) if self.repository else None
         self.work_tree = _WatchedWorkTree(self.root, self.repository)
+        self.tree_of = lru_cache(_MOST_STATES)(self._tree_of)
         self._clone: object = None
         # The states that were asked for lately, the most recent last.
         self._states: dict[Hashable, State] = {}
@@ -70,10 +71,13 @@ class Workspace:
         project = project or self.project
         repository = require_repository(project, f"Reading '{revision}'")
         commit = repository.commit(revision)
+        return project._replace(revision=commit, tree=self.tree_of(commit), on_disk=self.work_tree)
+
+    def _tree_of(self, commit: str | None) -> StoredTree:
+        """The files of the commit with this id, or no files."""
         assert self.blobs
-        held = (s.project.tree for s in self._states.values() if s.project.revision == commit)
-        tree = next(held, None) or StoredTree(list_revision(repository, commit), self.blobs)
-        return project._replace(revision=commit, tree=tree, on_disk=self.work_tree)
+        entries = list_revision(self.blobs.repository, commit) if commit else {}
+        return StoredTree(entries, self.blobs)
 
     def state(
         self, project: Project, with_history: bool = True, paths: tuple[str, ...] | None = None
@@ -122,6 +126,7 @@ class Workspace:
 
     def close(self) -> None:
         self._states.clear()
+        self.tree_of.cache_clear()
         self.cache.held.clear()
         self.rest()
 

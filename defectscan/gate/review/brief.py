@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from defectscan.change.edits import EditedFunction, Edits
-from defectscan.coverage.read import check_reports, read_coverage
 from defectscan.coverage.records import Coverage
 from defectscan.gate.check import judge_change
 from defectscan.gate.opening import OpenChange, open_change
@@ -15,6 +14,7 @@ from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenF
 from defectscan.gate.review.rewritten import add_tests, rewritten_fixes
 from defectscan.history.records import History
 from defectscan.history.verdicts.standing import as_ranges
+from defectscan.ranking.overlay import refuse_bad_reports
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function
@@ -29,7 +29,7 @@ _MOST_COMMITS, _LEAST_COMMITS = 1000, 10
 
 
 def review(workspace: Workspace, request: Request, coverage: Sequence[Path] = ()) -> Briefing:
-    check_reports(coverage)
+    refuse_bad_reports(coverage)
     with open_change(workspace, request) as change:
         verdict = judge_change(change)
         briefing = Briefing(
@@ -62,6 +62,8 @@ def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path])
     files = [file.as_file() for file in change.files.judged.values()]
     tested = None
     if coverage and files:
+        from defectscan.coverage.read import read_coverage
+
         tested = read_coverage(coverage, change.after, files, by_statement=True)
     # A function's risk depends on the whole project, so the base is read as a scan reads it.
     base = change.gate.workspace.state(change.base) if edits.lines and change.base else None
