@@ -18,6 +18,7 @@ _NAME = "defectscan"
 _SERVER_TABLE = '[mcp_servers.defectscan]\ncommand = "defectscan"\nargs = ["mcp"]\n'
 _OUR_TABLE = re.compile(r"""\s*\[\s*mcp_servers\s*\.\s*(["']?)defectscan\1\s*[.\]]""")
 _OUR_COMMAND = re.compile(r"""defectscan(\.exe)?["']? +agent +hook\b""")
+_JOINS_COMMANDS = re.compile(r"(?:&&|;|\|+|\n)(?![|\s]*(?:exit 0|true)?\s*$)")
 
 
 def add_server(text: str, client: str) -> str:
@@ -56,28 +57,31 @@ def add_hooks(text: str, client: str, hooks: Hooks) -> str:
 
 def remove_hooks(text: str) -> str:
     original = text
-    while place := next(_our_hooks(_with_container(text, ["hooks"], dict)[1], ["hooks"]), None):
+    while found := next(_our_hooks(_with_container(text, ["hooks"], dict)[1], ["hooks"]), None):
+        place, command = found
+        if _JOINS_COMMANDS.search(command):
+            raise ValueError(f"the hook {command!r} runs another command too, which would be lost")
         text = _delete(text, place)
     holds_only_cursors_version = "".join(text.split()) == '{"version":1}'
     return "" if holds_only_cursors_version and text != original else text
 
 
-def _our_hooks(value: Any, place: Place) -> Iterator[Place]:
-    """Where our hooks are in `value`. A group that holds nothing else counts as ours."""
-    if _is_our_hook(value):
-        yield place
+def _our_hooks(value: Any, place: Place) -> Iterator[tuple[Place, str]]:
+    """The place and the command of each. A group that holds nothing else counts as ours."""
+    if command := _our_command(value):
+        yield place, command
     elif isinstance(value, dict | list):
         for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _our_hooks(inner, [*place, step])
 
 
-def _is_our_hook(value: Any) -> bool:
+def _our_command(value: Any) -> str | None:
     match value:
-        case {"command": str(command)}:
-            return bool(_OUR_COMMAND.search(command))
+        case {"command": str(command)} if _OUR_COMMAND.search(command):
+            return command
         case {"hooks": [only]}:
-            return _is_our_hook(only)
-    return False
+            return _our_command(only)
+    return None
 
 
 def _with_container(text: str, keys: list[str], kind: type) -> tuple[str, Any]:
@@ -110,19 +114,19 @@ def _delete(text: str, place: Place) -> str:
 
 
 def _add_server_table(text: str) -> str:
-    if _NAME in _server_tables(text):
+    if _NAME in _read_toml(text)["mcp_servers"]:
         return text
     table = f"\n{_SERVER_TABLE}" if text else _SERVER_TABLE
     text += table.replace("\n", "\r\n") if "\r\n" in text else table
     with suppress(ValueError):
-        _server_tables(text)
+        _read_toml(text)
         return text
     raise ValueError("'mcp_servers' is written inline, so no [mcp_servers.NAME] can be added")
 
 
 def _remove_server_table(text: str) -> str:
-    others = _server_tables(text)
-    if others.pop(_NAME, None) is None:
+    rest = _read_toml(text)
+    if rest["mcp_servers"].pop(_NAME, None) is None:
         return text
     kept: list[str] = []
     is_ours = False
@@ -134,13 +138,13 @@ def _remove_server_table(text: str) -> str:
         if not is_ours or not line.strip() or line.lstrip().startswith("#"):
             kept.append(line)
     with suppress(ValueError):
-        if _server_tables("".join(kept)) == others:
+        if _read_toml("".join(kept)) == rest:
             return "".join(kept)
     raise ValueError("its server 'defectscan' is not written as [mcp_servers.defectscan]")
 
 
-def _server_tables(text: str) -> dict[str, Any]:
-    servers = tomllib.loads(text.removeprefix("\ufeff")).get("mcp_servers", {})
-    if not isinstance(servers, dict):
+def _read_toml(text: str) -> dict[str, Any]:
+    settings = tomllib.loads(text.removeprefix("\ufeff"))
+    if not isinstance(settings.setdefault("mcp_servers", {}), dict):
         raise ValueError("'mcp_servers' is not a table")
-    return servers
+    return settings

@@ -147,6 +147,18 @@ def test_entries_that_the_team_adapted_are_kept_by_setup_and_found_by_remove(rep
     assert read(repo, ".claude/settings.json") == {"hooks": {"Stop": [{"hooks": [theirs]}]}}
 
 
+def test_remove_refuses_to_take_anything_else_with_it():
+    def hooks(command):
+        return json.dumps({"hooks": {"stop": [{"command": command}]}})
+
+    assert entries.remove_hooks(hooks("defectscan agent hook cursor || true")) == ""
+    with pytest.raises(ValueError, match="make lint"):
+        entries.remove_hooks(hooks("make lint && defectscan agent hook cursor"))
+    instructions = "text = '''\n[mcp_servers.defectscan]\nis ours\n[end]\n'''\n"
+    with pytest.raises(ValueError):
+        entries.remove_server(entries.add_server(instructions, "codex"), "codex")
+
+
 def test_a_table_that_follows_ours_keeps_its_comment():
     text = '[mcp_servers.defectscan]\ncommand = "x"\n[mcp_servers.defectscan.env]\nA = "1"\n'
     other = "# Ours\n[mcp_servers.defectscan-docs]\ncommand = 'y'\n"
