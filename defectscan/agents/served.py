@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +25,8 @@ class Served:
         self.repository = repository
         # What the analysis is doing, or did last.
         self.step = "Reading the project"
+        # Questions wait here for their turn. In a shared pool they would take up every thread.
+        self.worker = ThreadPoolExecutor(max_workers=1)
         self._is_closed = False
 
     @cached_property

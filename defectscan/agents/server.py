@@ -94,9 +94,9 @@ def serve(folder: Path, roots: Sequence[Path], patience: float = PATIENCE_SECOND
 async def _wait(
     context: Context, served: Served, work: Callable[[], tools.Fields], patience: float
 ) -> tools.Fields:
-    """The work's result, or word to ask again. Neither that nor a cancelled call stops the work."""
+    """The work's result, or word to ask again. Work that has begun goes on in any case."""
     began = time.monotonic()
-    job = asyncio.get_running_loop().run_in_executor(None, work)
+    job = asyncio.get_running_loop().run_in_executor(served.worker, work)
     try:
         while not (await asyncio.wait([job], timeout=min(_PROGRESS_SECONDS, patience)))[0]:
             # The steps have sizes of their own, and what is reported must only grow.

@@ -110,6 +110,11 @@ def test_a_first_scan_reports_progress_and_outlasts_its_calls(project, tmp_path)
         try:
             first = await answer(client, "riskiest", report, path=".")
             assert "Ask again" in first["ask_again"] and first["commit"] == project.fix and reports
+            # These are more calls than Python's own pool has threads.
+            calls = [
+                answer(client, "riskiest", path=".") for _ in range(min(os.cpu_count(), 28) + 5)
+            ]
+            assert all("ask_again" in each for each in await asyncio.gather(*calls))
             with pytest.raises(TimeoutError):
                 await asyncio.wait_for(answer(client, "review", path="."), 0.2)
         finally:
