@@ -10,6 +10,7 @@ import json
 import shutil
 import time
 from base64 import b64decode, b64encode
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -31,9 +32,27 @@ class Conversation:
         self._folder.mkdir(exist_ok=True)
         self.note("began")
 
+    def begin_turn(self) -> None:
+        (self._folder / digest("began")).touch()
+
     @property
-    def began(self) -> float:
+    def turn_began(self) -> float:
         return (self._folder / digest("began")).stat().st_mtime
+
+    def note_edit(self, file: Path, content: bytes | None) -> None:
+        write_atomically(self._folder / _edit_name(file), digest(content).encode())
+
+    def edited_by_others(self, root: Path, files: Mapping[str, bytes | None]) -> set[str]:
+        """The files that only other conversations edited in this turn, and edited last."""
+        began = self.turn_began
+        active = [folder for folder in _conversations().iterdir() if _is_newer(folder, began)]
+        found = set()
+        for path, content in files.items():
+            notes = (folder / _edit_name(root / path) for folder in active)
+            edits = {note.parent: note.read_text() for note in notes if _is_newer(note, began)}
+            if self._folder not in edits and digest(content) in edits.values():
+                found.add(path)
+        return found
 
     def note(self, *fact: object) -> bool:
         """Remember a fact, and say whether it is new."""
@@ -61,9 +80,9 @@ class Conversation:
         starts = {}
         for path in sorted(self._folder.glob("*.start")):
             with suppress(FileNotFoundError, ValueError):
-                root, commit, moves, texts, unread, carried = json.loads(path.read_bytes())
+                root, texts, fields = json.loads(path.read_bytes())
                 files = {name: None if text is None else b64decode(text) for name, text in texts}
-                starts[Path(root)] = TurnStart(commit, moves, files, unread, carried)
+                starts[Path(root)] = TurnStart(**fields | {"files": files})
         return starts
 
     def save_start(self, root: Path, start: TurnStart) -> None:
@@ -71,7 +90,7 @@ class Conversation:
             (name, None if content is None else b64encode(content).decode())
             for name, content in start.files.items()
         ]
-        fields = [str(root), start.commit, start.moves, texts, start.unread, start.carried]
+        fields = [str(root), texts, start._replace(files={})._asdict()]
         write_atomically(self._folder / _start_name(root), json.dumps(fields).encode())
 
     def forget_starts(self) -> None:
@@ -105,6 +124,16 @@ def _conversations() -> Path:
 
 def _start_name(root: Path) -> str:
     return f"{digest(str(root))}.start"
+
+
+def _edit_name(file: Path) -> str:
+    return digest("edit", str(file))
+
+
+def _is_newer(path: Path, moment: float) -> bool:
+    with suppress(FileNotFoundError):
+        return path.stat().st_mtime >= moment
+    return False
 
 
 def _delete(folder: Path, pattern: str) -> None:

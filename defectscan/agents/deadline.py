@@ -23,7 +23,8 @@ def within(seconds: float, work: Callable[[], _Result]) -> _Result:
     """
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
     receiver, sender = context.Pipe(duplex=False)
-    worker = context.Process(target=_work_apart, args=(work, sender))  # type: ignore[attr-defined]
+    arguments = (work, receiver, sender)
+    worker = context.Process(target=_work_apart, args=arguments)  # type: ignore[attr-defined]
     worker.start()
     sender.close()
     with receiver:
@@ -50,7 +51,9 @@ def alone_in(root: Path, seconds: float) -> Iterator[None]:
         yield
 
 
-def _work_apart(work: Callable[[], object], sender: Connection) -> None:
+def _work_apart(work: Callable[[], object], receiver: Connection, sender: Connection) -> None:
+    # While this process holds the other end too, sending a long result late would wait for ever.
+    receiver.close()
     # A client waits until nothing holds the hook's output open, and may then end its whole group.
     with open(os.devnull, "r+b") as nowhere:
         for stream in range(3):

@@ -24,6 +24,8 @@ class Event(NamedTuple):
     subagent: str = ""
     # What the edited file held before, if the client says.
     original: str | None = None
+    # At a stop of Cursor, how often hooks have sent the agent back.
+    times_sent_back: int = 0
 
 
 class Answer(NamedTuple):
@@ -52,7 +54,8 @@ def read_event(client: str, data: bytes) -> Event | None:
         folders.insert(0, Path(_text(fields, "cwd")))
     event = Event(name, moment, _text(fields, "conversation_id", "session_id"), folders, [])
     if moment != "edit":
-        return event
+        count = fields.get("loop_count")
+        return event._replace(times_sent_back=count if isinstance(count, int) else 0)
 
     tool_input, response = fields.get("tool_input"), fields.get("tool_response")
     if not isinstance(tool_input, dict):

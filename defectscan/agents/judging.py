@@ -51,6 +51,11 @@ class WorkJudge(ExitStack):
 
     def after_edit(self, paths: Collection[str]) -> Outcome:
         compared = self._compare(paths)
+        # A new file may be one that the agent has renamed through a shell.
+        if compared and any(file.status == "A" for file in compared[0].change.diff):
+            changed = own_work.changed_files(self._repository, self._start)
+            if deleted := [path for path, content in changed.items() if content is None]:
+                compared = self._compare(paths := [*paths, *deleted])
         if compared and not self._brought:
             self.watches = _watches(*compared[0])
         found = list(self._undone(compared))
@@ -67,6 +72,11 @@ class WorkJudge(ExitStack):
 
         compared = self._compare(paths)
         verdicts = [judge_change(change) for change, _ in compared]
+        # After `git stash` the agent works on the committed code, and not on the person's version.
+        start = self._start
+        if verdicts and verdicts[0].failures and start.files.keys() & paths:
+            carried = {path: start.files[path] for path in start.files.keys() & start.carried}
+            verdicts.append(judge_change(self._open(Start(start.commit, carried), paths)))
         failing = [{(each.path, each.start_line) for each in v.failures} for v in verdicts]
         tangles = [
             notices.tangle(finding)
@@ -80,9 +90,11 @@ class WorkJudge(ExitStack):
         for commit in self._brought:
             paths = set(paths).intersection(own_work.differing_source(self._repository, commit))
         starts = [Start(self._start.commit, self._start.files), *map(Start, self._brought)]
-        requests = [Request(start=start, paths=paths) for start in starts if paths]
-        changes = [self.enter_context(open_change(self._workspace, each)) for each in requests]
+        changes = [self._open(start, paths) for start in starts if paths]
         return [_Comparison(change, rewritten_fixes(change)) for change in changes]
+
+    def _open(self, start: Start, paths: Collection[str]) -> OpenChange:
+        return self.enter_context(open_change(self._workspace, Request(start=start, paths=paths)))
 
     def _undone(self, compared: Sequence[_Comparison]) -> Iterator[Notice]:
         for change, rewritten in compared:

@@ -5,15 +5,15 @@ people's commits are set aside by git's reflog, which says which commits were ma
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UnmeasurableError
-from defectscan.git.changes import merge_heads, read_disk_diff, read_index
+from defectscan.git.changes import merge_heads, read_diff, read_disk_diff, read_index
 from defectscan.git.objects import BlobReader, list_revision
-from defectscan.git.reflog import count_moves, moves_since
+from defectscan.git.reflog import count_moves, list_stashes, moves_since
 from defectscan.git.repository import Repository
 from defectscan.metrics.languages import language_of_file
 from defectscan.metrics.limits import MAX_BYTES
@@ -37,12 +37,14 @@ class TurnStart(NamedTuple):
     unread: list[str]
     # Those of `files` that hold the agent's work of earlier turns, which may be in the commit.
     carried: list[str]
+    # The commits of `git stash list`, which hold unfinished work of the person's too.
+    stashes: list[str]
 
 
 def take_start(repository: Repository) -> TurnStart:
     """Take all that is on disk now for the person's."""
     commit, disk = repository.find_commit("HEAD"), WorkTree(repository.root, repository)
-    start = TurnStart(commit, count_moves(repository), {}, [], [])
+    start = TurnStart(commit, count_moves(repository), {}, [], [], list_stashes(repository))
     room = _MOST_COPIED_BYTES
     for path in differing_source(repository, commit):
         try:
@@ -81,7 +83,7 @@ def changed_files(
 ) -> dict[str, bytes | None]:
     """The source files that may have changed since the start, or those of `paths`, as they are."""
     disk = WorkTree(repository.root, repository)
-    unread = set(start.unread)
+    unjudged = {*start.unread, *_popped_paths(repository, start)}
     changed = {}
     if paths is None:
         # A file of the person's that is as the commit has it again, as after `git stash`, is not
@@ -90,7 +92,7 @@ def changed_files(
     for path in paths:
         with suppress(UnmeasurableError):
             content = _content(disk, path)
-            if path not in unread and (path not in start.files or start.files[path] != content):
+            if path not in unjudged and (path not in start.files or start.files[path] != content):
                 changed[path] = content
     return changed
 
@@ -120,6 +122,16 @@ def differing_source(repository: Repository, commit: str | None) -> list[str]:
     paths = [each.path for each in read_disk_diff(repository, commit or repository.empty_tree())]
     paths += [*filter(disk.has, index.unwatched), *index.untracked]
     return [path for path in dict.fromkeys(paths) if _is_source(disk, path)]
+
+
+def _popped_paths(repository: Repository, start: TurnStart) -> Iterator[str]:
+    """The files of the person's stashes that are gone. Their work is mixed with the agent's now."""
+    left = list_stashes(repository) if start.stashes else []
+    for stash in set(start.stashes).difference(left):
+        yield from (change.path for change in read_diff(repository, f"{stash}^", stash))
+        # A stash keeps untracked files in its third parent.
+        if untracked := repository.find_commit(f"{stash}^3"):
+            yield from list_revision(repository, untracked)
 
 
 def _is_source(disk: Tree, path: str) -> bool:

@@ -1,6 +1,6 @@
 """What the hook does at each moment of a conversation."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -58,13 +58,21 @@ class _Turn:
         if event.moment not in ("edit", "stop"):
             # These starts are out of date now, and must not outlast a failure to renew them.
             self._conversation.forget_starts()
+            self._conversation.begin_turn()
             forget_old_conversations()
-        if event.moment == "close":
+        if event.moment == "close" or (event.moment == "stop" and self._is_second_try()):
             return
         act = {"edit": self._edit, "stop": self._stop}.get(event.moment, self._begin)
         places = event.files or [*event.folders, *self._starts]
         for repository in _repositories(places):
             _attempt(self._outcome, partial(act, repository))
+
+    def _is_second_try(self) -> bool:
+        """Cursor does not say so, but its count of the times that it sent the agent back grows."""
+        earlier = self._conversation.recall("sent back") or 0
+        if earlier != self._event.times_sent_back:
+            self._conversation.keep("sent back", self._event.times_sent_back)
+        return self._event.times_sent_back > earlier
 
     def _begin(self, repository: Repository) -> None:
         root = repository.root
@@ -78,7 +86,10 @@ class _Turn:
         files = (file.resolve() for file in self._event.files)
         paths = [file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)]
         start = self._known_start(repository) or self._start_before_edit(repository, paths)
-        changed = self._work(repository, start, paths or None)
+        changed = own_work.changed_files(repository, start, paths or None)
+        self._note_left(root, changed)
+        for path in changed.keys() & paths:
+            self._conversation.note_edit(root / path, changed[path])
         brought = own_work.brought_commits(repository, start)
         watcher = Watcher(repository, start, self._conversation)
         if not brought and all(watcher.is_quiet(*each, self._is_told) for each in changed.items()):
@@ -91,19 +102,20 @@ class _Turn:
         if (start := self._known_start(repository)) is None:
             if own_work.take_start(repository).files:
                 raise UserError(_START_UNSEEN)
-        elif changed := self._work(repository, start):
+            return
+        changed = own_work.changed_files(repository, start)
+        for path in self._conversation.edited_by_others(repository.root, changed):
+            del changed[path]
+        self._note_left(repository.root, changed)
+        if changed:
             brought = own_work.brought_commits(repository, start)
             with self._judge(repository, start, brought, _STOP_WAIT_SECONDS) as judge:
                 self._add(judge.at_stop(changed))
 
-    def _work(
-        self, repository: Repository, start: TurnStart, paths: Iterable[str] | None = None
-    ) -> dict[str, bytes | None]:
-        """The changed files. How the agent leaves each is remembered for the next prompt."""
-        changed = own_work.changed_files(repository, start, paths)
+    def _note_left(self, root: Path, changed: Mapping[str, bytes | None]) -> None:
+        """Remember how the agent leaves each file, for the next prompt."""
         for path, content in changed.items():
-            self._conversation.note("left", str(repository.root), path, content)
-        return changed
+            self._conversation.note("left", str(root), path, content)
 
     @contextmanager
     def _judge(
@@ -126,11 +138,11 @@ class _Turn:
         self._outcome.failures.extend(outcome.failures)
 
     def _known_start(self, repository: Repository) -> TurnStart | None:
-        """In a worktree that was added during the conversation, all work is the agent's."""
+        """In a worktree that was added during this turn, all work is the agent's."""
         root, link = repository.root, repository.root / ".git"
-        is_new = link.is_file() and link.stat().st_mtime > self._conversation.began
+        is_new = link.is_file() and link.stat().st_mtime > self._conversation.turn_began
         if root not in self._starts and is_new and (moves := moves_since(repository, 0)):
-            self._starts[root] = TurnStart(moves[-1].commit, 1, {}, [], [])
+            self._starts[root] = TurnStart(moves[-1].commit, 1, {}, [], [], [])
             self._conversation.save_start(root, self._starts[root])
         return self._starts.get(root)
 

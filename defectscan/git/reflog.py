@@ -1,4 +1,4 @@
-"""Where HEAD has been in one work tree, and what took it there."""
+"""Git's reflogs: where HEAD has been in one work tree, what took it there, and the stashes."""
 
 from typing import NamedTuple
 
@@ -23,6 +23,14 @@ def count_moves(repository: Repository) -> int:
     except GitError:
         # HEAD has no commit yet.
         return 0
+
+
+def list_stashes(repository: Repository) -> list[str]:
+    try:
+        return repository.line("rev-list", "--walk-reflogs", "refs/stash", "--").split()
+    except GitError:
+        # Nothing is stashed.
+        return []
 
 
 def moves_since(repository: Repository, count: int) -> list[HeadMove]:

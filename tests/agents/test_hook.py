@@ -1,6 +1,7 @@
 """What the hook says, in each client's form, and that it never holds the agent up."""
 
 import json
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from defectscan.agents.deadline import within
 from tests.agents.samples import NOTES, UNFIXED, tangled
 from tests.samples import function
 
@@ -57,6 +59,12 @@ def test_a_fix_that_moves_to_another_file_is_not_undone(agent):
     moved = NOTES.replace(check, "    require_owner(note, user)\n")
     assert "undoes" not in agent.edit("src/notes.py", moved)
     assert agent.stop() == ""
+
+
+def test_a_file_that_the_agent_renamed_keeps_its_fixes(agent):
+    agent.repo.git("mv", "src/notes.py", "src/memos.py")
+    assert TEST in agent.edit("src/memos.py", EDITED)
+    assert "undoes" in agent.edit("src/memos.py", UNFIXED)
 
 
 def test_each_tangle_sends_the_agent_back_once(agent):
@@ -130,6 +138,9 @@ def test_cursor_has_a_form_of_its_own(agent):
     # Cursor also runs the hooks that were set up for Claude Code.
     assert send("stop", "claude", status="completed", loop_count=0).out == ""
     assert TEST in send("stop", status="completed", loop_count=0).json["followup_message"]
+    agent.repo.write({"src/route.py": tangled()})
+    assert send("stop", status="completed", loop_count=1).json == {}
+    assert "route" in send("stop", status="completed", loop_count=1).json["followup_message"]
 
 
 @pytest.mark.parametrize(
@@ -217,6 +228,21 @@ def test_work_that_is_cut_off_by_the_deadline_goes_on(agent, tmp_path):
             time.sleep(0.05)
     assert cache.exists()
     assert TEST in agent.stop()
+
+
+def long_result():
+    time.sleep(0.2)
+    return "x" * 1_000_000
+
+
+def test_late_work_ends_though_nobody_takes_its_result():
+    others = set(multiprocessing.active_children())
+    with pytest.raises(TimeoutError):
+        within(0, long_result)
+    [worker] = set(multiprocessing.active_children()) - others
+    worker.join(30)
+    worker.kill()
+    assert worker.exitcode == 0
 
 
 def modules_loaded_after_an_edit(agent, path):

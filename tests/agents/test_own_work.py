@@ -112,6 +112,49 @@ def test_the_hook_follows_the_agent_into_a_new_worktree(agent, converse, tmp_pat
     assert '"route"' in agent.stop()
 
 
+def test_a_worktree_that_the_person_added_between_turns_holds_their_work(agent, tmp_path):
+    tree = tmp_path / "tree"
+    agent.repo.git("worktree", "add", "--quiet", tree)
+    (tree / "src/persons.py").write_text(tangled("persons"))
+    agent.prompt()
+    agent.edit("../tree/src/route.py", tangled("agents", 14))
+    reason = agent.stop()
+    assert '"agents"' in reason and "persons" not in reason
+
+
+def test_what_another_conversation_edits_is_not_the_agents(agent, converse):
+    other = converse(agent.repo, "two")
+    other.prompt()
+    other.edit("src/notes.py", UNFIXED + tangled("others"))
+    agent.edit("src/tax.py", tangled("shared", 14))
+    other.edit("src/tax.py", tangled("shared", 14) + "LIMIT = 1\n")
+    reason = agent.stop()
+    assert '"shared"' in reason and "others" not in reason and "undoes" not in reason
+    assert '"others"' in other.stop()
+
+
+def test_a_stash_of_the_persons_is_not_the_agents_but_its_own_is(project, converse):
+    project.write({"src/notes.py": UNFIXED, "src/new.py": tangled("persons")})
+    project.git("stash", "--include-untracked")
+    agent = converse(project)
+    agent.prompt()
+    project.write({"src/tax.py": tangled("agents", 14)})
+    for action in ("push", "pop", "pop"):
+        project.git("stash", action)
+    reason = agent.stop()
+    assert '"agents"' in reason and "persons" not in reason and "undoes" not in reason
+
+
+def test_a_committed_tangle_that_a_stash_brings_back_is_not_the_agents(project, converse):
+    project.commit("Route", {"src/route.py": tangled(depth=16)})
+    project.write({"src/route.py": tangled(depth=1)})
+    agent = converse(project)
+    agent.prompt()
+    project.git("stash")
+    agent.edit("src/route.py", tangled(depth=16) + "LIMIT = 1\n")
+    assert agent.stop() == ""
+
+
 def test_a_turn_whose_start_was_not_seen_is_judged_from_its_first_edit(project, converse):
     before = NOTES + tangled("persons")
     project.write({"src/notes.py": before})
