@@ -32,6 +32,15 @@ def test_a_date_in_the_future_is_believed_once_it_has_come(origin, monkeypatch):
     assert_warm_is_cold(origin)
 
 
+def test_a_file_that_stays_the_same_while_its_commits_change(origin):
+    origin.write({"a.py": function("of_1", salt=7)})
+    assert by_path(origin)["a.py"]["fixes"] == 1
+    fix = origin.commit("Fix a leak")
+    assert by_path(origin)["a.py"]["fixes"] == 2
+    origin.write({".git-blame-ignore-revs": fix})
+    assert by_path(origin)["a.py"]["fixes"] == 1
+
+
 def test_a_graft_changes_nothing(origin):
     edit(origin, "Fix a leak", "a.py")
     before = assert_warm_is_cold(origin)

@@ -96,6 +96,11 @@ class Team:
         self.git("reflog", "expire", "--expire=now", "--all")
         self.git("prune")
 
+    def reword(self):
+        """No file changes, but the last commit becomes a fix or stops being one."""
+        was_fix = self.repo.git("log", "-1", "--format=%s").startswith("Fix")
+        self.git("commit", "--amend", "--only", "--message", SUBJECTS[2 if was_fix else 0])
+
     def branch(self):
         """A branch from an earlier commit, with two commits of its own. Gives its name."""
         self.commit()
@@ -148,7 +153,7 @@ class Team:
         acts = [self.add_file, self.edit, self.save_within_a_tick, self.move_function, self.rename]
         acts += [self.delete, self.stage, self.commit, self.amend, self.merge, self.rebase]
         acts += [self.cherry_pick, self.switch, self.reset, self.stash, self.configure]
-        acts += [self.import_tickets, self.ignore_commit]
+        acts += [self.import_tickets, self.ignore_commit, self.reword]
         return self.random.sample(acts, len(acts))
 
 
