@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from defectscan.git.patches import Patches
 
 # Raise it with any change to what `change/diff/` makes of a patch.
-DIFF_VERSION = 9
+DIFF_VERSION = 10
 # Changed files for one job, which is one call to git.
 _BATCH = 400
 
