@@ -18,6 +18,8 @@ from defectscan.metrics.languages import language_of
         ("swift", 'print("\\(g("s3cret")) \\(x)"); use(x)', 'print("..."); use(x)'),
         ("dart", "var a = g('$b ${c('s3cret')}', b);", 'var a = g("...", b);'),
         ("scala", 'val a = g(s"$b ${c}") + b', 'val a = g(s"...") + b'),
+        ("py", 'ok = a == "" or a == "b"', 'ok = a == "" or a == "..."'),
+        ("go", 'var ok = a != ""', None),
         ("scala", "def f =\n  a()\n  b - 1", None),
     ],
 )

@@ -11,6 +11,8 @@ from defectscan.metrics.reading import BLOCK_END
 _MOST_LINES = 4
 _LONGEST_LINE = 100
 _MASK = '"..."'
+# These hide nothing, and a check for one would read as another check if they were masked.
+_EMPTY_STRINGS = ('""', "''")
 # A keyword, a name, a number, an operator, or a shell's option. Any other token may be a literal of
 # some kind.
 _PLAIN = re.compile(r"[$@#:']{0,2}[\w.]+[?!:]?|\d?\W{1,4}|-[a-zA-Z]{1,4}|--[a-z-]+")
@@ -81,7 +83,8 @@ def _masked(line: str, tokens: Sequence[Token]) -> str:
                 at = found.end()
             elif line.startswith(text.rstrip(), at):
                 at += len(text.rstrip())
-            parts += [layout, "/.../" if token.kind == "other" and text[0] == "/" else _MASK]
+            mask = "/.../" if token.kind == "other" and text[0] == "/" else _MASK
+            parts += [layout, text.strip() if text.strip() in _EMPTY_STRINGS else mask]
         elif found := re.compile(re.escape(text.rstrip(":") or text), re.I).search(line, at):
             gap = line[at : found.start()]
             parts += [gap if _LAYOUT.fullmatch(gap) else gap[len(gap.rstrip("; ")) :], found[0]]
