@@ -50,7 +50,7 @@ def standing_fixes(
     for fix in shown:
         left = as_ranges(today[line] for line in fix.wrote if line in today)
         where = line_ranges(left, _MOST_RANGES) if left else "whose lines you changed"
-        line = f"  {fix.edit.commit.id[:10]} {quoted(fix.edit.lead.subject)}, {where}."
+        line = f"  {fix.edit.lead.id[:10]} {quoted(fix.edit.lead.subject)}, {where}."
         for test in guards[fix.edit.lead.id].tests[:1]:
             line += f" Test: {quoted(f'{test.path}:{test.line}')} {quoted(test.name)}"
         lines.append(line)

@@ -61,6 +61,19 @@ def test_a_fix_that_moves_to_another_file_is_not_undone(agent):
     assert agent.stop() == ""
 
 
+def test_a_merged_fix_is_named_as_explain_names_it(repo, converse):
+    repo.commit("Start", {"notes.py": UNFIXED})
+    repo.git("checkout", "--quiet", "-b", "side")
+    repo.commit("Look at the owner", {"notes.py": NOTES})
+    repo.git("checkout", "--quiet", "main")
+    repo.git("merge", "--no-ff", "side", "--message", "Fix deleting another user's note (#7)")
+    merge = repo.git("rev-parse", "HEAD")[:10]
+    assert merge in repo.run("explain", "notes.py", "--brief").out
+    agent = converse(repo)
+    agent.prompt()
+    assert f'{merge} "Fix deleting' in agent.edit("notes.py", EDITED)
+
+
 def test_a_file_that_the_agent_renamed_keeps_its_fixes(agent):
     agent.repo.git("mv", "src/notes.py", "src/memos.py")
     assert TEST in agent.edit("src/memos.py", EDITED)
