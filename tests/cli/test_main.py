@@ -1,6 +1,7 @@
 """The way out of the program, whatever has become of its streams."""
 
 import gc
+import signal
 import sys
 
 import pytest
@@ -12,6 +13,7 @@ from defectscan.cli.main import main
 def test_closed_streams_leave_the_exit_code_as_it_is(monkeypatch, argument, code):
     # What `main` sets for its own process must not outlast this test.
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     for name in ("set_threshold", "freeze"):
         monkeypatch.setattr(gc, name, lambda *_: None)
     monkeypatch.setattr(sys, "argv", ["defectscan", argument])

@@ -14,7 +14,8 @@ from tests.gate.samples import PYTHON
 
 pty = pytest.importorskip("pty", reason="needs a Unix shell and terminal", exc_type=ImportError)
 
-COMMANDS = "scan explain review check trend backtest fixes label train metrics evaluate".split()
+COMMANDS = """scan explain review check agent mcp trend backtest fixes label train metrics
+    evaluate""".split()
 LABEL_COMMANDS = ["add", "list", "remove", "suggest", "mine"]
 
 

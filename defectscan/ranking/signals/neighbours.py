@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 from statistics import fmean
 
@@ -20,10 +21,8 @@ _PRIOR_FILES = 5
 
 def neighbourhood(paths: Sequence[str], values: Floats, own_files: int) -> Floats:
     """For each file, how far above the mean the other files lie that share a word of its path."""
-    # Many files share a folder, so its words are found once.
-    parts = [path.rpartition("/") for path in paths]
-    folders = {folder: _words(folder) for folder in {folder for folder, _, _ in parts}}
-    words = [dict.fromkeys(folders[folder] + _words(name)) for folder, _, name in parts]
+    parts = (path.rpartition("/") for path in paths)
+    words = [dict.fromkeys(_words(folder) + _words(name)) for folder, _, name in parts]
     excess: list[float] = (values[:own_files] - values[:own_files].mean()).tolist()
     sizes = Counter(chain.from_iterable(words[:own_files]))
     totals: defaultdict[str, float] = defaultdict(float)
@@ -42,8 +41,10 @@ def neighbourhood(paths: Sequence[str], values: Floats, own_files: int) -> Float
     return result
 
 
-def _words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+# Many files share a folder, and a held analysis asks about the same names after each edit.
+@lru_cache(maxsize=1 << 16)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(text))
 
 
 def _values(facts: Facts) -> Floats:
