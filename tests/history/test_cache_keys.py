@@ -32,7 +32,11 @@ def test_a_date_in_the_future_is_believed_once_it_has_come(origin, monkeypatch):
     assert_warm_is_cold(origin)
 
 
-def test_a_file_that_stays_the_same_while_its_commits_change(origin):
+@pytest.mark.parametrize("years", [1, 8])
+def test_a_file_that_stays_the_same_while_its_commits_change(origin, years):
+    """With one year, the commit that added the file is too old to have its lines read."""
+    origin.write({".defectscan/config.toml": f"function-years = {years}"})
+    edit(origin, "Fix a hang", "a.py", day=900)
     origin.write({"a.py": function("of_1", salt=7)})
     assert by_path(origin)["a.py"]["fixes"] == 1
     fix = origin.commit("Fix a leak")
