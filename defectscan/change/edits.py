@@ -17,9 +17,9 @@ from defectscan.change.matching import Matcher
 from defectscan.change.pairs import pair_file
 from defectscan.change.tokens import Token, code_of, is_same_code
 from defectscan.change.versions import ChangedFile, FileVersion
+from defectscan.metrics.reading import BLOCK_END
 from defectscan.records import TOP_LEVEL, Function, Omission
 
-_BLOCK_END = "<end>"
 _BRACKETS = frozenset("{ } ( ) [ ] ; , end".split())
 # A new function is a deleted one if they are this alike. One name for both counts for some of that.
 _ALIKE, _SAME_NAME = 0.7, 0.3
@@ -163,7 +163,7 @@ def _compare(old: _Piece | None, new: _Piece | None) -> None:
     """Note on each side the lines that the other one lacks."""
     before, after = _lines(old), _lines(new)
     gone, come = (piece.edited if piece else [] for piece in (old, new))
-    ends = [sum(t.text == _BLOCK_END for t in piece.tokens) for piece in (old, new) if piece]
+    ends = [sum(t.text == BLOCK_END for t in piece.tokens) for piece in (old, new) if piece]
     for is_equal, olds, news in _stretches(before, after):
         if is_equal and ends[0] == ends[1]:
             # No block came or went, so a line with other blocks around it was indented anew.
@@ -187,7 +187,7 @@ def _lines(piece: _Piece | None) -> list[_Line]:
     lines, ended = [], 0
     for number, group in groupby(piece.tokens if piece else (), attrgetter("line")):
         tokens = list(group)
-        if own := [token for token in tokens if token.text != _BLOCK_END]:
+        if own := [token for token in tokens if token.text != BLOCK_END]:
             lines.append(_Line(number, own, code_of(own), ended))
         ended += len(tokens) - len(own)
     return lines

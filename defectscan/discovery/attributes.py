@@ -85,8 +85,9 @@ class Attributes:
     def _read(self, folder: str) -> bytes:
         path = f"{folder}.gitattributes"
         with suppress(UserError):
-            if not (self._tree.has(path) and self._tree.is_link(path)):
-                return self._tree.read_project_file(path) or b""
+            data = self._tree.read_project_file(path)
+            if data and not (self._tree.has(path) and self._tree.is_link(path)):
+                return data
         return b""
 
     def _parse(self, folder: str, data: bytes) -> list[_Rule]:

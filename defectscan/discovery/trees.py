@@ -79,7 +79,7 @@ class WorkTree(Tree):
     def has(self, path: str) -> bool:
         """False for a tracked file that is deleted, and for a submodule."""
         try:
-            return not stat.S_ISDIR(os.lstat(os.path.join(self._root, path)).st_mode)
+            return not stat.S_ISDIR(os.lstat(f"{self._root}/{path}").st_mode)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return False
         except OSError:
@@ -94,11 +94,11 @@ class WorkTree(Tree):
             full = os.path.join(self._root, *folder.split("/"))
             real = os.path.realpath(full)
             self._is_linked_folder[folder] = os.path.normcase(real) != os.path.normcase(full)
-        return self._is_linked_folder[folder] or os.path.islink(os.path.join(self._root, path))
+        return self._is_linked_folder[folder] or os.path.islink(f"{self._root}/{path}")
 
     def read_project_file(self, path: str) -> bytes | None:
         """The team's files hold in a sparse checkout too, where only git's index may have them."""
-        if self.has(path) or self.repository is None or path not in self._outside_checkout:
+        if self.repository is None or path not in self._outside_checkout or self.has(path):
             return super().read_project_file(path)
         with closing(BlobReader(self.repository)) as blobs:
             try:

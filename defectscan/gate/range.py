@@ -10,7 +10,7 @@ from defectscan.git.changes import merge_bases, merge_heads, read_diff, unpushed
 from defectscan.git.log import Change, Commit, read_commits
 from defectscan.git.repository import Repository
 
-_SHALLOW_ADVICE = (
+SHALLOW_ADVICE = (
     "This clone is shallow. Fetch the whole history: give actions/checkout 'fetch-depth: 0', "
     "set 'GIT_DEPTH: 0' in GitLab CI, or run 'git fetch --unshallow'."
 )
@@ -159,7 +159,7 @@ def _from_commits(repository: Repository, commits: str) -> Range:
         return found._replace(scope=f"the commits {commits}")
     commit = repository.commit(commits)
     if commit in repository.shallow_commits():
-        raise UserError(f"The parent of '{commits}' is not in this clone. {_SHALLOW_ADVICE}")
+        raise UserError(f"The parent of '{commits}' is not in this clone. {SHALLOW_ADVICE}")
     return commit_range(read_commits(repository, commit, "--no-walk")[0])
 
 
@@ -184,7 +184,7 @@ def _between(repository: Repository, base: str, end: str, *also_merged: str) -> 
     # Branches that have merged each other have several, and the base holds the code of them all.
     forks = merge_bases(repository, [tip, head, *also_merged])
     if not forks:
-        advice = _SHALLOW_ADVICE if repository.shallow_commits() else "Their histories never meet."
+        advice = SHALLOW_ADVICE if repository.shallow_commits() else "Their histories never meet."
         raise _OutOfReachError(f"The base '{base}' and {end} have no merge base. {advice}")
     scope = f"the commits since {tip[:10] if base == tip else base}"
     return Range(tuple(forks), head, tip, scope, branch=Branch(end))
@@ -194,5 +194,5 @@ def _advice(repository: Repository, base: str) -> str:
     if repository.find_commit(f"origin/{base}"):
         return f"Did you mean 'origin/{base}'?"
     if repository.shallow_commits():
-        return _SHALLOW_ADVICE
+        return SHALLOW_ADVICE
     return "Check the spelling, or fetch it first."

@@ -6,7 +6,7 @@ from functools import partial
 from defectscan.errors import UserError
 from defectscan.gate.judge import Judge
 from defectscan.gate.opening import Gate, OpenChange, gate_of_work_tree
-from defectscan.gate.range import commit_range
+from defectscan.gate.range import SHALLOW_ADVICE, commit_range
 from defectscan.gate.records import Replay, ReplayedCommit
 from defectscan.git.log import Commit, read_changes, read_commits
 from defectscan.git.repository import Repository
@@ -14,10 +14,6 @@ from defectscan.ranking.workspace import Workspace
 
 # The files of this many commits are measured together, which keeps every core busy.
 _BATCH = 25
-_CUT_SHORT = (
-    "This clone is shallow, so its history is cut short. "
-    "Run 'git fetch --unshallow', or give actions/checkout 'fetch-depth: 0'."
-)
 
 
 def replay(workspace: Workspace, count: int) -> Replay:
@@ -62,5 +58,5 @@ def _last_commits(repository: Repository, count: int) -> tuple[list[Commit], lis
     if commits[-1].id not in repository.shallow_commits():
         return commits, []
     if len(commits) == 1:
-        raise UserError(f"There is no commit to replay. {_CUT_SHORT}")
-    return commits[:-1], [_CUT_SHORT]
+        raise UserError(f"There is no commit to replay. {SHALLOW_ADVICE}")
+    return commits[:-1], [f"History is cut short. {SHALLOW_ADVICE}"]

@@ -4,7 +4,6 @@ A file in git is known again by its blob. A file on disk is known again by its s
 in git's index.
 """
 
-import hashlib
 import os
 import time
 from collections.abc import Iterable
@@ -16,6 +15,7 @@ from msgspec import UNSET, Struct, UnsetType
 from defectscan.cache import Cache
 from defectscan.discovery.selection import ContentSigns
 from defectscan.discovery.trees import StoredTree, WorkTree
+from defectscan.git.objects import make_object
 from defectscan.git.repository import for_git
 from defectscan.metrics.languages import Language
 from defectscan.metrics.version import EXTRACTOR_VERSION
@@ -70,8 +70,7 @@ class KnownFiles:
     def note_content(self, known: KnownFile, data: bytes) -> None:
         self._is_changed = True
         if not self._is_stored:
-            header = b"blob %d\0" % len(data)
-            known.blob = hashlib.sha1(header + data, usedforsecurity=False).hexdigest()
+            known.blob, _ = make_object(b"blob", data, "sha1")
 
     def note_measurement(self, known: KnownFile, measurement: Measurement) -> None:
         self._is_changed |= known.measurement is None
