@@ -101,7 +101,7 @@ class WorkJudge(ExitStack):
             fixes = [
                 fix
                 for fix in undone(rewritten.fixes)
-                if not self._is_told(Topic.UNDONE, fix.lead) and self._is_agents(fix, compared)
+                if not self._is_told(Topic.UNDONE, fix.commit) and self._is_agents(fix, compared)
             ]
             if fixes and rewritten.history:
                 add_tests(change, rewritten.history, fixes)
@@ -116,7 +116,8 @@ class WorkJudge(ExitStack):
             return fix.commit in merge_bases(self._repository, [fix.commit, *commits])
 
         return holds(["HEAD", *self._brought]) and all(
-            fix.lead in {each.lead for each in undone(rewritten.fixes)} or not holds(change.parents)
+            fix.commit in {each.commit for each in undone(rewritten.fixes)}
+            or not holds(change.parents)
             for change, rewritten in compared
         )
 
@@ -125,7 +126,7 @@ class WorkJudge(ExitStack):
         if not compared or not (history := compared[-1].rewritten.history):
             return
         change, rewritten = compared[-1]
-        verdicts = {fix.lead: fix.verdict for fix in rewritten.fixes}
+        verdicts = {fix.commit: fix.verdict for fix in rewritten.fixes}
         edited = [{(e.path, e.function) for e in each.edits.functions} for each, _ in compared]
         for edit in change.edits.functions:
             is_agents = all((edit.path, edit.function) in functions for functions in edited)

@@ -27,7 +27,7 @@ def undone_fix(fix: RewrittenFix) -> Notice:
         *(f"    {quoted(line)}" for line in code),
         *(f"  {sentence}" for sentence in words.tests(fix, quoted)),
     ]
-    return Notice(Topic.UNDONE, fix.lead, lines)
+    return Notice(Topic.UNDONE, fix.commit, lines)
 
 
 def tangle(finding: Finding) -> Notice:

@@ -12,6 +12,7 @@ from defectscan.errors import UnmeasurableError
 from defectscan.git.repository import Repository, from_git, refuse_if_killed
 from defectscan.records import Omission
 
+NOT_IN_CLONE = "its content is not in this clone"
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 
@@ -104,7 +105,7 @@ class BlobReader:
             refuse_if_killed(self._process)
         if len(header) != 3:
             self.close()
-            raise UnmeasurableError("its content is not in this clone")
+            raise UnmeasurableError(NOT_IN_CLONE)
         size = int(header[2])
         if size > limit:
             self.close()

@@ -76,6 +76,8 @@ class Repository:
         refuse_if_killed(process)
         if process.returncode:
             cause = " ".join(messages.decode(errors="replace").split()[:80])
+            if b"promisor remote" in messages:
+                cause = "this partial clone lacks a commit's files. Clone it without --filter."
             raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}", output)
         return output, messages
 

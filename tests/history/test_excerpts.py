@@ -19,10 +19,14 @@ from defectscan.metrics.languages import language_of
         ("dart", "var a = g('$b ${c('s3cret')}', b);", 'var a = g("...", b);'),
         ("scala", 'val a = g(s"$b ${c}") + b', 'val a = g(s"...") + b'),
         ("py", 'ok = a == "" or a == "b"', 'ok = a == "" or a == "..."'),
+        ("cpp", '#define K R"({"key": "s3cret"})"', '#define K R"..."'),
+        ("svelte", "<p>it's <a b='s3cret'>", ""),
+        ("vue", "<template><a b='s3cret\ns3cret'></template>", ""),
         ("go", 'var ok = a != ""', None),
         ("scala", "def f =\n  a()\n  b - 1", None),
     ],
 )
 def test_a_line_keeps_its_code_and_loses_its_strings(suffix, text, shown):
-    tokens = read_tokens(text.encode(), language_of(f"a.{suffix}"))
-    assert "\n".join(excerpt(text.split("\n"), tokens, [1, 2, 3]).lines) == (shown or text)
+    language = language_of(f"a.{suffix}")
+    found = excerpt(text.split("\n"), read_tokens(text.encode(), language), [1, 2, 3], language)
+    assert "\n".join(found.lines) == (text if shown is None else shown)

@@ -201,6 +201,23 @@ def test_the_warning_is_on_a_line_that_the_pull_request_shows(notes):
     assert "::" not in notes.run("review", "HEAD~", "--format", "github").out
 
 
+def test_the_warning_is_at_the_gap_also_where_every_line_around_it_changes(notes):
+    [fix] = rewritten(notes, {NOTES: BROKEN.replace("store", "shelf")})
+    assert fix["now"] == {"path": NOTES, "line": 3}
+
+
+def test_a_merged_fix_has_the_id_and_the_date_that_explain_gives(repo):
+    repo.commit("Start", {NOTES: BROKEN})
+    repo.git("checkout", "--quiet", "-b", "side")
+    repo.commit("Look at the owner", {NOTES: FIXED})
+    repo.git("checkout", "--quiet", "main")
+    repo.git("merge", "--no-ff", "side", "--message", "Fix deleting another user's note (#7)")
+    [told] = repo.run("explain", NOTES, "--brief", "--format", "json").json["standing_fixes"]
+    [fix] = rewritten(repo, {NOTES: BROKEN})
+    assert fix["commit"] == repo.git("rev-parse", "HEAD")
+    assert all(fix[key] == told[key] for key in ("commit", "date", "subject"))
+
+
 SECRETS = {
     "a.py": (
         "def f(key):\n{}    return use(key)\n",
@@ -219,7 +236,6 @@ SECRETS = {
         "<?php\nfunction f($key) {{\n{}  return g($key);\n}}\n",
         "  if ($key == \"s3cret $key\") throw new E(<<<'T'\ns3cret\nT);\n",
     ),
-    "a.pl": ("sub f {{\n{}  g();\n}}\n", "  if ($k eq q(s3cret)) { die <<E; }\ns3cret\nE\n"),
     "a.sh": ("f() {{\n{}  use\n}}\n", "  if check 's3cret' K=\"$k s3cret\"; then exit 1; fi\n"),
     "a.go": ("package a\nfunc f(k T) {{\n{}\tuse(k)\n}}\n", "\tif k == `s3cret` { panic('s') }\n"),
     "a.rs": (
@@ -255,6 +271,18 @@ def test_no_string_of_a_lost_line_is_shown_or_cached(repo):
     assert stored and not any(b"s3cret" in path.read_bytes() for path in stored)
 
 
+def test_no_code_is_shown_of_a_language_whose_strings_are_not_all_known(repo):
+    broken = "sub f {\n  g();\n}\n"
+    repo.commit("Start", {"a.pl": broken})
+    repo.commit("Fix a crash", {"a.pl": broken.replace("  g", "  die if $k eq q/s3cret/;\n  g")})
+    brief = repo.run("explain", "a.pl:f", "--brief").out
+    assert "Line 2." in brief and "s3cret" not in brief
+    assert "s3cret" not in json.dumps(rewritten(repo, {"a.pl": broken}))
+    assert (
+        "f, a.pl:2, has lost 1 line that the fix wrote.\n" in repo.run("review", "--worktree").out
+    )
+
+
 @pytest.mark.parametrize("form", ["table", "markdown", "github", "gitlab"])
 def test_lost_lines_are_cut_to_a_few_and_stay_text(repo, form):
     def source(lines):
@@ -278,6 +306,15 @@ def test_a_clone_that_lacks_the_fix_says_so(notes, clone, option):
     copy.write({NOTES: f"{BROKEN}\n\nSIZE = 1\n"})
     assert "Older fixes could not be seen" in copy.run("review", "--worktree").err
     assert "could not be seen" in copy.run("review", "--worktree", "--format", "markdown").out
+
+
+@pytest.mark.parametrize(
+    ("lacking", "said"), [("blob:none", "could not be seen"), ("tree:0", "without --filter")]
+)
+def test_a_clone_that_lacks_the_changes_base_says_so(notes, clone, lacking, said):
+    notes.git("config", "uploadpack.allowFilter", "true")
+    notes.commit("Tidy", {NOTES: BROKEN})
+    assert said in clone(notes, f"--filter={lacking}").run("review", "HEAD").err
 
 
 def test_a_fix_is_known_beyond_the_years_that_the_ranking_follows(repo):

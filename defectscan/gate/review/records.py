@@ -28,8 +28,6 @@ class DroppedTest(NamedTest, frozen=True):
 class _FixDetails:
     # The base's function that `function` names.
     owner: Function | None
-    # The id of the commit that stands for the fix, which may be its pull request's merge.
-    lead: str
     # The line of `now` in the branch of a pull request, where the change is a trial merge of it.
     line_on_branch: int
     # How many lines were cut from `lost` and from `restored`.
@@ -43,6 +41,7 @@ class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     All the rows of one fix have the same verdict and the same tests.
     """
 
+    # Of a fix that came as a pull request, these are its merge's.
     commit: str
     date: str
     subject: str

@@ -13,7 +13,7 @@ from defectscan.gate.opening import OpenChange
 from defectscan.gate.range import Range
 from defectscan.gate.review.records import UNSEEN, DroppedTest, Place, RewrittenFix
 from defectscan.git.log import Commit, read_commits
-from defectscan.git.objects import list_revision
+from defectscan.git.objects import NOT_IN_CLONE, list_revision
 from defectscan.history.dates import day_of
 from defectscan.history.fixes.message import is_revert, split_subject
 from defectscan.history.log import Scope
@@ -38,22 +38,22 @@ def rewritten_fixes(change: OpenChange) -> Rewritten:
     """Without their tests, which `add_tests` finds."""
     files = change.files.by_parent[0]
     edited = [file.before.as_file() for file in files if file.before and _edits_code(file)]
+    lacks_a_file = any(file.before and file.before.failure == NOT_IN_CLONE for file in files)
     if not (edited and change.base):
-        return Rewritten([], [])
+        return Rewritten([], [UNSEEN] if lacks_a_file else [])
     base, gate = change.base, change.gate
     if not (history := read_whole_history(base, edited, gate.workspace.progress)):
         return Rewritten([], [])
-    lines, last = _fixes_of(history)
+    lines = _fixes_of(history)
     judged = judge_fixes(gate.repository, gate.contents, files, lines, Scope(base).follows)
-    judged.sort(key=lambda each: (each.verdict not in UNDONE, -last[each.fix].time, each.fix.id))
+    judged.sort(key=lambda each: (each.verdict not in UNDONE, -each.fix.time, each.fix.id))
     reverted = _reverted(change, history, [each.fix for each in judged if each.undoing])
-    rows = [
-        r for each in judged for r in _rows(each, last[each.fix], history, each.fix in reverted)
-    ]
+    rows = [row for each in judged for row in _rows(each, history, each.fix in reverted)]
     for row in rows:
         if row.now:
             row.line_on_branch = _line_on_branch(change, row.now)
-    return Rewritten(rows, [] if history.is_whole else [UNSEEN, *history.notes], history)
+    is_whole = history.is_whole and not lacks_a_file
+    return Rewritten(rows, [] if is_whole else [UNSEEN, *history.notes], history)
 
 
 def add_tests(change: OpenChange, history: History, fixes: Sequence[RewrittenFix]) -> None:
@@ -62,16 +62,16 @@ def add_tests(change: OpenChange, history: History, fixes: Sequence[RewrittenFix
     from defectscan.history.guards.find import dropped_tests, find_guards
 
     assert change.base
-    now = find_guards(change.after, history.edits, {fix.lead for fix in fixes})
-    undone = {fix.lead for fix in fixes if fix.verdict in UNDONE}
+    now = find_guards(change.after, history.edits, {fix.commit for fix in fixes})
+    undone = {fix.commit for fix in fixes if fix.verdict in UNDONE}
     before = find_guards(change.base, history.edits, undone)
     dropped = dropped_tests(
         change.base, change.after, {t for g in before.values() for t in g.tests}
     )
     for fix in fixes:
-        tests, fix.why_no_test = now[fix.lead]
+        tests, fix.why_no_test = now[fix.commit]
         fix.tests = list(tests)
-        had = before[fix.lead].tests if fix.lead in undone else ()
+        had = before[fix.commit].tests if fix.commit in undone else ()
         fix.dropped_tests = [
             DroppedTest(t.path, t.name, t.line, dropped[t]) for t in had if t in dropped
         ]
@@ -83,19 +83,16 @@ def _edits_code(file: ChangedFile) -> bool:
     return bool(tokens) and not (after and is_same_code(tokens, after.tokens))
 
 
-def _fixes_of(history: History) -> tuple[dict[Commit, dict[str, FixLines]], dict[Commit, Commit]]:
-    """By the commit that stands for each fix: its lines outside tests, and its last commit."""
+def _fixes_of(history: History) -> dict[Commit, dict[str, FixLines]]:
+    """Each fix's lines outside tests, by the commit that stands for it and by their path."""
     lines: dict[Commit, dict[str, FixLines]] = defaultdict(dict)
-    last: dict[Commit, Commit] = {}
     for file in history.files:
         tests = {
             n for f in file.functions if f.is_test for n in range(f.start_line, f.end_line + 1)
         }
         for fix in history.of_file(file.path).fixes:
-            commit, lead = fix.edit.commit, fix.edit.lead
-            lines[lead][file.path] = FixLines(set(fix.wrote) - tests, set(fix.hit) - tests)
-            last[lead] = max(last.get(lead, commit), commit, key=lambda each: each.time)
-    return lines, last
+            lines[fix.edit.lead][file.path] = FixLines(set(fix.wrote) - tests, set(fix.hit) - tests)
+    return lines
 
 
 def _reverted(change: OpenChange, history: History, fixes: Sequence[Commit]) -> set[Commit]:
@@ -131,9 +128,7 @@ def _line_on_branch(change: OpenChange, place: Place) -> int:
     return place.line
 
 
-def _rows(
-    judged: Judged, last: Commit, history: History, is_revert: bool
-) -> Iterator[RewrittenFix]:
+def _rows(judged: Judged, history: History, is_reverted: bool) -> Iterator[RewrittenFix]:
     """One for each function that held the fix. The one that shows how it is undone is the first."""
     functions = {file.path: file.functions for file in history.files}
     places: dict[tuple[str, Function | None], set[int]] = defaultdict(set)
@@ -146,16 +141,16 @@ def _rows(
             places[path, function_at(functions[path], line)].add(line)
     for (path, function), own in places.items():
         row = RewrittenFix(
-            commit=last.id,
-            date=day_of(last.time),
+            commit=judged.fix.id,
+            date=day_of(judged.fix.time),
             subject=judged.fix.subject,
             path=path,
             function=function.name if function else None,
             lines=as_ranges(own),
             verdict=judged.verdict,
-            revert=is_revert,
+            revert=is_reverted,
         )
-        row.owner, row.lead = function, judged.fix.id
+        row.owner = function
         if undoing:
             row.now = Place(undoing.new_path, undoing.new_line)
             row.lost, row.more_lost = list(undoing.lost.lines), undoing.lost.more

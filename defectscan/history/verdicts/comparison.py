@@ -201,11 +201,13 @@ class Comparison:
 
 
 def line_in(old: Sequence[str], new: Sequence[str], line: int) -> int:
-    """Where a line of an old text is in a new one. For a changed line, where that change starts."""
+    """Where a line of an old text is in a new one. A changed line is as far into its change."""
     moved = line
     for old_start, old_end, new_start, new_end in _differences(old, new):
-        if old_start < line:
-            moved = new_start + 1 if line <= old_end else line + new_end - old_end
+        if old_end < line:
+            moved = line + new_end - old_end
+        elif old_start < line:
+            moved = min(line + new_start - old_start, new_end + 1)
     # The text after a file's last line break is no line.
     return max(min(moved, len(new) - (not new[-1])), 1)
 

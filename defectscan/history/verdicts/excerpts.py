@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defectscan.change.tokens import Token, on_lines
+from defectscan.metrics.languages import Language
 from defectscan.metrics.reading import BLOCK_END
+from defectscan.metrics.registry import BEST_EFFORT
 
 _MOST_LINES = 4
 _LONGEST_LINE = 100
@@ -20,10 +22,11 @@ _QUOTED = re.compile(r"""[\w@$]{0,3}(\"{3}|'{3}|["'`])(?:\\.|.)*?\1""")
 # All that is copied from between two tokens: spaces, and what a formatter may add or drop.
 _LAYOUT = re.compile(r"[\s(),;]*")
 _FIELD_OPENERS = ("{", "${", "#{")
-# A lexer leaves some strings in pieces: Ruby's lists of words, Perl's quoting operators and its
-# here documents, and an attribute of several lines in a template. These are how they start.
-_FIRST_PIECES = frozenset(("%w(", "%W(", "%i(", "%I(", "q", "qq", "qw", "<", '"'))
-_CLOSER = {"(": ")", "{": "}", '"': '"'}
+# The lexer leaves Ruby's lists of words in pieces. These are how they start.
+_WORD_LISTS = frozenset(("%w(", "%W(", "%i(", "%I("))
+# The quotes within a raw string of a C++ macro are paired wrongly, so the rest of its line is cut.
+_RAW_STRING = re.compile(r'(?<=R"\.\.\.").*')
+_WITH_TEMPLATES = ("vue", "svelte")
 
 
 class Excerpt(NamedTuple):
@@ -32,39 +35,37 @@ class Excerpt(NamedTuple):
     more: int = 0
 
 
-def excerpt(source: Sequence[str], tokens: Sequence[Token], numbers: Sequence[int]) -> Excerpt:
-    """The lines with these numbers, without their comments. `source` is a file's lines."""
-    tokens = _with_other_strings(tokens) if numbers else ()
+def excerpt(
+    source: Sequence[str], tokens: Sequence[Token], numbers: Sequence[int], language: Language
+) -> Excerpt:
+    """The lines with these numbers, without their comments. `source` is a file's lines.
+
+    Lines whose strings cannot all be found are only counted.
+    """
+    tokens = _with_word_lists(tokens) if numbers else ()
     own = [(n, found) for n in numbers if (found := on_lines(tokens, n, n))]
+    # These lexers take some strings for code, such as Perl's `q/text/` or a template's attribute.
+    is_outside_functions = any(token.function is None for _, found in own for token in found)
+    may_be_template = language.dialect in _WITH_TEMPLATES and is_outside_functions
+    if language.name in BEST_EFFORT or may_be_template:
+        return Excerpt(more=len(own))
     shown = [_masked(source[n - 1].expandtabs(4), found) for n, found in own[:_MOST_LINES]]
     lines = textwrap.dedent("\n".join(shown)).split("\n") if shown else []
     cut = (s if len(s) <= _LONGEST_LINE else f"{s[: _LONGEST_LINE - 1]}…" for s in lines)
     return Excerpt(tuple(cut), len(own) - len(shown))
 
 
-def _with_other_strings(tokens: Sequence[Token]) -> list[Token]:
-    """Each string that the lexer left in pieces becomes one string for each of its lines."""
+def _with_word_lists(tokens: Sequence[Token]) -> list[Token]:
+    """Each list of words becomes one string for each of its lines."""
     words, done = [token.text for token in tokens], 0
     found: list[Token] = []
-    for start in (at for at, word in enumerate(words) if word in _FIRST_PIECES):
-        if start >= done and (end := _end_of_string(words, start)):
+    for start in (at for at, word in enumerate(words) if word in _WORD_LISTS):
+        if start >= done and ")" in words[start:]:
+            end = words.index(")", start) + 1
             lines = sorted({token.line for token in tokens[start:end]})
             found += [*tokens[done:start], *(Token(_MASK, line, "string") for line in lines)]
             done = end
     return [*found, *tokens[done:]]
-
-
-def _end_of_string(words: list[str], start: int) -> int | None:
-    """The position past a string in pieces, if one starts here."""
-    first, second, third, *_ = (*words[start : start + 3], "", "")
-    if first == "<":
-        is_heredoc = second == "<" and third.isupper()
-        last, body = third.strip("'\"") if is_heredoc else None, start + 3
-    elif first.startswith("q"):
-        last, body = _CLOSER.get(second), start + 2
-    else:
-        last, body = _CLOSER[first[-1]], start + 1
-    return words.index(last, body) + 1 if last and last in words[body:] else None
 
 
 def _masked(line: str, tokens: Sequence[Token]) -> str:
@@ -89,7 +90,7 @@ def _masked(line: str, tokens: Sequence[Token]) -> str:
             gap = line[at : found.start()]
             parts += [gap if _LAYOUT.fullmatch(gap) else gap[len(gap.rstrip("; ")) :], found[0]]
             at = found.end()
-    return "".join([*parts, _layout(line, at)]).rstrip()
+    return _RAW_STRING.sub("", "".join([*parts, _layout(line, at)])).rstrip()
 
 
 def _layout(line: str, at: int) -> str:

@@ -148,6 +148,6 @@ class _Judge:
             lines=lines,
             new_path=after.path,
             new_line=min(part.restored, default=0) or line_in(before.lines, after.lines, lines[0]),
-            lost=excerpt(before.lines, self._tokens(before), part.lost),
-            restored=excerpt(after.lines, self._tokens(after), part.restored),
+            lost=excerpt(before.lines, self._tokens(before), part.lost, before.language),
+            restored=excerpt(after.lines, self._tokens(after), part.restored, after.language),
         )

@@ -28,8 +28,11 @@ def standing_fixes(project: Project, path: str, fixes: Sequence[Touch]) -> list[
         return []
     data = project.tree.read(path, MAX_BYTES)
     file = Contents(project, lambda _: data).open(path, make_object(b"blob", data, "sha1")[0])
-    source, tokens = (file.lines, file.tokens) if file else ((), ())
-    return [StandingFix(f, as_ranges(f.wrote), excerpt(source, tokens, f.wrote)) for f in standing]
+
+    def code(lines: Sequence[int]) -> Excerpt:
+        return excerpt(file.lines, file.tokens, lines, file.language) if file else Excerpt()
+
+    return [StandingFix(fix, as_ranges(fix.wrote), code(fix.wrote)) for fix in standing]
 
 
 def as_ranges(lines: Iterable[int]) -> list[Lines]:

@@ -5,6 +5,7 @@ from defectscan.report.check.alerts import gitlab_alerts
 from defectscan.report.formats.alerts import Alert, AlertRule
 from defectscan.report.formats.github import render_annotations
 from defectscan.report.formats.gitlab import render_gitlab
+from defectscan.report.formats.text import shortened
 from defectscan.report.review import fixes
 
 _UNDONE = AlertRule(
@@ -35,6 +36,6 @@ def _alert(fix: RewrittenFix) -> Alert:
         " ".join([sentence, *map(str.strip, code)])
         for sentence, code in fixes.changes(fix, str, with_line=False)
     ]
-    named = f"{fixes.title(fix)} {fix.commit[:10]} of {fix.date}: {fixes.subject(fix)}"
+    named = f"{fixes.title(fix)} {fix.commit[:10]} of {fix.date}: {shortened(fix.subject)}"
     message = " | ".join([named, *changes, *fixes.tests(fix, str)])
     return Alert(_UNDONE, "warning", fix.now.path, fix.now.line, message, fix.commit)

@@ -8,14 +8,13 @@ from collections.abc import Callable, Sequence
 
 from defectscan.gate.review.records import RewrittenFix
 from defectscan.history.guards.records import NamedTest
-from defectscan.report.formats.text import printable
+from defectscan.report.formats.text import printable, shortened
 from defectscan.wording import counted, listed
 
 Quote = Callable[[str], str]
 
 MOST_FIXES = 3
 _MOST_TESTS = 2
-_LONGEST_SUBJECT = 100
 _DROPS = {"deleted": "deletes", "skipped": "skips"}
 
 
@@ -29,7 +28,8 @@ def undone_text(fixes: Sequence[RewrittenFix], bold: Quote = str) -> list[str]:
     lines: list[str] = []
     for fix in undone(fixes)[:MOST_FIXES]:
         lines += [""] * bool(lines)
-        lines += [bold(title(fix)), f"  {fix.commit[:10]}  {fix.date}  {printable(subject(fix))}"]
+        subject = printable(shortened(fix.subject))
+        lines += [bold(title(fix)), f"  {fix.commit[:10]}  {fix.date}  {subject}"]
         for sentence, code in changes(fix, printable):
             lines += [f"  {sentence}", *(printable(f"      {line}") for line in code)]
         lines += [f"  {sentence}" for sentence in tests(fix, printable)]
@@ -47,16 +47,13 @@ def title(fix: RewrittenFix) -> str:
     return f"This change {verb} {'a fix' if fix.verdict == 'undone' else 'part of a fix'}."
 
 
-def subject(fix: RewrittenFix) -> str:
-    is_long = len(fix.subject) > _LONGEST_SUBJECT
-    return f"{fix.subject[: _LONGEST_SUBJECT - 1]}…" if is_long else fix.subject
-
-
 def changes(fix: RewrittenFix, quote: Quote, with_line: bool = True) -> list[tuple[str, list[str]]]:
     """What an undone fix lost and what came back, each as a sentence and some lines of code."""
     assert fix.now
     place = quote(fix.function) if fix.function else "The top level"
     place += f", {quote(f'{fix.now.path}:{fix.now.line}')}," * with_line
+    if fix.more_lost and not fix.lost:
+        return [(f"{place} has lost {counted(fix.more_lost, 'line')} that the fix wrote.", [])]
     lost, restored = _cut(fix.lost, fix.more_lost), _cut(fix.restored, fix.more_restored)
     if lost and lost == restored:
         return [(f"{place} has a string from before the fix again:", restored)]
@@ -66,7 +63,7 @@ def changes(fix: RewrittenFix, quote: Quote, with_line: bool = True) -> list[tup
 
 
 def _cut(lines: list[str], more: int) -> list[str]:
-    return [*lines, *[f"… and {counted(more, 'more line')}"] * bool(more)]
+    return [*lines, *[f"… and {counted(more, 'more line')}"] * bool(lines and more)]
 
 
 def tests(fix: RewrittenFix, quote: Quote) -> list[str]:
@@ -94,7 +91,7 @@ def other_fixes(fixes: Sequence[RewrittenFix], quote: Quote) -> list[str]:
 def _reworked(fix: RewrittenFix, quote: Quote) -> str:
     place = quote(fix.function or fix.path)
     test = f" (test: {quote(fix.tests[0].name)})" if fix.tests else ""
-    return f"It reworks a fix in {place}: {fix.commit[:10]}  {quote(subject(fix))}{test}"
+    return f"It reworks a fix in {place}: {fix.commit[:10]}  {quote(shortened(fix.subject))}{test}"
 
 
 def count_of(rows: Sequence[RewrittenFix], more_reworked: int) -> str | None:

@@ -2,7 +2,7 @@
 
 from defectscan.gate.review.records import UNSEEN, Briefing, RewrittenFix
 from defectscan.report.check.markdown import code, finding_blocks, table
-from defectscan.report.formats.text import markdown_block
+from defectscan.report.formats.text import markdown_block, shortened
 from defectscan.report.review import fixes, words
 
 _MOST_ROWS = 5
@@ -47,7 +47,8 @@ def _functions(briefing: Briefing) -> list[str]:
 
 
 def _undone(fix: RewrittenFix) -> list[str]:
-    blocks = [f"**{fixes.title(fix)}** {fix.commit[:10]} of {fix.date}: {code(fixes.subject(fix))}"]
+    subject = code(shortened(fix.subject))
+    blocks = [f"**{fixes.title(fix)}** {fix.commit[:10]} of {fix.date}: {subject}"]
     for sentence, lines in fixes.changes(fix, code):
         blocks += [sentence, *[markdown_block(lines)] * bool(lines)]
     return [*blocks, *fixes.tests(fix, code)]
