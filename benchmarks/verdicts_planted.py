@@ -18,7 +18,7 @@ _SYNTAX = {
     "rb": ("def {}({})", "end", ""),
     "go": ("func {}({}) {{", "}", ""),
     "rs": ("fn {}({}) {{", "}", ";"),
-    "kt": ("fun {}({}) {{", "}", ""),
+    **dict.fromkeys(("kt", "kts"), ("fun {}({}) {{", "}", "")),
     **dict.fromkeys(("js", "ts", "php"), ("function {}({}) {{", "}", ";")),
     **dict.fromkeys(("c", "h", "cc", "java", "cs"), ("static void {}({}) {{", "}", ";")),
 }
