@@ -25,7 +25,7 @@ from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.history.fixes.message import is_revert, split_subject
-from defectscan.history.log import Scope
+from defectscan.history.log import CodePaths
 from defectscan.history.reading import read_whole_history
 from defectscan.history.verdicts.comparison import essential
 from defectscan.history.verdicts.judge import FixLines, Judged, judge_fixes
@@ -65,7 +65,7 @@ class Bench:
         )
         # Lexing is nine tenths of the work, and many commits touch the same fix.
         self.contents.tokens = lru_cache(1000)(self.contents.tokens.__wrapped__)
-        self.is_source = Scope(project).follows
+        self.is_source = CodePaths(project).follows
 
     def judge(
         self, changes: Sequence[Change], fixes: Mapping[Commit, Mapping[str, FixLines]]

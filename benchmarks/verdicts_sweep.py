@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from defectscan.git.log import Change, Commit, read_commits
 from defectscan.git.repository import Repository
-from defectscan.history.log import Scope
+from defectscan.history.log import CodePaths
 from defectscan.history.reading import read_history
 from defectscan.pipeline.project import Project
 
@@ -49,7 +49,7 @@ def sweep(project: Project) -> tuple[list[Case], dict[str, Commit]]:
     line = read_commits(project.repository, "HEAD", "--first-parent")[::-1]
     brought = _brought_in(line, commits)
     line = [commit for commit in line if commit.time > history.start and commit.parents]
-    follows, files, cases = Scope(project).follows, defaultdict(list), []
+    follows, files, cases = CodePaths(project).follows, defaultdict(list), []
     for commit, patch in _patches(project.repository, line):
         fixes = sorted({leads[id_].id for id_ in brought[commit.id] if id_ in leads})
         edits = [(c, hunks) for c, hunks in _read(patch) if follows(c.path) or follows(c.old_path)]

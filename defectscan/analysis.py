@@ -141,13 +141,13 @@ class Analysis:
         from defectscan.gate import before_edit
         from defectscan.pipeline.locate import split_target
         from defectscan.ranking.explain import explain
-        from defectscan.ranking.subject import ExplainOptions, Subject
+        from defectscan.ranking.target import ExplainOptions, Target
 
         file, name = split_target(os.fspath(path), lambda p: os.path.exists(self._start / p))
         options = ExplainOptions(_method(model), not no_history, self._paths(coverage))
         with self.asking() as workspace:
-            subject = Subject(workspace, self._start / file, name, options)
-            return before_edit.brief(subject) if brief else explain(subject)
+            target = Target(workspace, self._start / file, name, options)
+            return before_edit.brief(target) if brief else explain(target)
 
     @overload
     def check(

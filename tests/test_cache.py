@@ -1,6 +1,7 @@
 import os
 import random
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -189,6 +190,8 @@ def test_a_large_cache_of_an_earlier_version_shrinks(stored):
 
 
 def test_a_second_scan_writes_nothing(project, stored):
+    # Until the clock has ticked, the times of a new file prove nothing and are not kept.
+    time.sleep(0.11)
     scan(project)
     before = stored.read_bytes()
     scan(project)

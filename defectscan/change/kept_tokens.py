@@ -26,7 +26,7 @@ _WORD_OR_SIGN = re.compile(rb"(?s)[\w\x80-\xff]+|.")
 _UNWRITTEN = b"end b f r t br fr rt".split()
 
 
-class _Columns(msgspec.Struct, array_like=True):
+class _TokenColumns(msgspec.Struct, array_like=True):
     # Each distinct text as the positions of its pieces, and for each token, which of those it has.
     spellings: list[list[int]]
     texts: list[int]
@@ -39,7 +39,10 @@ class _Columns(msgspec.Struct, array_like=True):
 def recall_tokens(cache: Cache, data: bytes, language: Language) -> list[Token] | None:
     if not (packed := cache.get(_key(data, language))):
         return None
-    columns, pieces = msgspec.msgpack.decode(zlib.decompress(packed), type=_Columns), _pieces(data)
+    columns, pieces = (
+        msgspec.msgpack.decode(zlib.decompress(packed), type=_TokenColumns),
+        _pieces(data),
+    )
     spellings, texts, *others = msgspec.structs.astuple(columns)
     spelled = [b"".join([pieces[at] for at in spelling]).decode() for spelling in spellings]
     return list(map(Token, map(spelled.__getitem__, texts), *others))
@@ -52,7 +55,7 @@ def keep_tokens(cache: Cache, data: bytes, language: Language, tokens: Sequence[
     # A token may hold a word that its file spells otherwise, as in UTF-16 or a notebook's JSON.
     with suppress(KeyError, UnicodeError):
         spellings = [[positions[p] for p in _WORD_OR_SIGN.findall(t.encode())] for t in numbers]
-        columns = _Columns(spellings, list(map(numbers.__getitem__, texts)), *others)
+        columns = _TokenColumns(spellings, list(map(numbers.__getitem__, texts)), *others)
         cache.put({_key(data, language): zlib.compress(msgspec.msgpack.encode(columns), 1)})
 
 

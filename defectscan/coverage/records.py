@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from defectscan.coverage.marks import MISSED, RAN, UNLISTED
-from defectscan.coverage.statements import NO_STATEMENTS, Statements
+from defectscan.coverage.statements import NO_STATEMENTS, StatementLines
 from defectscan.records import Function
 
 
@@ -38,7 +38,7 @@ class CoveredFile(NamedTuple):
     # The mark of each line, at its number.
     marks: bytes
     functions: Mapping[Function, FunctionCoverage]
-    statements: Statements = NO_STATEMENTS
+    statements: StatementLines = NO_STATEMENTS
 
 
 class LineCoverage(NamedTuple):

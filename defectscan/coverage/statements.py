@@ -20,17 +20,17 @@ _CLOSERS = frozenset(")]}")
 _STRUCTURE = _CLOSERS | {"", BLOCK_END, *"{ ; , : else try finally do begin ensure end".split()}
 
 
-class Statements(NamedTuple):
+class StatementLines(NamedTuple):
     # For each line that continues a statement, the earlier line which runs whenever it does.
     continued: Mapping[int, int]
     # The lines that only open or close a block, such as `} else {`.
     structural: frozenset[int]
 
 
-NO_STATEMENTS = Statements({}, frozenset())
+NO_STATEMENTS = StatementLines({}, frozenset())
 
 
-def read_statements(lexed: Lexed) -> Statements:
+def read_statements(lexed: Lexed) -> StatementLines:
     """In doubt a line continues nothing, so that it never passes for tested."""
     continued: dict[int, int] = {}
     structural = set()
@@ -62,7 +62,7 @@ def read_statements(lexed: Lexed) -> Statements:
                 brackets.pop()
             before = word or before
         line_before = line
-    return Statements(continued, frozenset(structural))
+    return StatementLines(continued, frozenset(structural))
 
 
 def _opens_value(before: str, brackets: list[int | None], dialect: str) -> bool:

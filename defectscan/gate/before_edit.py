@@ -9,7 +9,7 @@ from defectscan.history.guards.records import NamedTest
 from defectscan.history.verdicts.standing import Lines, standing_fixes
 from defectscan.ranking.advice.records import NamedPlace, named_places
 from defectscan.ranking.advice.together import partners_of
-from defectscan.ranking.subject import Subject
+from defectscan.ranking.target import Target
 from defectscan.records import SCHEMA
 
 # The newest of the fixes that stand are given in full, and the others are only counted.
@@ -49,19 +49,19 @@ class Brief(Struct, frozen=True, kw_only=True):
     notes: list[str]
 
 
-def brief(subject: Subject) -> Brief:
-    project, path, function = subject.project, subject.file.path, subject.function
-    fixes = subject.fixes_of(function)
+def brief(target: Target) -> Brief:
+    project, path, function = target.project, target.file.path, target.function
+    fixes = target.fixes_of(function)
     standing = standing_fixes(project, path, fixes)
-    guards = subject.guards(each.fix for each in standing[:_MOST_FIXES])
-    rule = Rule(Settings(project.config, subject.model), lambda _: True)
-    partners = partners_of(function, fixes, subject.changed) if function else {}
+    guards = target.guards(each.fix for each in standing[:_MOST_FIXES])
+    rule = Rule(Settings(project.config, target.model), lambda _: True)
+    partners = partners_of(function, fixes, target.changed) if function else {}
     return Brief(
         path=path,
         function=function.name if function else None,
         line=function.start_line if function else None,
-        risk=(function or subject.file).risk,
-        fixes_since=subject.fixes_since,
+        risk=(function or target.file).risk,
+        fixes_since=target.fixes_since,
         fix_count=len(fixes),
         standing_count=len(standing),
         standing_fixes=[
@@ -69,7 +69,7 @@ def brief(subject: Subject) -> Brief:
                 commit=lead.id,
                 date=day_of(lead.time),
                 subject=lead.subject,
-                functions=[f.name for at, f in subject.changed[lead.id] if at == path],
+                functions=[f.name for at, f in target.changed[lead.id] if at == path],
                 lines=lines,
                 code=list(code.lines),
                 tests=list(guards[lead.id].tests[:_MOST_TESTS]),
@@ -81,5 +81,5 @@ def brief(subject: Subject) -> Brief:
         fixed_together=named_places(partners),
         tangle=function.function.tangle if function else None,
         tangle_allowed=rule.room(function.function, function.fixes) if function else None,
-        notes=subject.notes,
+        notes=target.notes,
     )

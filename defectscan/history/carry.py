@@ -8,7 +8,7 @@ from array import array
 
 import numpy as np
 
-from defectscan.change.diff.records import FileSide, Kind, Piece
+from defectscan.change.diff.records import FileSide, Piece, PieceKind
 from defectscan.history.line_owners import LineOwners, Marks
 
 
@@ -24,9 +24,9 @@ def carry_unchanged(marks: Marks, near: FileSide, far: FileSide) -> Marks:
 
 def carry_piece(piece: Piece, marks: Marks, today: LineOwners) -> Marks:
     """The marks of a piece of the far side. `marks` are those of the near file that it went to."""
-    if piece.kind is Kind.SAME:
+    if piece.kind is PieceKind.SAME:
         return _slice(marks, piece.target, piece.size)
-    if piece.kind is not Kind.REPLACED:
+    if piece.kind is not PieceKind.REPLACED:
         return array("i", [-_neighbour(piece, marks, today)]) * piece.size
     there = _slice(marks, piece.target, piece.target_size)
     chosen = [mark for mark in there if mark not in today.no_code] or there
@@ -53,7 +53,7 @@ def _neighbour(piece: Piece, marks: Marks, today: LineOwners) -> int:
     while above in today.prose and below not in today.prose and today.owners[above - 1] == upper:
         above -= 1
     is_inside_upper = upper in indents and piece.indent > indents[upper]
-    if piece.kind is Kind.WHOLE_FUNCTION:
+    if piece.kind is PieceKind.WHOLE_FUNCTION:
         # A function that is gone belongs to no neighbour, unless it was nested in one.
         return above if upper == lower and is_inside_upper else 0
     if upper == lower:

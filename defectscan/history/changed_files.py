@@ -22,7 +22,7 @@ from defectscan.records import Progress, no_progress
 _BATCH = 1000
 
 
-class ChangedFiles(NamedTuple):
+class CommitFiles(NamedTuple):
     # For each commit that could be read, its changes from each parent. A merge has only the files
     # that differ from all of its parents.
     by_commit: dict[str, ChangesByParent]
@@ -38,7 +38,7 @@ class _Read(NamedTuple):
 
 def read_changed_files(
     project: Project, commits: Sequence[Commit], progress: Progress = no_progress
-) -> ChangedFiles:
+) -> CommitFiles:
     """`commits` come oldest first."""
     repository = require_repository(project, "Reading history")
     # Deepening a shallow clone gives a commit its parent, and other changes with it.
@@ -56,7 +56,7 @@ def read_changed_files(
         approximate |= {each.commit for each in read if not each.is_exact}
         progress("Reading history", done := done + len(batch), len(missing))
     found = {id_: unpack_changes(packed[key]) for id_, key in keys.items() if key in packed}
-    return ChangedFiles(found, approximate)
+    return CommitFiles(found, approximate)
 
 
 def _read(repository: Repository, commits: Sequence[Commit]) -> list[_Read]:

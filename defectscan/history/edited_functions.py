@@ -10,7 +10,7 @@ from defectscan.git.log import Change, Commit
 from defectscan.git.objects import BlobReader, Entry
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
-from defectscan.history.log import Scope, changed_paths, diffs_of, make_log
+from defectscan.history.log import CodePaths, changed_paths, diffs_of, make_log
 from defectscan.history.records import Period
 from defectscan.history.trace import Tracer
 from defectscan.pipeline.project import Project, require_repository
@@ -33,7 +33,7 @@ def edited_functions(
     progress: Progress = no_progress,
 ) -> list[EditedFunctions]:
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
-    scope, diffs = Scope(project), DiffReader(project)
+    scope, diffs = CodePaths(project), DiffReader(project)
     changed = read_changed_files(project, commits, progress).by_commit
     decisions = scope.finder.decide(commits, changed_paths(commits, changed))
     blobs = {

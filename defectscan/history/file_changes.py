@@ -6,11 +6,18 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from defectscan.change.diff.reader import DiffReader, FileGroup, GroupDiff
-from defectscan.change.diff.records import Kind
+from defectscan.change.diff.records import PieceKind
 from defectscan.git.log import Change, pack_changes, unpack_changes
 from defectscan.git.repository import for_git, from_git
 from defectscan.history.edits import bare_subject, uncommitted_edit
-from defectscan.history.log import Log, LoggedCommit, Scope, deletions_of, index_by_path, names_of
+from defectscan.history.log import (
+    CodePaths,
+    Log,
+    LoggedCommit,
+    deletions_of,
+    index_by_path,
+    names_of,
+)
 from defectscan.records import Progress
 
 
@@ -32,7 +39,7 @@ class FileChanges:
         self,
         diffs: DiffReader,
         log: Log,
-        scope: Scope,
+        scope: CodePaths,
         progress: Progress,
         uncommitted: Sequence[Change] = (),
         all_years: bool = False,
@@ -150,4 +157,6 @@ class FileChanges:
 
 def _adds_a_function(each: FileChange) -> bool:
     file = each.diff.file(each.file_index) if each.diff else None
-    return file is not None and any(piece.kind is Kind.WHOLE_FUNCTION for piece in file.new.pieces)
+    return file is not None and any(
+        piece.kind is PieceKind.WHOLE_FUNCTION for piece in file.new.pieces
+    )

@@ -8,7 +8,7 @@ from defectscan.git.log import Change, ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.log import Scope, changed_paths, make_log
+from defectscan.history.log import CodePaths, changed_paths, make_log
 from defectscan.history.records import History, Period
 from defectscan.history.tables import Trace, join_traces, pack_trace
 from defectscan.history.timeline import ancestry, read_timeline
@@ -40,7 +40,7 @@ def read_later_fixes(
     unread = len(boundary) + sum(len(c.parents) < 2 and c.id not in changed for c in commits)
     # A made-up merge carries the marks to the older versions that `_bridges` finds. Like any
     # merge, it counts as no edit.
-    bridge, scope = Commit("bridge", ("", ""), 0, "", ""), Scope(project)
+    bridge, scope = Commit("bridge", ("", ""), 0, "", ""), CodePaths(project)
     changed[bridge.id] = _bridges([changed.get(commit.id, []) for commit in commits], tree)
     times = {commit.id: commit.time for commit in timeline}
     start = times.get(project.revision, 0)

@@ -68,7 +68,7 @@ class Log(msgspec.Struct, gc=False):
     expires: float = math.inf
 
 
-class Scope:
+class CodePaths:
     """Which paths are code, and which of those are followed: compared in each commit.
 
     Old commits have paths that no survey has seen, so this goes by names alone.
@@ -126,7 +126,7 @@ def changed_paths(
 
 def make_log(
     reader: DiffReader,
-    scope: Scope,
+    scope: CodePaths,
     commits: Sequence[Commit],
     changes: dict[str, ChangesByParent],
     decisions: Decisions,
@@ -164,7 +164,7 @@ def make_log(
 
 def diffs_of(
     reader: DiffReader,
-    scope: Scope,
+    scope: CodePaths,
     commits: Sequence[Commit],
     changes: Mapping[str, ChangesByParent],
     decisions: Decisions,

@@ -18,8 +18,8 @@ from defectscan.change.diff.reader import DiffReader
 from defectscan.git.log import ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import first_to_come_due, month_start
-from defectscan.history.fixes.decide import Decisions, FixFinder, Paths, Reading
-from defectscan.history.log import LOG_VERSION, Log, Scope, changed_paths, make_log
+from defectscan.history.fixes.decide import CommitReading, Decisions, FixFinder, Paths
+from defectscan.history.log import LOG_VERSION, CodePaths, Log, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.timeline import HORIZON_YEARS, extended_commits, with_repaired_dates
 from defectscan.pipeline.pool import in_batches, run_jobs
@@ -52,7 +52,7 @@ class LogCache:
 
     def __init__(self, project: Project, commit: str) -> None:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
-        self.project, self.commit, self.scope = project, commit, Scope(project)
+        self.project, self.commit, self.scope = project, commit, CodePaths(project)
         self.diffs = DiffReader(project)
         self._cache, self._finder = project.cache, self.scope.finder
         self.repository = require_repository(project, "Reading history")
@@ -146,7 +146,7 @@ class LogCache:
         # A reading counts a commit's files, and a rename that was missed counts as two.
         settings = self.scope.stamp, self._finder.stamp, sorted(approximate)
         key = _key("readings", self._clone, settings)
-        readings = self._load(key, dict[str, Reading])
+        readings = self._load(key, dict[str, CommitReading])
         size = len(readings)
         new = [commit for commit in commits if commit.id in paths and commit.id not in readings]
         jobs = [
@@ -184,7 +184,7 @@ class LogCache:
             self._cache.put({key: msgspec.msgpack.encode(value)})
 
 
-def _read_messages(finder: FixFinder, job: tuple[list[Commit], Paths]) -> dict[str, Reading]:
+def _read_messages(finder: FixFinder, job: tuple[list[Commit], Paths]) -> dict[str, CommitReading]:
     return finder.read(*job)
 
 

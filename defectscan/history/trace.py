@@ -18,7 +18,7 @@ from functools import cached_property, partial
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from defectscan.change.diff.records import FileDiff, FileSide, Kind, Piece
+from defectscan.change.diff.records import FileDiff, FileSide, Piece, PieceKind
 from defectscan.discovery.trees import StoredTree
 from defectscan.git.log import Change
 from defectscan.history.carry import carry_piece, carry_unchanged, join_marks
@@ -41,7 +41,7 @@ _NO_MARKS = array("i")
 _VersionKey = tuple[str, str]
 
 
-class _Version(NamedTuple):
+class _TracedVersion(NamedTuple):
     """What is known of one version of a file."""
 
     # None stands for today's marks, which are made only once a commit needs them.
@@ -79,7 +79,7 @@ class Tracer:
         self._read = read
         self._changes = changes
         self._goes_back = goes_back
-        self._versions = {(file.path, blob): _Version(None, is_own=True)}
+        self._versions = {(file.path, blob): _TracedVersion(None, is_own=True)}
         # The changes that are still to be crossed, by commit, and those commits in a heap.
         self._waiting: dict[int, list[FileChange]] = {}
         self._heap: list[int] = []
@@ -173,11 +173,13 @@ class Tracer:
         for key, version in arrived:
             if known := self._versions.get(key):
                 marks = join_marks(self._marks_of(known), self._marks_of(version))
-                version = _Version(marks, known.is_own or version.is_own, version.size)
+                version = _TracedVersion(marks, known.is_own or version.is_own, version.size)
             self._versions[key] = version
             self._follow(key[0])
 
-    def _cross(self, each: FileChange, key: _VersionKey) -> Iterator[tuple[_VersionKey, _Version]]:
+    def _cross(
+        self, each: FileChange, key: _VersionKey
+    ) -> Iterator[tuple[_VersionKey, _TracedVersion]]:
         """The versions on the far side of one change that hold some of the traced lines."""
         change, version = each.change, self._versions[key]
         diff = each.diff.file(each.file_index) if each.diff else None
@@ -202,7 +204,9 @@ class Tracer:
         elif self._goes_back and far.is_own and not self._changes.commits[each.commit].is_merge:
             self._added = each.commit
 
-    def _cross_lines(self, each: FileChange, diff: FileDiff, version: _Version) -> _Version:
+    def _cross_lines(
+        self, each: FileChange, diff: FileDiff, version: _TracedVersion
+    ) -> _TracedVersion:
         """Carry the marks to the same file on the far side, and count the edited lines."""
         near, far = self._near_and_far(diff)
         marks, today = self._marks_of(version), self.today
@@ -215,11 +219,11 @@ class Tracer:
                 carried[lines] = array("i", [today.moved_away]) * piece.size
         self._count_edited_lines(near.pieces, marks, version.is_own, are_added=self._goes_back)
         self._count_edited_lines(far.pieces, carried, version.is_own, are_added=not self._goes_back)
-        return _Version(carried, version.is_own, far.size)
+        return _TracedVersion(carried, version.is_own, far.size)
 
     def _cross_to_other_files(
-        self, each: FileChange, diff: FileDiff, version: _Version
-    ) -> Iterator[tuple[_VersionKey, _Version]]:
+        self, each: FileChange, diff: FileDiff, version: _TracedVersion
+    ) -> Iterator[tuple[_VersionKey, _TracedVersion]]:
         """The commit's other files that some of the traced lines stood in, on its far side."""
         near = self._near_and_far(diff)[0]
         for index in sorted({piece.target_file for piece in near.pieces} - {each.file_index}):
@@ -234,13 +238,13 @@ class Tracer:
             for piece in pieces:
                 marks = carry_piece(piece, self._marks_of(version), self.today)
                 carried[piece.start : piece.start + piece.size] = marks
-                if piece.kind is Kind.SAME:
+                if piece.kind is PieceKind.SAME:
                     self._moved |= dict.fromkeys(self.today.owners_of(marks), key[0])
             self._count_edited_lines(pieces, carried, is_own=False, are_added=not self._goes_back)
             if self.today.owners_of(carried):
-                yield key, _Version(carried, False, far.size)
+                yield key, _TracedVersion(carried, False, far.size)
 
-    def _cross_without_lines(self, version: _Version, change: Change) -> _Version:
+    def _cross_without_lines(self, version: _TracedVersion, change: Change) -> _TracedVersion:
         """Cross a commit that has no diff, which loses the marks.
 
         Older commits still count for the file, if this version holds enough of its code.
@@ -257,7 +261,7 @@ class Tracer:
                 is_own = 3 * held * self.today.bytes_per_line >= version.size
         if is_own and change.status != "D":
             self._edited.setdefault(FILE, EditedLines(self._commit))
-        return _Version(_NO_MARKS, is_own)
+        return _TracedVersion(_NO_MARKS, is_own)
 
     def _count_edited_lines(
         self, pieces: list[Piece], marks: Marks, is_own: bool, are_added: bool
@@ -293,7 +297,7 @@ class Tracer:
         Going back, only the deletion of a whole function counts, and not that function's earlier
         edits. Going forward, as in a backtest, every edit of code that was added later counts.
         """
-        return not self._goes_back or (piece.kind is Kind.WHOLE_FUNCTION and not is_added)
+        return not self._goes_back or (piece.kind is PieceKind.WHOLE_FUNCTION and not is_added)
 
     def _record(self, each: FileChange) -> None:
         """Add what the commit did to the results. A merge only carries marks."""
@@ -320,7 +324,7 @@ class Tracer:
                 known.deleted = max(known.deleted, edited.deleted)
                 known.marks += edited.marks
 
-    def _original_of(self, change: Change, version: _Version) -> str | None:
+    def _original_of(self, change: Change, version: _TracedVersion) -> str | None:
         """The path of a file that an added one is an exact copy of, and that was deleted since."""
         if len(self._marks_of(version)) <= _FEW_LINES:
             return None
@@ -328,10 +332,10 @@ class Tracer:
         original = self._changes.next_deletion(change.new_blob, self._commit)
         return None if original == change.path else original
 
-    def _marks_of(self, version: _Version) -> Marks:
+    def _marks_of(self, version: _TracedVersion) -> Marks:
         return self.today.marks if version.marks is None else version.marks
 
-    def _owners_in(self, version: _Version) -> set[int]:
+    def _owners_in(self, version: _TracedVersion) -> set[int]:
         if version.marks is None:
             return set(range(len(self.file.functions)))
         return self.today.owners_of(version.marks) if version.marks else set()

@@ -15,7 +15,7 @@ from defectscan.records import Function, SourceFile
 MINED_WEIGHT = 0.5
 
 
-class FunctionVersion(NamedTuple):
+class LabelledVersion(NamedTuple):
     """A function as it was written at some time. Comments and layout make no new version."""
 
     path: str
@@ -31,7 +31,7 @@ class Match(NamedTuple):
     functions: tuple[Function, ...]
 
     @property
-    def versions(self) -> list[FunctionVersion]:
+    def versions(self) -> list[LabelledVersion]:
         return [version_of(self.label.path, function) for function in self.functions]
 
 
@@ -52,8 +52,8 @@ class LabelledRows(NamedTuple):
         return LabelledRows._make(column[rows] for column in self)
 
 
-def version_of(path: str, function: Function) -> FunctionVersion:
-    return FunctionVersion(path, function.name, function.digest, function.decorators)
+def version_of(path: str, function: Function) -> LabelledVersion:
+    return LabelledVersion(path, function.name, function.digest, function.decorators)
 
 
 def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
@@ -61,7 +61,7 @@ def settle(matches: Sequence[Match]) -> tuple[list[Match], dict[int, int]]:
 
     A user's label beats a mined one, a function's beats a file's, and a later one an earlier.
     """
-    owners: dict[FunctionVersion, int] = {}
+    owners: dict[LabelledVersion, int] = {}
     settled, overruled = [], {}
     for match in sorted(
         matches, key=lambda m: (m.label.mined, not m.label.function, -m.label.line)

@@ -24,42 +24,42 @@ from defectscan.ranking.explanation import (
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.state import summarise
-from defectscan.ranking.subject import Subject
+from defectscan.ranking.target import Target
 from defectscan.records import SCHEMA
 
 _MOST_FIXES = 10
 
 
-def explain(subject: Subject) -> Explanation:
-    ranking, index, file, wanted = subject.ranking, subject.index, subject.file, subject.function
+def explain(target: Target) -> Explanation:
+    ranking, index, file, wanted = target.ranking, target.index, target.file, target.function
     function = wanted or file.riskiest or next(iter(file.functions), None)
-    fixes = subject.fixes_of(wanted)
+    fixes = target.fixes_of(wanted)
     parts = ranking.risks.files.contributions(index)
     found = Explanation(
         **asdict(file),
         schema=SCHEMA,
-        model=subject.model.summary(),
+        model=target.model.summary(),
         history=summarise(ranking.evidence.history),
         subject="function" if wanted else "file",
         of=len(ranking.evidence.files),
         measures=_file_measures(ranking, index),
         factors={signal: exp(parts[signal]) for signal in sorted(parts, key=lambda s: -parts[s])},
-        function=_profile(subject, function) if function else None,
-        fixes_since=subject.fixes_since,
+        function=_profile(target, function) if function else None,
+        fixes_since=target.fixes_since,
         fix_count=len(fixes),
-        recent_fixes=list(_past_fixes(subject, fixes[:_MOST_FIXES])),
-        advice=Adviser(subject).on_function(wanted) if wanted else Adviser(subject).on_file(),
-        notes=subject.notes,
+        recent_fixes=list(_past_fixes(target, fixes[:_MOST_FIXES])),
+        advice=Adviser(target).on_function(wanted) if wanted else Adviser(target).on_file(),
+        notes=target.notes,
     )
     vars(found).update(vars(file))
     return found
 
 
-def _past_fixes(subject: Subject, fixes: Sequence[Touch]) -> Iterator[PastFix]:
-    here, guards = subject.file.path, subject.guards(fixes)
+def _past_fixes(target: Target, fixes: Sequence[Touch]) -> Iterator[PastFix]:
+    here, guards = target.file.path, target.guards(fixes)
     for fix in fixes:
         lead = fix.edit.lead
-        changed, guard = subject.changed[lead.id], guards[lead.id]
+        changed, guard = target.changed[lead.id], guards[lead.id]
         with_test = guard.came_with_test
         yield PastFix(
             commit=lead.id,
@@ -91,8 +91,8 @@ def _file_measures(ranking: Ranking, index: int) -> dict[str, Measure]:
     return {name: _measure(values[index], values[:own]) for name, values in columns.items()}
 
 
-def _profile(subject: Subject, ranked: RankedFunction) -> FunctionProfile:
-    ranking, index, history = subject.ranking, subject.index, subject.history
+def _profile(target: Target, ranked: RankedFunction) -> FunctionProfile:
+    ranking, index, history = target.ranking, target.index, target.history
     evidence, counts = ranking.evidence, ranked.function.counts
     peers = np.flatnonzero((evidence.file_of < evidence.own_files) | (evidence.file_of == index))
     columns = feature_matrix([evidence.functions[row].counts for row in peers.tolist()]).T

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from defectscan.change.diff.reader import DiffReader
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
-from defectscan.history.log import Scope, changed_paths, diffs_of
+from defectscan.history.log import CodePaths, changed_paths, diffs_of
 from defectscan.history.timeline import ancestry
 from defectscan.pipeline.project import Project
 from defectscan.records import Progress
@@ -25,7 +25,7 @@ def count_fixes(
     for index, stop in reversed(list(enumerate(route.stops))):
         reached_at |= dict.fromkeys(ancestry(route.timeline, stop.commit.id), index)
     commits = [commit for commit in route.timeline if reached_at.get(commit.id)]
-    scope = Scope(project)
+    scope = CodePaths(project)
     changes = read_changed_files(project, commits, progress).by_commit
     paths = changed_paths(commits, changes)
     decisions = scope.finder.decide(commits, paths)

@@ -29,14 +29,16 @@ _ENOUGH_MINORS, _MINORS_SPAN = 3, 3 * YEAR
 _FIRST_YEAR = 1990
 
 
-class Release(NamedTuple):
+class ReleaseTag(NamedTuple):
     version: tuple[int, ...]
     time: int
     name: str
     commit: str
 
 
-def last_releases(repository: Repository, timeline: Sequence[Commit], most: int) -> list[Release]:
+def last_releases(
+    repository: Repository, timeline: Sequence[Commit], most: int
+) -> list[ReleaseTag]:
     """Oldest first. Each is later than the one before it, both by version and in the history."""
     series = _main_series(_read_series(repository, timeline[-1].time), timeline[-1].time)
     places = {commit.id: place for place, commit in enumerate(timeline)}
@@ -50,12 +52,12 @@ def last_releases(repository: Repository, timeline: Sequence[Commit], most: int)
     return [r for r in chain if _is_related(repository, r.commit, timeline[-1].id)]
 
 
-def _minors(releases: Iterable[Release]) -> list[Release]:
+def _minors(releases: Iterable[ReleaseTag]) -> list[ReleaseTag]:
     """The first release of each minor version, the lowest first."""
     return sorted({each.version[:2]: each for each in sorted(releases, reverse=True)}.values())
 
 
-def _without_patches(chain: list[Release], head: Commit) -> list[Release]:
+def _without_patches(chain: list[ReleaseTag], head: Commit) -> list[ReleaseTag]:
     """Patch releases may follow each other within days. One at HEAD stays, to name HEAD."""
     minors = _minors(chain)
     if sum(head.time - each.time < _MINORS_SPAN for each in minors) < _ENOUGH_MINORS:
@@ -63,14 +65,14 @@ def _without_patches(chain: list[Release], head: Commit) -> list[Release]:
     return [each for each in chain if each in minors or each.commit == head.id]
 
 
-def _skips_much(chain: Sequence[Release], series: Sequence[Release]) -> bool:
+def _skips_much(chain: Sequence[ReleaseTag], series: Sequence[ReleaseTag]) -> bool:
     """Whether the releases that HEAD reaches stop long ago, or leave out many between them."""
     between = {r.version[:2] for r in series if chain[0].version < r.version < chain[-1].version}
     skipped = between - {release.version[:2] for release in chain}
     return len(skipped) > 1 or max(release.time for release in series) - chain[-1].time > YEAR
 
 
-def _read_series(repository: Repository, now: int) -> dict[str, list[Release]]:
+def _read_series(repository: Repository, now: int) -> dict[str, list[ReleaseTag]]:
     """The releases up to `now`, by what stands before their version, such as a package's name."""
     # A starred field is that of the commit behind an annotated tag, which has no committer itself.
     layout = "%(refname:lstrip=2) %(objectname) %(*objectname) %(committerdate:unix)"
@@ -88,11 +90,11 @@ def _read_series(repository: Repository, now: int) -> dict[str, list[Release]]:
             and int(time) <= now
         ):
             version = tuple(map(int, re.split("[._-]", found["version"])))
-            series[found["series"]].append(Release(version, int(time), name, behind or own))
+            series[found["series"]].append(ReleaseTag(version, int(time), name, behind or own))
     return series
 
 
-def _main_series(series: dict[str, list[Release]], now: int) -> list[Release]:
+def _main_series(series: dict[str, list[ReleaseTag]], now: int) -> list[ReleaseTag]:
     """In a monorepo: the tags that name no package, or else those of the busiest one.
 
     Versions such as `shop-1.2` come before the numbers or dates of builds, such as `deploy-104`.
@@ -116,7 +118,7 @@ def _main_series(series: dict[str, list[Release]], now: int) -> list[Release]:
     return [release for release in own if release.version <= highest]
 
 
-def _one_numbering(releases: list[Release], now: int) -> list[Release]:
+def _one_numbering(releases: list[ReleaseTag], now: int) -> list[ReleaseTag]:
     """Beside numbered releases, dates are snapshots, unless the project has moved on to them."""
     numbered = [each for each in releases if each.version[0] < _FIRST_YEAR]
     dates = [each.time for each in releases if each.version[0] >= _FIRST_YEAR]
@@ -127,10 +129,10 @@ def _one_numbering(releases: list[Release], now: int) -> list[Release]:
 
 
 def _without_backports(
-    releases: Iterable[Release], when: Callable[[Release], int]
-) -> list[Release]:
+    releases: Iterable[ReleaseTag], when: Callable[[ReleaseTag], int]
+) -> list[ReleaseTag]:
     """Lowest version first, without those that came after a higher one."""
-    kept: list[Release] = []
+    kept: list[ReleaseTag] = []
     for release in sorted(releases, reverse=True):
         if not kept or when(release) < when(kept[-1]):
             kept.append(release)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from defectscan.change.tokens import read_tokens
-from defectscan.history.verdicts.comparison import Comparison, essential
+from defectscan.history.verdicts.comparison import TokenDiff, essential
 from defectscan.history.verdicts.moves import ChangedCode
 from defectscan.history.verdicts.rule import TouchedFile, verdict_of
 from defectscan.metrics.languages import language_of
@@ -328,7 +328,7 @@ def judged(before_fix, fixed, changed):
     """The rule's verdict on a change to a file that is as its fix left it."""
     versions = (before_fix, fixed, changed)
     old, base, new = (essential(read_tokens(v.encode(), language_of("a.py"))) for v in versions)
-    fix, change = Comparison(old, base), Comparison(base, new)
+    fix, change = TokenDiff(old, base), TokenDiff(base, new)
     lines = {base[at].line for hunk in fix.hunks for at in hunk.new}
     file = TouchedFile(change, ChangedCode([NOTES], lambda _: change))
     return verdict_of(file.parts(fix, lines, [NOTES]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from defectscan.change.diff.functions import words_of
 from defectscan.change.diff.hunks import Part, Run, is_trivial
-from defectscan.change.diff.records import Kind, Piece
+from defectscan.change.diff.records import Piece, PieceKind
 from defectscan.change.likeness import overlap
 
 # A function with a new name and no line in common is the same if it kept this share of its words.
@@ -31,7 +31,7 @@ def pieces_of(run: Run, other: Run) -> Iterator[Piece]:
         gap = other.start + (len(other.code) if part.start else 0)
         for start, end in _unlinked(part, linked):
             if part.name and not partner:
-                yield _piece(Kind.WHOLE_FUNCTION, run, start, end, run.file, other.start)
+                yield _piece(PieceKind.WHOLE_FUNCTION, run, start, end, run.file, other.start)
             else:
                 yield _in_place(run, start, end, other, partner[:2] if partner else (0, 0), gap)
 
@@ -45,7 +45,7 @@ def _linked(run: Run, linked: Sequence[int]) -> Iterator[Piece]:
         if following != (file, line + 1, is_edit):
             start, size = run.start + linked[first], count - first
             place, target = (start, size, start, size), (file, line + 1 - size, size)
-            yield Piece(Kind.SAME, *place, size * is_edit, *target, 0, run.is_lexed)
+            yield Piece(PieceKind.SAME, *place, size * is_edit, *target, 0, run.is_lexed)
             first = count
 
 
@@ -73,12 +73,14 @@ def _beside_links(run: Run, start: int, end: int, guides: Sequence[int]) -> Piec
     after = bisect_left(guides, end)
     file, line, _ = run.links[guides[max(after - 1, 0)]]
     if not any(run.code[start:end]):
-        return _piece(Kind.ONE_SIDED, run, start, end, file, line + bool(after))
+        return _piece(PieceKind.ONE_SIDED, run, start, end, file, line + bool(after))
     if 0 < after < len(guides):
         following = run.links[guides[after]]
         if following.file == file and 1 < following.line - line <= 2 * (end - start) + 2:
-            return _piece(Kind.REPLACED, run, start, end, file, line + 1, following.line - line - 1)
-    return _piece(Kind.REPLACED, run, start, end, file, line, 1)
+            return _piece(
+                PieceKind.REPLACED, run, start, end, file, line + 1, following.line - line - 1
+            )
+    return _piece(PieceKind.REPLACED, run, start, end, file, line, 1)
 
 
 def _partner(run: Run, part: Part, other: Run, theirs: Sequence[Part]) -> Part | None:
@@ -104,12 +106,14 @@ def _in_place(
     """Lines that the range `theirs` replaced. If that has no code, they lay at the line `gap`."""
     first, last = _code_within(other, *theirs)
     if first < last:
-        return _piece(Kind.REPLACED, run, start, end, run.file, other.start + first, last - first)
-    return _piece(Kind.ONE_SIDED, run, start, end, run.file, gap)
+        return _piece(
+            PieceKind.REPLACED, run, start, end, run.file, other.start + first, last - first
+        )
+    return _piece(PieceKind.ONE_SIDED, run, start, end, run.file, gap)
 
 
 def _piece(
-    kind: Kind, run: Run, start: int, end: int, file: int, target: int, target_size: int = 0
+    kind: PieceKind, run: Run, start: int, end: int, file: int, target: int, target_size: int = 0
 ) -> Piece:
     first, last = _code_within(run, start, end)
     if run.is_lexed:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 
-class Kind(IntEnum):
+class PieceKind(IntEnum):
     """What stands in a piece's place on the other side of its commit."""
 
     # The same code, line for line. It was moved, or laid out anew.
@@ -24,7 +24,7 @@ class Kind(IntEnum):
 class Piece(Struct, array_like=True, gc=False):
     """Lines of one side of a hunk, to all of which the commit did the same thing."""
 
-    kind: Kind
+    kind: PieceKind
     start: int
     size: int
     # The same lines without the comments and blank lines at both ends, and how many are edits.

@@ -63,7 +63,7 @@ class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     dropped_tests: list[DroppedTest] = []
 
 
-class _FunctionDetails:
+class _BriefedDetails:
     branches: int = 0
     # False for one that is listed only because it loses lines of a fix.
     is_edited: bool = False
@@ -71,7 +71,7 @@ class _FunctionDetails:
     unknown_lines: int = 0
 
 
-class BriefedFunction(_FunctionDetails, Struct, dict=True, kw_only=True):
+class BriefedFunction(_BriefedDetails, Struct, dict=True, kw_only=True):
     path: str
     name: str
     # The first line that the change wrote in it. Of a deleted one, where it began in the base.

@@ -16,7 +16,7 @@ from defectscan.git.log import Commit, read_commits
 from defectscan.git.objects import NOT_IN_CLONE, list_revision
 from defectscan.history.dates import day_of
 from defectscan.history.fixes.message import is_revert, split_subject
-from defectscan.history.log import Scope
+from defectscan.history.log import CodePaths
 from defectscan.history.reading import read_whole_history
 from defectscan.history.records import History
 from defectscan.history.verdicts.comparison import line_in
@@ -45,7 +45,7 @@ def rewritten_fixes(change: OpenChange) -> Rewritten:
     if not (history := read_whole_history(base, edited, gate.workspace.progress)):
         return Rewritten([], [])
     lines = _fixes_of(history)
-    judged = judge_fixes(gate.repository, gate.contents, files, lines, Scope(base).follows)
+    judged = judge_fixes(gate.repository, gate.contents, files, lines, CodePaths(base).follows)
     judged.sort(key=lambda each: (each.verdict not in UNDONE, -each.fix.time, each.fix.id))
     reverted = _reverted(change, history, [each.fix for each in judged if each.undoing])
     rows = [row for each in judged for row in _rows(each, history, each.fix in reverted)]

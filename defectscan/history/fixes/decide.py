@@ -42,7 +42,7 @@ _kind_of = lru_cache(maxsize=1 << 16)(kind_by_name)
 Paths = Mapping[str, Sequence[str]]
 
 
-class Reading(NamedTuple):
+class CommitReading(NamedTuple):
     """What one commit says of itself, or a pull request of itself, apart from any other."""
 
     verdict: FixVerdict
@@ -110,12 +110,12 @@ class FixFinder:
     def _language_of(self, path: str) -> Language | None:
         return language_of(path) or self.scripts.get(path)
 
-    def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, Reading]:
+    def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, CommitReading]:
         """The costly part of `decide`, which depends only on each commit, its paths and `stamp`."""
         return {c.id: self._read_commit(c, paths[c.id]) for c in commits if c.id in paths}
 
     def decide(
-        self, commits: Sequence[Commit], paths: Paths, known: dict[str, Reading] | None = None
+        self, commits: Sequence[Commit], paths: Paths, known: dict[str, CommitReading] | None = None
     ) -> Decisions:
         """`commits` come oldest first, with merges. Each id in `paths` gets a decision.
 
@@ -133,11 +133,11 @@ class FixFinder:
         each = decisions.values()
         return Decisions(decisions, _pattern_notes(each), _passed_over_note(each))
 
-    def _read_commit(self, commit: Commit, paths: Sequence[str]) -> Reading:
+    def _read_commit(self, commit: Commit, paths: Sequence[str]) -> CommitReading:
         subject = split_subject(commit.subject)
         verdict = self._barred(commit, paths) or self._rule.of_commit(commit, subject, paths)
         source_files = sum(map(self.is_source, paths))
-        return Reading(
+        return CommitReading(
             verdict,
             source_files=source_files,
             changes_a_test=TEST in map(_kind_of, paths),
@@ -146,15 +146,15 @@ class FixFinder:
             ticket=mentions.own_ticket(commit.subject),
         )
 
-    def _read_pull_request(self, pull: PullRequest, paths: Paths) -> Reading:
+    def _read_pull_request(self, pull: PullRequest, paths: Paths) -> CommitReading:
         changed = {path for commit in pull.commits for path in paths.get(commit.id, ())}
         verdict = self._rule.of_pull_request(pull, changed)
         if verdict.is_fix and sum(map(self.is_source, changed)) > MOST_FILES_IN_A_FIX:
             verdict = FixVerdict(Kind.SILENT, "")
-        return Reading(verdict)
+        return CommitReading(verdict)
 
     def _decide_pull_request(
-        self, pull: PullRequest, paths: Paths, known: dict[str, Reading]
+        self, pull: PullRequest, paths: Paths, known: dict[str, CommitReading]
     ) -> dict[str, Decision]:
         """The decisions on those of its commits that nothing bars from being a fix."""
         present = [commit for commit in pull.commits if commit.id in paths]
@@ -174,7 +174,7 @@ class FixFinder:
         }
 
     def _decision(
-        self, commit: Commit, reading: Reading, verdict: FixVerdict, lead: Commit
+        self, commit: Commit, reading: CommitReading, verdict: FixVerdict, lead: Commit
     ) -> Decision:
         is_fix = verdict.is_fix
         return Decision(
@@ -249,7 +249,9 @@ def _lead(
     return pull.merge._replace(subject=subject or (fixes[0] if fixes else pull.merge).subject)
 
 
-def _leads_by_ticket(fixes: Sequence[Commit], known: Mapping[str, Reading]) -> dict[str, Commit]:
+def _leads_by_ticket(
+    fixes: Sequence[Commit], known: Mapping[str, CommitReading]
+) -> dict[str, Commit]:
     """Where the fixes of one branch name different tickets, each ticket is a fix of its own."""
     first: dict[str, Commit] = {}
     leads = {}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.history.guards.frameworks import frameworks_of
-from defectscan.history.guards.outline import Outline
+from defectscan.history.guards.outline import SuiteOutline
 from defectscan.history.guards.records import Definition, NamedTest
 from defectscan.history.guards.versions import Versions, is_named_for_tests, outline_of
 from defectscan.metrics.limits import MAX_BYTES
@@ -50,7 +50,9 @@ class Locator:
             self._files[path] = self._versions.in_tree(self._tree, [path]).get(path, [])
         return self._files[path]
 
-    def find(self, path: str, test: Definition, read_old: Callable[[], Outline]) -> Found | None:
+    def find(
+        self, path: str, test: Definition, read_old: Callable[[], SuiteOutline]
+    ) -> Found | None:
         """`read_old` gives the version of the file `path` that `test` is from."""
         same = [each for each in self.tests_of(path) if each.key == test.key]
         if same := [each for each in same if each.digest == test.digest] or same:
@@ -59,7 +61,7 @@ class Locator:
             return self._search(path, test, read_old())
         return None
 
-    def _search(self, path: str, test: Definition, old: Outline) -> Found | None:
+    def _search(self, path: str, test: Definition, old: SuiteOutline) -> Found | None:
         code = _word_pairs(old.text_of(test))
         # A test that stood beside it then is another test, however alike the two are.
         siblings = {each.key for each in old.definitions} - {test.key}
@@ -123,7 +125,7 @@ class Locator:
                 found[_plain(each.name)].append(Found(path, each))
         return found
 
-    def _read_outline(self, path: str) -> Outline:
+    def _read_outline(self, path: str) -> SuiteOutline:
         return outline_of(path, self._tree.read(path, MAX_BYTES))
 
 

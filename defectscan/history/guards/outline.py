@@ -25,7 +25,7 @@ _CONDITIONAL_CODE = re.compile(r"#\s*if.*?#\s*endif", re.DOTALL)
 _FUNCTION = re.compile(r"(?:async )?def ")
 
 
-class Outline(NamedTuple):
+class SuiteOutline(NamedTuple):
     # Each group comes before the tests in it.
     definitions: list[Definition]
     # The file's lines without their comments, at their numbers.
@@ -35,11 +35,11 @@ class Outline(NamedTuple):
         return "\n".join(self.lines[definition.first : definition.last + 1])
 
 
-def read_outline(path: str, data: bytes) -> Outline:
+def read_outline(path: str, data: bytes) -> SuiteOutline:
     text = webencodings.decode(data, "utf-8")[0].replace("\r\n", "\n")
     frameworks = frameworks_of(path, text)
     if frameworks is None:
-        return Outline([], [])
+        return SuiteOutline([], [])
     code = "\n" + _compiled(frameworks.hidden).sub(_hidden, text)
     lines = code.split("\n")
     skip = _compiled(frameworks.skip)
@@ -78,7 +78,7 @@ def read_outline(path: str, data: bytes) -> Outline:
         )
         definitions.append(definition)
         around.append(definition)
-    return Outline(definitions, lines)
+    return SuiteOutline(definitions, lines)
 
 
 def without_layout(code: str) -> str:

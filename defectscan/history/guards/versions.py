@@ -13,7 +13,7 @@ from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.git.objects import BlobReader, is_absent
 from defectscan.history.guards.frameworks import frameworks_of
-from defectscan.history.guards.outline import Outline, read_outline
+from defectscan.history.guards.outline import SuiteOutline, read_outline
 from defectscan.history.guards.records import Definition
 from defectscan.metrics.limits import MAX_BYTES
 
@@ -21,7 +21,7 @@ from defectscan.metrics.limits import MAX_BYTES
 VERSION = 4
 # One fix's version of a file is often the next fix's old one.
 _RECENT_OUTLINES = 64
-_NO_TESTS = Outline([], [])
+_NO_TESTS = SuiteOutline([], [])
 
 
 def is_test_path(path: str) -> bool:
@@ -36,7 +36,7 @@ def is_named_for_tests(path: str) -> bool:
     ) and (kind_by_name(path) != VENDORED)
 
 
-def outline_of(path: str, data: bytes) -> Outline:
+def outline_of(path: str, data: bytes) -> SuiteOutline:
     """Source files are passed over, unless they bear the mark of tests that stand among them."""
     mark = (frameworks := frameworks_of(path)) and frameworks.inline
     if is_named_for_tests(path) or (mark and mark in data):
@@ -50,7 +50,7 @@ class Versions:
         self._cache = cache
         self.outline = lru_cache(_RECENT_OUTLINES)(self._read_outline)
 
-    def _read_outline(self, path: str, blob: str) -> Outline:
+    def _read_outline(self, path: str, blob: str) -> SuiteOutline:
         """Raises UnmeasurableError if the clone lacks the blob."""
         frameworks = frameworks_of(path)
         if is_absent(blob) or not frameworks or not (frameworks.inline or is_named_for_tests(path)):

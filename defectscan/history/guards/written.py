@@ -8,7 +8,7 @@ from typing import NamedTuple
 from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change
 from defectscan.git.objects import is_absent
-from defectscan.history.guards.outline import Outline, last_line, without_layout
+from defectscan.history.guards.outline import SuiteOutline, last_line, without_layout
 from defectscan.history.guards.records import Definition, StoredTest
 from defectscan.history.guards.versions import Versions, is_named_for_tests, is_test_path
 
@@ -30,8 +30,8 @@ class Written(NamedTuple):
 
 class _File(NamedTuple):
     change: Change
-    old: Outline
-    new: Outline
+    old: SuiteOutline
+    new: SuiteOutline
 
     def stored(self, definition: Definition) -> StoredTest:
         return StoredTest(self.change.path, self.change.new_blob, definition)
@@ -80,7 +80,7 @@ def _compare(files: Sequence[_File]) -> tuple[list[StoredTest], list[StoredTest]
     return added, changed
 
 
-def _tests(outline: Outline) -> list[Definition]:
+def _tests(outline: SuiteOutline) -> list[Definition]:
     return [each for each in outline.definitions if not each.is_group]
 
 
@@ -109,7 +109,7 @@ def _through_their_data(file: _File) -> list[Definition]:
     return list(dict.fromkeys(found))
 
 
-def _statements(outline: Outline) -> Iterator[range]:
+def _statements(outline: SuiteOutline) -> Iterator[range]:
     """The lines of each definition or statement that stands beside the tests."""
     tests = {each.first: each for each in _tests(outline)}
     number = 1
@@ -126,7 +126,7 @@ def _statements(outline: Outline) -> Iterator[range]:
         number = last + 1
 
 
-def _users(outline: Outline, used: range, statements: Sequence[range]) -> list[Definition]:
+def _users(outline: SuiteOutline, used: range, statements: Sequence[range]) -> list[Definition]:
     """The tests that name what a statement defines, be it through helpers of the same file."""
     users: dict[Definition, None] = {}
     pending, others = [used], set(statements) - {used}
@@ -140,7 +140,7 @@ def _users(outline: Outline, used: range, statements: Sequence[range]) -> list[D
     return list(users)
 
 
-def _stands_for_its_tests(group: Definition, outline: Outline) -> bool:
+def _stands_for_its_tests(group: Definition, outline: SuiteOutline) -> bool:
     """A small group does, and one whose tests are all inherited, shared or without a name."""
     return sum(each.line in _span(group) for each in _tests(outline)) <= _MOST_USERS
 

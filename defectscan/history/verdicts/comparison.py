@@ -22,7 +22,7 @@ _MOST_PAIRS = 250_000
 _NEAR = 4
 
 
-class Hunk(NamedTuple):
+class TokenHunk(NamedTuple):
     """Lines that differ, as the positions of their tokens in the two versions."""
 
     old: range
@@ -106,13 +106,13 @@ def adjoins(span: range, place: set[int]) -> bool:
     return not place.isdisjoint(range(span.start - _NEAR, span.stop + _NEAR))
 
 
-class Comparison:
+class TokenDiff:
     def __init__(self, old: Code, new: Code) -> None:
         self.old, self.new = old, new
-        self._edits: dict[Hunk, list[Hunk]] = {}
+        self._edits: dict[TokenHunk, list[TokenHunk]] = {}
 
     @cached_property
-    def hunks(self) -> list[Hunk]:
+    def hunks(self) -> list[TokenHunk]:
         words = [tuple([token.text for token in code]) for code in (self.old, self.new)]
         head, tail = _common_ends(*words)
         while not (starts_row(self.old, head) and starts_row(self.new, head)):
@@ -124,30 +124,30 @@ class Comparison:
         old_lines = [words[0][row.start : row.stop] for row in old]
         new_lines = [words[1][row.start : row.stop] for row in new]
         found = (
-            Hunk(range(old_starts[a], old_starts[b]), range(new_starts[c], new_starts[d]))
+            TokenHunk(range(old_starts[a], old_starts[b]), range(new_starts[c], new_starts[d]))
             for a, b, c, d in _differences(old_lines, new_lines)
         )
         return [hunk for hunk in found if texts(self.old, hunk.old) != texts(self.new, hunk.new)]
 
-    def beside(self, place: set[int]) -> list[Hunk]:
+    def beside(self, place: set[int]) -> list[TokenHunk]:
         """The hunks at these positions of the old version, or next to them."""
         return [hunk for hunk in self.hunks if adjoins(hunk.old, place)]
 
-    def edits(self, hunk: Hunk) -> list[Hunk]:
+    def edits(self, hunk: TokenHunk) -> list[TokenHunk]:
         """The runs of tokens that differ within a hunk."""
         if hunk not in self._edits:
             self._edits[hunk] = list(self._read_edits(hunk))
         return self._edits[hunk]
 
-    def _read_edits(self, hunk: Hunk) -> Iterator[Hunk]:
+    def _read_edits(self, hunk: TokenHunk) -> Iterator[TokenHunk]:
         last = None
         for a, b, c, d in _differences(texts(self.old, hunk.old), texts(self.new, hunk.new)):
-            edit = Hunk(
+            edit = TokenHunk(
                 range(hunk.old.start + a, hunk.old.start + b),
                 range(hunk.new.start + c, hunk.new.start + d),
             )
             if last and self._is_chance(last, edit):
-                edit = Hunk(
+                edit = TokenHunk(
                     range(last.old.start, edit.old.stop), range(last.new.start, edit.new.stop)
                 )
             elif last:
@@ -156,7 +156,7 @@ class Comparison:
         if last:
             yield last
 
-    def _is_chance(self, one: Hunk, other: Hunk) -> bool:
+    def _is_chance(self, one: TokenHunk, other: TokenHunk) -> bool:
         """Whether the tokens between two edits are too few and too common to be the same code."""
         between = self.old[one.old.stop : other.old.start]
         smallest = min(len(edit.old) + len(edit.new) for edit in (one, other))
@@ -166,7 +166,7 @@ class Comparison:
 
     def kept(self) -> dict[int, int]:
         """For each old token that is in the new version, its position there."""
-        ends = Hunk(range(len(self.old), len(self.old)), range(len(self.new), len(self.new)))
+        ends = TokenHunk(range(len(self.old), len(self.old)), range(len(self.new), len(self.new)))
         kept: dict[int, int] = {}
         old = new = 0
         for edit in [*(edit for hunk in self.hunks for edit in self.edits(hunk)), ends]:
@@ -174,7 +174,7 @@ class Comparison:
             old, new = edit.old.stop, edit.new.stop
         return kept
 
-    def without_renames(self) -> "Comparison":
+    def without_renames(self) -> "TokenDiff":
         """The same, with the old name back wherever the new version has renamed something."""
         pairs = Counter(pair for hunk in self.hunks for pair in self._replaced_names(hunk))
         back = {(function, new): old for (function, old, new), uses in pairs.items() if uses > 1}
@@ -187,9 +187,9 @@ class Comparison:
             replace(t, text=back[key]) if (key := (t.function, t.text)) in back else t
             for t in self.new
         ]
-        return Comparison(self.old, new)
+        return TokenDiff(self.old, new)
 
-    def _replaced_names(self, hunk: Hunk) -> Iterator[tuple[int | None, str, str]]:
+    def _replaced_names(self, hunk: TokenHunk) -> Iterator[tuple[int | None, str, str]]:
         """In lines that differ by variables alone: the function, the old name and the new one."""
         old, new = rows(self.old, hunk.old), rows(self.new, hunk.new)
         shapes = [shape(self.old, row) for row in old], [shape(self.new, row) for row in new]

@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 
 from defectscan.history.verdicts.comparison import (
     Code,
-    Comparison,
-    Hunk,
+    TokenDiff,
+    TokenHunk,
     counts,
     is_call,
     is_variable,
@@ -42,7 +42,7 @@ _LOGIC = frozenset(
 )
 
 
-class Part(NamedTuple):
+class JudgedHunk(NamedTuple):
     """One hunk of a fix, and what the change does to it."""
 
     fate: Fate
@@ -61,8 +61,8 @@ class Part(NamedTuple):
 class FixHunk(NamedTuple):
     """One hunk of a fix, with the positions of its tokens in one file of the change's base."""
 
-    fix: Comparison
-    hunk: Hunk
+    fix: TokenDiff
+    hunk: TokenHunk
     essence: list[int]
     # All that stands of the hunk's lines, and of all the fix's lines in this file.
     place: set[int]
@@ -73,7 +73,7 @@ class FixHunk(NamedTuple):
 
 class HunkJudge:
     def __init__(
-        self, own: FixHunk, file: Comparison, as_written: Comparison, change: ChangedCode
+        self, own: FixHunk, file: TokenDiff, as_written: TokenDiff, change: ChangedCode
     ) -> None:
         """`as_written` is the change to the hunk's file, and `file` the same without renames."""
         self._own, self._change = own, change
@@ -87,43 +87,43 @@ class HunkJudge:
         self._edited = went & own.place
         self._losing = [hunk for hunk in self._near if any(at in hunk.old for at in self._lost)]
 
-    def part(self) -> Part:
+    def part(self) -> JudgedHunk:
         own, lost = self._own, self._lost
         removed = [at for at in own.hunk.old if counts(own.fix.old[at])]
         size = len(lines_of(self._base, own.essence) or lines_of(own.fix.old, removed))
         # To put an old name back may look like a rename, and a rename may hide the old code.
         back = self._old_code(self._file) or self._old_code(self._as_written)
         if not (back or lost or self._changes_logic(self._edits)):
-            return Part("kept", size)
+            return JudgedHunk("kept", size)
         if missing := lost if lost or back else list(self._edited):
             moved = self._change.moves(self._file, self._near, missing, own.whole, bool(back))
             if moved:
-                return Part(moved, size)
+                return JudgedHunk(moved, size)
         if not (back or lost):
-            return Part("reworked", size)
+            return JudgedHunk("reworked", size)
         if not self._new or self._loses_its_function():
             # It weighs nothing, since a helper that the fix added goes when the fix is undone.
-            return Part("gone", 0)
+            return JudgedHunk("gone", 0)
         fate = "undone" if back else self._fate_without_old_code()
         if fate != "undone":
-            return Part(fate, size)
+            return JudgedHunk(fate, size)
         if self._is_a_declaration():
-            return Part("gone", 0)
+            return JudgedHunk("gone", 0)
         if self._is_obsolete():
-            return Part("gone", size)
+            return JudgedHunk("gone", size)
         if self._may_be_replaced():
-            return Part("reworked", size)
+            return JudgedHunk("reworked", size)
         if back:
             return self._undone(size, back)
         return self._undone(len(lines_of(self._base, lost)), self._losing[0])._replace(restored=())
 
-    def _edits_of(self, hunks: Sequence[Hunk]) -> list[Hunk]:
+    def _edits_of(self, hunks: Sequence[TokenHunk]) -> list[TokenHunk]:
         return [edit for hunk in hunks for edit in self._file.edits(hunk)]
 
-    def _went(self, edits: Sequence[Hunk]) -> set[int]:
+    def _went(self, edits: Sequence[TokenHunk]) -> set[int]:
         return {at for edit in edits for at in edit.old if counts(self._base[at])}
 
-    def _old_code(self, file: Comparison) -> Hunk | None:
+    def _old_code(self, file: TokenDiff) -> TokenHunk | None:
         own = self._own
         near = file.beside(own.place)
         if own.essence and not any(at in hunk.old for hunk in near for at in own.essence):
@@ -132,7 +132,7 @@ class HunkJudge:
             return None
         return old_code_returns(own.fix, own.hunk, file, near)
 
-    def _changes_logic(self, edits: Sequence[Hunk]) -> bool:
+    def _changes_logic(self, edits: Sequence[TokenHunk]) -> bool:
         """Whether they add or drop a condition or a jump, or drop a call, in the hunk's lines."""
         old, new = self._base, self._new
         return any(
@@ -215,7 +215,7 @@ class HunkJudge:
             return "reworked" if left else "gone"
         return "undone" if deleted & lines or len(went) == len(lost) else "reworked"
 
-    def _undone(self, size: int, where: Hunk) -> Part:
+    def _undone(self, size: int, where: TokenHunk) -> JudgedHunk:
         base, new, own = self._base, self._new, self._own
         old_rows = {texts(own.fix.old, row) for row in rows(own.fix.old, own.hunk.old)}
         versions = new, self._as_written.new
@@ -232,7 +232,7 @@ class HunkJudge:
             or (is_inserted and all(base[at].kind == "string" for at in lost))
         )
         base_line = base[min(where.old.start, len(base) - 1)].line
-        return Part("undone", size, lines, restored, base_line, matters)
+        return JudgedHunk("undone", size, lines, restored, base_line, matters)
 
 
 def _is_telling(code: Code, at: int) -> bool:

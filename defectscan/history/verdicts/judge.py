@@ -11,9 +11,9 @@ from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change, Commit, read_changes
 from defectscan.git.objects import is_absent
 from defectscan.git.repository import Repository
-from defectscan.history.verdicts.comparison import Comparison, essential, line_in
+from defectscan.history.verdicts.comparison import TokenDiff, essential, line_in
 from defectscan.history.verdicts.excerpts import Excerpt, excerpt
-from defectscan.history.verdicts.fate import Part
+from defectscan.history.verdicts.fate import JudgedHunk
 from defectscan.history.verdicts.moves import ChangedCode
 from defectscan.history.verdicts.rule import UNDONE, FixVerdict, TouchedFile, verdict_of
 from defectscan.metrics.languages import language_of
@@ -79,13 +79,13 @@ class _Judge:
         return any(self._touched(path).touches(*own) for path, own in lines.items())
 
     def judged(self, fix: Commit, diff: Sequence[Change], lines: Mapping[str, FixLines]) -> Judged:
-        parts: list[tuple[str, Part]] = []
+        parts: list[tuple[str, JudgedHunk]] = []
         rewritten = {}
         others = {c for c in diff if self._is_source(c.path) and c.path not in self._files}
         for path, own in lines.items():
             file = self._touched(path)
             if not file.touches(*own):
-                parts.append((path, Part("kept", len(own.wrote))))
+                parts.append((path, JudgedHunk("kept", len(own.wrote))))
                 continue
             if changed := sorted(file.changed_lines.intersection(own.wrote)):
                 rewritten[path] = changed
@@ -96,7 +96,7 @@ class _Judge:
                 after = self._contents.open(origin.path, origin.new_blob)
                 found = file.parts(self._compare(before, after), own.hit, lines)
             # Of a fix that cannot be read or found again, all that is known is that it is edited.
-            parts += [(path, part) for part in found or [Part("reworked", len(changed))]]
+            parts += [(path, part) for part in found or [JudgedHunk("reworked", len(changed))]]
         verdict = verdict_of([part for _, part in parts])
         if verdict == "undone":
             verdict = verdict_of([*(part for _, part in parts), *map(self._left_alone, others)])
@@ -106,11 +106,11 @@ class _Judge:
         best = max(undone, key=lambda each: (each[1].matters_alone, each[1].size))
         return Judged(fix, verdict, rewritten, self._undoing(*best))
 
-    def _compare(self, before: FileVersion | None, after: FileVersion | None) -> Comparison:
+    def _compare(self, before: FileVersion | None, after: FileVersion | None) -> TokenDiff:
         """Where either version cannot be read, nothing is known to differ."""
         with suppress(UnmeasurableError):
-            return Comparison(essential(self._tokens(before)), essential(self._tokens(after)))
-        return Comparison([], [])
+            return TokenDiff(essential(self._tokens(before)), essential(self._tokens(after)))
+        return TokenDiff([], [])
 
     def _tokens(self, file: FileVersion | None) -> Sequence[Token]:
         return self._contents.tokens(file.blob, file.language) if file else ()
@@ -129,17 +129,17 @@ class _Judge:
             return max(own, key=lambda change: (held[change], change is same), default=None)
         return None
 
-    def _left_alone(self, change: Change) -> Part:
+    def _left_alone(self, change: Change) -> JudgedHunk:
         """What a fix wrote in a file that the change does not edit is taken to stand."""
         with suppress(UnmeasurableError):
             added = self._stripped(change.new_blob) - self._stripped(change.old_blob)
-            return Part("kept", sum(line[:1].isalpha() for line in added))
-        return Part("kept", 0)
+            return JudgedHunk("kept", sum(line[:1].isalpha() for line in added))
+        return JudgedHunk("kept", 0)
 
     def _stripped(self, blob: str) -> set[str]:
         return set() if is_absent(blob) else set(map(str.strip, self._contents.lines(blob)))
 
-    def _undoing(self, path: str, part: Part) -> Undoing:
+    def _undoing(self, path: str, part: JudgedHunk) -> Undoing:
         before, after, _ = self._files[path]
         assert before and after
         lines = part.lost or [part.base_line]

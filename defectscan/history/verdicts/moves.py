@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from defectscan.history.verdicts.comparison import (
     Code,
-    Comparison,
-    Hunk,
+    TokenDiff,
+    TokenHunk,
     adjoins,
     counts,
     is_member,
@@ -35,7 +35,7 @@ class _Insertion(NamedTuple):
 class ChangedCode:
     """All the files of one change."""
 
-    def __init__(self, paths: Collection[str], compare: Callable[[str], Comparison]) -> None:
+    def __init__(self, paths: Collection[str], compare: Callable[[str], TokenDiff]) -> None:
         """The files that hold no fix are compared only if a fix loses code."""
         self._paths = paths
         self._compare = compare
@@ -47,8 +47,8 @@ class ChangedCode:
 
     def moves(
         self,
-        file: Comparison,
-        near: Sequence[Hunk],
+        file: TokenDiff,
+        near: Sequence[TokenHunk],
         lost: Sequence[int],
         fix: set[int],
         is_back: bool,
@@ -82,7 +82,7 @@ class ChangedCode:
         return "reworked" if has_words or 2 * len(moved.intersection(lost)) > len(lost) else None
 
     def retires(
-        self, file: Comparison, names: Sequence[int], fix: set[int], paths: Collection[str]
+        self, file: TokenDiff, names: Sequence[int], fix: set[int], paths: Collection[str]
     ) -> bool:
         """Whether the change also removes most other uses of a name that a fix's lost code has.
 
@@ -100,7 +100,7 @@ class ChangedCode:
         )
 
 
-def _insertion(file: Comparison, hunk: Hunk) -> _Insertion:
+def _insertion(file: TokenDiff, hunk: TokenHunk) -> _Insertion:
     own = [at for at in hunk.new if counts(file.new[at])]
     gained = Counter(texts(file.new, own)) - Counter(texts(file.old, hunk.old))
     written = _joined(texts(file.new, own)), _joined(shape(file.new, own))

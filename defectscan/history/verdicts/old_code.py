@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from defectscan.history.verdicts.comparison import (
     Code,
-    Comparison,
-    Hunk,
+    TokenDiff,
+    TokenHunk,
     is_variable,
     is_word,
     rows,
@@ -24,8 +24,8 @@ _RETURNED, _WENT = 0.7, 0.6
 
 
 def old_code_returns(
-    fix: Comparison, hunk: Hunk, change: Comparison, near: Sequence[Hunk]
-) -> Hunk | None:
+    fix: TokenDiff, hunk: TokenHunk, change: TokenDiff, near: Sequence[TokenHunk]
+) -> TokenHunk | None:
     """Which of the change's hunks `near` a fix's hunk reverses it, if they do."""
     if not near:
         return None
@@ -40,7 +40,9 @@ def old_code_returns(
     return None
 
 
-def _comes_with_more(fix: Comparison, hunk: Hunk, change: Comparison, near: Sequence[Hunk]) -> bool:
+def _comes_with_more(
+    fix: TokenDiff, hunk: TokenHunk, change: TokenDiff, near: Sequence[TokenHunk]
+) -> bool:
     """Whether new code stands in the old code's own lines, or in more than one line beside it."""
     known = {texts(fix.old, row) for row in rows(fix.old, range(len(fix.old)))}
     words = {*texts(fix.old, hunk.old), *(t for h in near for t in texts(change.old, h.old))}
@@ -61,7 +63,7 @@ def _words(code: Code, positions: Iterable[int]) -> set[str]:
 
 
 def _runs_changed(
-    file: Comparison, hunks: Sequence[Hunk], around: tuple[int, int] = (_AROUND, _AROUND)
+    file: TokenDiff, hunks: Sequence[TokenHunk], around: tuple[int, int] = (_AROUND, _AROUND)
 ) -> tuple[_Runs, _Runs]:
     """The runs that some hunks remove, and those that they add."""
 

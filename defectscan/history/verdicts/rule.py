@@ -8,15 +8,15 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Literal
 
-from defectscan.history.verdicts.comparison import Comparison, counts, lines_of, positions_on
-from defectscan.history.verdicts.fate import Fate, FixHunk, HunkJudge, Part
+from defectscan.history.verdicts.comparison import TokenDiff, counts, lines_of, positions_on
+from defectscan.history.verdicts.fate import Fate, FixHunk, HunkJudge, JudgedHunk
 from defectscan.history.verdicts.moves import ChangedCode
 
 FixVerdict = Literal["undone", "partly-undone", "reworked", "kept", "gone"]
 UNDONE = ("undone", "partly-undone")
 
 
-def verdict_of(parts: Sequence[Part]) -> FixVerdict:
+def verdict_of(parts: Sequence[JudgedHunk]) -> FixVerdict:
     """The verdict on a whole fix, from those on its hunks."""
     sizes: Counter[Fate] = Counter()
     for part in parts:
@@ -37,13 +37,13 @@ def verdict_of(parts: Sequence[Part]) -> FixVerdict:
 class TouchedFile:
     """One file of a change, in which fixes may stand."""
 
-    def __init__(self, file: Comparison, change: ChangedCode) -> None:
+    def __init__(self, file: TokenDiff, change: ChangedCode) -> None:
         self._file = file
         self._base = file.old
         self._change = change
 
     @cached_property
-    def _without_renames(self) -> Comparison:
+    def _without_renames(self) -> TokenDiff:
         return self._file.without_renames()
 
     @cached_property
@@ -59,13 +59,15 @@ class TouchedFile:
         gaps = set(positions_on(self._base, set(hit).difference(wrote)))
         return any(hunk.new for hunk in self._file.beside(gaps))
 
-    def parts(self, fix: Comparison, lines: Collection[int], paths: Collection[str]) -> list[Part]:
+    def parts(
+        self, fix: TokenDiff, lines: Collection[int], paths: Collection[str]
+    ) -> list[JudgedHunk]:
         """`fix` is what a fix did to a file, and `lines` are where it stands in this one's base.
 
         `paths` are all the change's files in which it stands.
         """
         here, there = positions_on(self._base, lines), [at for h in fix.hunks for at in h.new]
-        kept = Comparison([fix.new[at] for at in there], [self._base[at] for at in here]).kept()
+        kept = TokenDiff([fix.new[at] for at in there], [self._base[at] for at in here]).kept()
         standing, whole = {there[old]: here[new] for old, new in kept.items()}, set(here)
         parts = []
         for hunk in fix.hunks:

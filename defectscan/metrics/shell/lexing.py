@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from defectscan.metrics.reading import UNQUOTED, simplified
-from defectscan.metrics.shell.words import OPERATORS, Words
+from defectscan.metrics.shell.words import OPERATORS, ShellWords
 
 # It stands for the parenthesis that ends a pattern of `case`, which closes no other.
 PATTERN_END = "->"
@@ -32,7 +32,7 @@ _PLAIN_TEXT = re.compile(r"(?!\d+$)[\w@#:./]")
 _DECLARING = frozenset(("local", "export", "declare", "typeset", "readonly"))
 
 
-class _Place(Enum):
+class _Expected(Enum):
     """What the next word is."""
 
     COMMAND = auto()
@@ -55,24 +55,30 @@ class _Place(Enum):
 
 
 _AFTER_KEYWORD = {
-    **dict.fromkeys("if then elif else while until do { ! time coproc".split(), _Place.COMMAND),
-    **dict.fromkeys(("fi", "done", "esac", "}"), _Place.KEYWORD),
-    **dict.fromkeys(("for", "select"), _Place.VARIABLE),
-    "case": _Place.SUBJECT,
-    "function": _Place.FUNCTION,
-    "[[": _Place.CONDITION,
+    **dict.fromkeys("if then elif else while until do { ! time coproc".split(), _Expected.COMMAND),
+    **dict.fromkeys(("fi", "done", "esac", "}"), _Expected.KEYWORD),
+    **dict.fromkeys(("for", "select"), _Expected.VARIABLE),
+    "case": _Expected.SUBJECT,
+    "function": _Expected.FUNCTION,
+    "[[": _Expected.CONDITION,
 }
 _AFTER_NAME = {
-    **dict.fromkeys(_DECLARING, _Place.DECLARED),
-    **dict.fromkeys(("[", "test"), _Place.TESTED),
+    **dict.fromkeys(_DECLARING, _Expected.DECLARED),
+    **dict.fromkeys(("[", "test"), _Expected.TESTED),
 }
 _AFTER_WORD = {
-    _Place.VARIABLE: _Place.VALUES,
-    _Place.SUBJECT: _Place.ARMS,
-    _Place.KEYWORD: _Place.ARGUMENT,
+    _Expected.VARIABLE: _Expected.VALUES,
+    _Expected.SUBJECT: _Expected.ARMS,
+    _Expected.KEYWORD: _Expected.ARGUMENT,
 }
-_STARTS = (_Place.COMMAND, _Place.NAME)
-_IN_A_COMMAND = (_Place.NAME, _Place.ARGUMENT, _Place.DECLARED, _Place.TESTED, _Place.KEYWORD)
+_STARTS = (_Expected.COMMAND, _Expected.NAME)
+_IN_A_COMMAND = (
+    _Expected.NAME,
+    _Expected.ARGUMENT,
+    _Expected.DECLARED,
+    _Expected.TESTED,
+    _Expected.KEYWORD,
+)
 
 
 class _HereDocument(NamedTuple):
@@ -82,7 +88,7 @@ class _HereDocument(NamedTuple):
     line: int
 
 
-class Lexer(Words):
+class Lexer(ShellWords):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.operators = set(OPERATORS)
@@ -91,14 +97,14 @@ class Lexer(Words):
         self.assignments: list[int] = []
         # By the position of a function's body, that of its name.
         self.functions: dict[int, int] = {}
-        self._place = _Place.COMMAND
+        self._place = _Expected.COMMAND
         self._documents: list[_HereDocument] = []
         # The offset just past the last token.
         self._ended = 0
 
     def read_commands(self, is_nested: bool = False) -> None:
         outer = self._place, self._documents
-        self._place, self._documents, depth = _Place.COMMAND, [], int(is_nested)
+        self._place, self._documents, depth = _Expected.COMMAND, [], int(is_nested)
         while kind := (found := self._match(_NEXT)).lastgroup:
             word, start = found[kind], found.start(kind)
             if kind == "comment":
@@ -129,41 +135,41 @@ class Lexer(Words):
     def _end_command(self) -> None:
         if self._place in _IN_A_COMMAND:
             self._add(";", self._ended - 1)
-            self._place = _Place.COMMAND
+            self._place = _Expected.COMMAND
 
     def _operator(self, word: str, start: int) -> int:
         """Give the number of parentheses that it opens."""
         place = self._place
-        if place is _Place.PATTERN:
+        if place is _Expected.PATTERN:
             if word != "(":
                 self._add(PATTERN_END if word == ")" else word, start)
-            self._place = _Place.COMMAND if word == ")" else place
+            self._place = _Expected.COMMAND if word == ")" else place
             return 0
-        if place is not _Place.CONDITION:
+        if place is not _Expected.CONDITION:
             if word == "(" and self._is_arithmetic(start):
                 self._arithmetic(start)
-                self._place = _Place.KEYWORD
+                self._place = _Expected.KEYWORD
                 return 0
             if word == ")" or word in ARM_ENDS:
                 self._end_command()
-            after = _Place.KEYWORD if word == ")" else _Place.COMMAND
-            self._place = _Place.PATTERN if word in ARM_ENDS else after
+            after = _Expected.KEYWORD if word == ")" else _Expected.COMMAND
+            self._place = _Expected.PATTERN if word in ARM_ENDS else after
         self._add(word, start)
         return (word == "(") - (word == ")")
 
     def _keyword(self, word: str, start: int) -> bool:
         """Read the word if it is a keyword where it stands."""
         place = after = self._place
-        if word in _AFTER_KEYWORD and place in (_Place.COMMAND, _Place.KEYWORD):
+        if word in _AFTER_KEYWORD and place in (_Expected.COMMAND, _Expected.KEYWORD):
             self._end_command()
             after = _AFTER_KEYWORD[word]
-        elif word == "in" and place in (_Place.VALUES, _Place.ARMS):
-            after = _Place.ARGUMENT if place is _Place.VALUES else _Place.PATTERN
-        elif (word, place) in (("do", _Place.VALUES), ("esac", _Place.PATTERN)):
+        elif word == "in" and place in (_Expected.VALUES, _Expected.ARMS):
+            after = _Expected.ARGUMENT if place is _Expected.VALUES else _Expected.PATTERN
+        elif (word, place) in (("do", _Expected.VALUES), ("esac", _Expected.PATTERN)):
             after = _AFTER_KEYWORD[word]
-        elif (word, place) in (("]]", _Place.CONDITION), ("]", _Place.TESTED)):
-            word, after = simplified("]", word), _Place.KEYWORD if word == "]]" else place
-        elif place in (_Place.TESTED, _Place.CONDITION) and _TEST_OPERATOR.fullmatch(word):
+        elif (word, place) in (("]]", _Expected.CONDITION), ("]", _Expected.TESTED)):
+            word, after = simplified("]", word), _Expected.KEYWORD if word == "]]" else place
+        elif place in (_Expected.TESTED, _Expected.CONDITION) and _TEST_OPERATOR.fullmatch(word):
             # Elsewhere `-f` is an option, and so an operand.
             word = simplified(f"[{word}", word) if word[0] == "-" else word
             self.operators.add(word)
@@ -171,7 +177,7 @@ class Lexer(Words):
             return False
         self._add(word, start)
         self._place = after
-        if word == "=~" and place is _Place.CONDITION:
+        if word == "=~" and place is _Expected.CONDITION:
             self._match(_BLANKS)
             self._word(is_regex=True)
         return True
@@ -179,10 +185,10 @@ class Lexer(Words):
     def _name_or_argument(self, bare: str, start: int) -> None:
         """`bare` is the word if it holds no quotes or expansions, and is otherwise empty."""
         place, position = self._place, len(self.tokens.words)
-        if (place in _STARTS or place is _Place.DECLARED) and self._assignment(start):
+        if (place in _STARTS or place is _Expected.DECLARED) and self._assignment(start):
             if place in _STARTS:
                 self.assignments.append(position)
-                self._place = _Place.NAME
+                self._place = _Expected.NAME
             return
         if bare == "[" and place in _STARTS:
             self._add(bare, start)
@@ -190,20 +196,20 @@ class Lexer(Words):
             self._operand(bare, start)
         else:
             self._word()
-        may_define = place is _Place.FUNCTION or place is _Place.COMMAND
+        may_define = place is _Expected.FUNCTION or place is _Expected.COMMAND
         if may_define and (parentheses := _NO_PARAMETERS.match(self._text, self._at, self._end)):
-            self._at, place = parentheses.end(), _Place.FUNCTION
+            self._at, place = parentheses.end(), _Expected.FUNCTION
             self._add("(", start)
             self._add(")", start)
-        if place is _Place.FUNCTION:
+        if place is _Expected.FUNCTION:
             self.functions[len(self.tokens.words)] = position
-            self._place = _Place.COMMAND
+            self._place = _Expected.COMMAND
         elif place in _STARTS:
             self.commands.append(position)
-            self._place = _AFTER_NAME.get(bare, _Place.ARGUMENT)
+            self._place = _AFTER_NAME.get(bare, _Expected.ARGUMENT)
         else:
             self._place = _AFTER_WORD.get(place, place)
-            if place not in (_Place.VARIABLE, _Place.DECLARED):
+            if place not in (_Expected.VARIABLE, _Expected.DECLARED):
                 self._mark_as_string(position)
 
     def _mark_as_string(self, position: int) -> None:
@@ -244,7 +250,7 @@ class Lexer(Words):
     def _redirection(self, operator: str, start: int) -> None:
         self.operators.add(operator)
         self._add(operator, start)
-        if self._place is _Place.CONDITION:
+        if self._place is _Expected.CONDITION:
             return
         target = self._match(_BLANKS).end()
         position = len(self.tokens.words)
@@ -257,8 +263,8 @@ class Lexer(Words):
             )
         else:
             self._mark_as_string(position)
-        if self._place is _Place.COMMAND:
-            self._place = _Place.NAME
+        if self._place is _Expected.COMMAND:
+            self._place = _Expected.NAME
 
     def _here_documents(self) -> None:
         """Each is one operand, on the lines from its first to that of its delimiter."""

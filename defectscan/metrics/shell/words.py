@@ -39,7 +39,7 @@ _LONGEST_ARITHMETIC = 2000
 _HOLE = "{}"
 
 
-class Words(ABC):
+class ShellWords(ABC):
     def __init__(self, text: str) -> None:
         self.tokens = Tokens()
         self._text = text

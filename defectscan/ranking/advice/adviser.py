@@ -14,7 +14,7 @@ from defectscan.ranking.advice.split import split
 from defectscan.ranking.advice.tests import fixes_without_tests, untested_lines
 from defectscan.ranking.advice.together import fixed_together
 from defectscan.ranking.records import RankedFunction
-from defectscan.ranking.subject import Subject
+from defectscan.ranking.target import Target
 from defectscan.records import TOP_LEVEL, Block, Function
 
 # A file's advice comes from this many of its riskiest functions, and has so much of each kind.
@@ -25,14 +25,14 @@ _MOST_OF_A_KIND = 2
 class Adviser:
     """Gives the advice on one file, or on one of its functions."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject, self._project, self._file = subject, subject.project, subject.file
+    def __init__(self, target: Target) -> None:
+        self._target, self._project, self._file = target, target.project, target.file
 
     def on_function(self, ranked: RankedFunction) -> list[Advice]:
         return [
             *_labelled(ranked),
             *self._where_to_look(ranked),
-            *fixes_without_tests(self._subject, ranked, self._recent_fixes(ranked)),
+            *fixes_without_tests(self._target, ranked, self._recent_fixes(ranked)),
             *self._split(ranked),
         ]
 
@@ -42,7 +42,7 @@ class Adviser:
         found = [
             *(advice for each in functions for advice in _labelled(each)),
             *(advice for each in riskiest for advice in self._where_to_look(each)),
-            *fixes_without_tests(self._subject, self._file, self._recent_fixes(None)),
+            *fixes_without_tests(self._target, self._file, self._recent_fixes(None)),
             *(advice for each in riskiest for advice in self._split(each)),
         ]
         kept: list[Advice] = []
@@ -53,16 +53,16 @@ class Adviser:
         return kept
 
     def _where_to_look(self, ranked: RankedFunction) -> list[Advice]:
-        fixes = self._subject.fixes_of(ranked)
+        fixes = self._target.fixes_of(ranked)
         return [
             *fixed_lines(ranked, fixes, self._recent_fixes(ranked)),
-            *fixed_together(ranked, fixes, self._subject.changed),
+            *fixed_together(ranked, fixes, self._target.changed),
             *untested_lines(ranked, fixes),
         ]
 
     def _recent_fixes(self, ranked: RankedFunction | None) -> list[Touch]:
         """The last year's fixes of a function, or else of the file."""
-        history, fixes = self._subject.history, self._subject.fixes_of(ranked)
+        history, fixes = self._target.history, self._target.fixes_of(ranked)
         return [fix for fix in fixes if history and history.now - fix.edit.commit.time < YEAR]
 
     def _mirrors(self, advice: Advice, earlier: Advice) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from defectscan.ranking.records import LineRange, RankedFile, RankedFunction
-from defectscan.ranking.subject import FunctionPlace
+from defectscan.ranking.target import FunctionPlace
 from defectscan.records import TOP_LEVEL, Function
 
 AdviceKind = Literal[

@@ -6,7 +6,7 @@ from defectscan.history.records import Touch
 from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.records import RankedFile, RankedFunction
-from defectscan.ranking.subject import Subject
+from defectscan.ranking.target import Target
 from defectscan.wording import MOST_NAMED, line_ranges, listed
 
 _MOST_RANGES = 6
@@ -18,7 +18,7 @@ _LATEST_FIXES, _TESTED_SHARE = 10, 1 / 4
 
 
 def fixes_without_tests(
-    subject: Subject, ranked: RankedFile | RankedFunction, recent: Sequence[Touch]
+    subject: Target, ranked: RankedFile | RankedFunction, recent: Sequence[Touch]
 ) -> list[Advice]:
     """`recent` are its fixes of the last year. Nobody goes back to test one of years ago."""
     standing = [fix for fix in _narrow(subject, recent) if fix.wrote]
@@ -35,11 +35,11 @@ def fixes_without_tests(
     return [advise("fixes-without-tests", text, ranked, lines, [f.edit.lead.id for f in bare])]
 
 
-def _narrow(subject: Subject, fixes: Sequence[Touch]) -> list[Touch]:
+def _narrow(subject: Target, fixes: Sequence[Touch]) -> list[Touch]:
     return [fix for fix in fixes if len(subject.changed[fix.edit.lead.id]) <= _MOST_FUNCTIONS]
 
 
-def _is_usually_tested(subject: Subject) -> bool:
+def _is_usually_tested(subject: Target) -> bool:
     """Whether the team tests this file's fixes. It does not test its settings or its scripts."""
     guards = subject.guards(_narrow(subject, subject.fixes_of(None))[:_LATEST_FIXES]).values()
     return sum(bool(each.came_with_test) for each in guards) >= _TESTED_SHARE * len(guards)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from defectscan.history.records import Touch
 from defectscan.ranking.advice.records import Advice, advise, called, is_a_pattern, of_its_fixes
 from defectscan.ranking.records import RankedFunction
-from defectscan.ranking.subject import FunctionPlace
+from defectscan.ranking.target import FunctionPlace
 from defectscan.records import TOP_LEVEL
 from defectscan.wording import MOST_NAMED, listed
 

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from defectscan.history.fixes.decide import FixFinder, Reading
+from defectscan.history.fixes.decide import CommitReading, FixFinder
 from defectscan.pipeline.project import open_project
 from tests.history.fixes.graphs import Graph, decision
 
@@ -153,7 +153,7 @@ def test_stored_readings_give_the_same_decisions_without_the_messages(folder):
     with open_project(folder.path) as project:
         finder = FixFinder(project)
         finder.decide(graph.commits, graph.paths, known)
-        known = msgspec.msgpack.decode(msgspec.msgpack.encode(known), type=dict[str, Reading])
+        known = msgspec.msgpack.decode(msgspec.msgpack.encode(known), type=dict[str, CommitReading])
         bare = [commit._replace(body="") for commit in graph.commits]
         again = finder.decide(bare, graph.paths, known).by_commit
     assert [name for name, each in again.items() if each.is_fix] == ["t1", "later"]

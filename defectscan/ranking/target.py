@@ -35,7 +35,7 @@ class FunctionPlace(NamedTuple):
     function: Function
 
 
-class Subject:
+class Target:
     def __init__(
         self, workspace: Workspace, path: Path, name: str | None, options: ExplainOptions
     ) -> None:
