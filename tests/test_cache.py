@@ -59,6 +59,8 @@ def test_the_same_bytes_in_another_language_or_extractor_are_measured_anew(
 ):
     scan(project)
     project.write({"copy.py": PYTHON.function("b", 5), "copy.rb": PYTHON.function("b", 5)})
+    # Once the clock has ticked, the files are also known by their times.
+    time.sleep(0.11)
     scan(project)
     assert len(measured) == 3
     monkeypatch.setattr("defectscan.metrics.version.EXTRACTOR_VERSION", "next")

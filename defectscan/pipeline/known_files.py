@@ -18,7 +18,7 @@ from defectscan.discovery.trees import StoredTree, WorkTree
 from defectscan.git.objects import make_object
 from defectscan.git.repository import for_git
 from defectscan.metrics.languages import Language
-from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.metrics.version import measurement_key
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement
 
@@ -108,7 +108,9 @@ def forget_files(cache: Cache, root: Path, paths: Iterable[str]) -> None:
 
 
 def _key(root: Path, is_stored: bool) -> str:
-    return f"files:{_VERSION}:{EXTRACTOR_VERSION}:{is_stored:d}:{str(root)!a}"
+    # The list holds measurements, so it goes out of date whenever they do.
+    counting = measurement_key(b"", "")
+    return f"files:{_VERSION}:{counting}:{is_stored:d}:{str(root)!a}"
 
 
 def _stamp_on_disk(path: str) -> str | None:
