@@ -46,7 +46,7 @@ class Span(NamedTuple):
     last: int
     start_line: int
     end_line: int
-    # v(g), where lizard or radon has counted it.
+    # v(g), where lizard has counted it.
     complexity: int | None = None
     # A closure's name is shortened. Any function inside another one counts as a closure.
     is_closure: bool = False

@@ -2,7 +2,7 @@
 
 import hashlib
 
-EXTRACTOR_VERSION = 9
+EXTRACTOR_VERSION = 10
 
 
 def measurement_key(data: bytes, dialect: str) -> str:

@@ -1,6 +1,11 @@
 """v(g), ev(g) and iv(g) follow the same rules in every language."""
 
+import ast
+import inspect
+from importlib import import_module
+
 import pytest
+from radon.visitors import ComplexityVisitor
 
 WRAPPERS = {
     "c": "void t() { %s }",
@@ -117,7 +122,7 @@ def test_pythons_expressions_decide(counts, body, expected):
     assert counts("py", WRAPPERS["py"] % body)[:3] == expected
 
 
-def test_python_has_one_complexity_whether_or_not_radon_can_parse_it(counts):
+def test_python_has_one_complexity_whichever_version_it_is_written_in(counts):
     body = (
         "def t(a=1 if b else 2):\n"
         " class Local:\n  x = 1 if a else 2\n"
@@ -126,6 +131,30 @@ def test_python_has_one_complexity_whether_or_not_radon_can_parse_it(counts):
         " match a:\n  case 1 if a or b: pass\n  case _: pass\n"
     )
     assert counts("py", body)[0] == counts("py", body + " print 'old'\n")[0] == 11
+
+
+@pytest.mark.parametrize(
+    ("pattern", "branches"),
+    [("_", 0), ("(other)", 0), ("int()", 1), ("(Point())", 1), ("None", 1), ("()", 1), ("(a,)", 1)],
+)
+def test_only_a_bare_name_is_a_case_that_catches_all(counts, pattern, branches):
+    text = f"def t(a):\n match a:\n  case {pattern}: return f()\n"
+    assert counts("py", text).cyclomatic_complexity == 1 + branches
+    assert ComplexityVisitor.from_code(text).functions[0].complexity == 1 + branches
+
+
+@pytest.mark.parametrize("module", "argparse asyncio.base_events dataclasses tarfile".split())
+def test_pythons_complexity_is_radons(measured, module):
+    text = inspect.getsource(import_module(module))
+    ours = {f.start_line: f.counts.cyclomatic_complexity for f in measured("py", text).functions}
+    functions = [
+        node
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+    ]
+    radons = {f.lineno: ComplexityVisitor.from_ast(f).functions[0].complexity for f in functions}
+    assert max(radons.values()) > 10
+    assert {line: ours[line] for line in radons} == radons
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from defectscan.metrics.reading import Tokens, squeezed
 
 # A name is bounded, since a class's is copied into that of each of its methods.
-NAME = r"[^\W\d][\w$]{0,500}+|\$[\w$]{0,500}+"
+# Most letters are ASCII, and a range finds those sooner than `\w` does.
+NAME = r"[^\W\d][a-zA-Z\w$]{0,500}+|\$[\w$]{0,500}+"
 NUMBER = r"\.?\d(?:[eEpP][-+]|'(?=\w)|\.(?!\.)|\w)*+"
 COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
@@ -24,7 +25,7 @@ PUNCTUATION = frozenset(
 
 def pattern(*alternatives: str) -> re.Pattern[str]:
     """A pattern whose `findall` gives tokens and line breaks."""
-    return re.compile(rf"[^\S\n]*+({'|'.join(alternatives)}|\n|\Z)", re.DOTALL)
+    return re.compile(rf"[^\S\n]*+(\n|{'|'.join(alternatives)}|\Z)", re.DOTALL)
 
 
 def gather(

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from defectscan.metrics.code import Code
 from defectscan.metrics.flow import BlockKind, Jump
 from defectscan.metrics.names import bounded
-from defectscan.metrics.python.by_radon import with_radon_complexity
 from defectscan.metrics.python.layout import Clause, Layout
 from defectscan.metrics.python.lexing import pieces_of
 from defectscan.metrics.python.script import note_top_level
@@ -52,9 +51,7 @@ def read(text: str, dialect: str) -> Reading:
     for at in list(code.find(frozenset(";"))):
         words[at] = STATEMENT_END
     _drop_wrapping(code)
-    reading = code.reading(_OPERATORS)
-    reading.spans = with_radon_complexity(reading, text)
-    return reading
+    return code.reading(_OPERATORS)
 
 
 def _asserts(words: list[str], deciding: list[int]) -> list[int]:
@@ -129,14 +126,20 @@ def _note_blocks(code: Code, blocks: list[Clause], unseen: list[tuple[int, int]]
             if words[guard] == "if":
                 # radon leaves a guard out of v(g), but the reader must still follow it.
                 flow.blocks.append((guard, block.colon, BlockKind.CONDITION))
-            pattern = [word for word in words[start + 1 : guard] if word not in ("(", ")")]
-            takes_all = len(pattern) == 1 and pattern[0].isidentifier()
-            takes_all = takes_all and pattern[0] not in ("None", "True", "False")
+            takes_all = _is_capture(words[start + 1 : guard])
             if takes_all and block.parent.start not in caught:
                 caught.add(block.parent.start)
             else:
                 flow.choice(start, end)
     return headers
+
+
+def _is_capture(pattern: list[str]) -> bool:
+    """Whether a case's pattern is a bare name, as `_` and `(other)` are, and `int()` is not."""
+    while pattern[:1] == ["("] and pattern[-1] == ")":
+        pattern = pattern[1:-1]
+    is_name = len(pattern) == 1 and pattern[0].isidentifier()
+    return is_name and pattern[0] not in ("None", "True", "False")
 
 
 def _note_expressions(code: Code, positions: list[int]) -> None:
