@@ -30,10 +30,12 @@ _BUSY_SECONDS = 3
 _BATCH = 500
 # Our statements are right, so a plain error says that the table is not ours.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-# The key is read from the row, since a damaged index may lead to that of another.
+# The key is read from the row, since a damaged index may lead to that of another. A long value is
+# left out here and read on its own, which takes half the time.
 _QUERY = """
-    SELECT key, value, checksum, (SELECT max(rowid) FROM entries) - rowid FROM entries
-    WHERE rowid IN (SELECT rowid FROM entries WHERE key IN ({}))
+    SELECT key, CASE WHEN length(value) < 100000 THEN value END, checksum, rowid,
+        (SELECT max(rowid) FROM entries) - rowid
+    FROM entries WHERE rowid IN (SELECT rowid FROM entries WHERE key IN ({}))
 """
 _INSERT = "REPLACE INTO entries (rowid, key, value, checksum) VALUES (?, ?, ?, ?)"
 _SHRINKING = "PRAGMA auto_vacuum = FULL"
@@ -61,16 +63,13 @@ class Cache:
         """Those that are known."""
         found: dict[str, bytes] = {}
         with self._turn, self._tolerating_failure():
-            if connection := self._connect():
-                for start in range(0, len(keys), _BATCH):
-                    batch = keys[start : start + _BATCH]
-                    rows = connection.execute(_QUERY.format(",".join("?" * len(batch))), batch)
-                    for key, value, checksum, age in rows:
-                        # SQLite notices a broken page, but not a changed byte within a value.
-                        if isinstance(value, bytes) and checksum == zlib.crc32(value):
-                            found[key] = value
-                            if age > self._max_bytes * _RENEW_AFTER:
-                                self._to_renew.add(key)
+            if keys and (connection := self._connect()):
+                for key, value, checksum, age in _rows(connection, keys):
+                    # SQLite notices a broken page, but not a changed byte within a value.
+                    if isinstance(value, bytes) and checksum == zlib.crc32(value):
+                        found[key] = value
+                        if age > self._max_bytes * _RENEW_AFTER:
+                            self._to_renew.add(key)
         return {key: found[key] for key in keys if key in found}
 
     def put(self, entries: Mapping[str, bytes]) -> None:
@@ -137,6 +136,21 @@ class Cache:
                 with suppress(OSError):
                     self._path.unlink()
             self._path = None
+
+
+def _rows(connection: sqlite3.Connection, keys: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Each known key with its value, its checksum and its age."""
+    with connection:
+        # Outside a transaction, another run could move a row before its long value is read.
+        connection.execute("BEGIN")
+        for start in range(0, len(keys), _BATCH):
+            batch = keys[start : start + _BATCH]
+            query = _QUERY.format(",".join("?" * len(batch)))
+            for key, value, checksum, rowid, age in connection.execute(query, batch):
+                if value is None:
+                    with connection.blobopen("entries", "value", rowid, readonly=True) as blob:
+                        value = blob.read()
+                yield key, value, checksum, age
 
 
 def _size(connection: sqlite3.Connection, pages: str = "page_count") -> int:

@@ -19,7 +19,7 @@ def main() -> None:
     # Our matrices are small, and our processes many: a pool of threads in each only slows them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # We make millions of small records and hardly a cycle, so frequent collections only cost time.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(1_000_000, 50, 50)
     _exit_cleanly_at_signals()
     # Python gives None for a stream that the caller has closed.
     with open(os.devnull, "w") as nowhere:

@@ -18,6 +18,8 @@ _MOST_BYTES = 2 << 20
 # The histogram diff keeps moved code together best, but its time grows with the square of a
 # table's length. The patience diff is nearly as good, and stays quick.
 _MOST_BYTES_FOR_HISTOGRAM = 100_000
+# A file's versions are read in a row, so a third of git's usual room for them is enough.
+_CONFIG = "[core]\ndeltaBaseCacheLimit = 32m\n"
 _SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 _NEXT_FILE = b"\ndiff --git a/"
 _DIGITS = 8
@@ -105,7 +107,7 @@ def open_patches(repository: Repository, like: str) -> Iterator[Patches]:
         (folder / "refs").mkdir()
         (folder / "objects" / "info").mkdir(parents=True)
         (folder / "HEAD").write_bytes(b"ref: refs/heads/none\n")
-        (folder / "config").write_text(_SHA256 if algorithm == "sha256" else "")
+        (folder / "config").write_text(_CONFIG + (_SHA256 if algorithm == "sha256" else ""))
         objects = os.fsencode(repository.git_path("objects"))
         (folder / "objects" / "info" / "alternates").write_bytes(objects + b"\n")
         yield Patches(folder, algorithm)

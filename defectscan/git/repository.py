@@ -15,6 +15,8 @@ from defectscan.errors import UserError
 _OPTIONS = ("--no-pager", "--no-replace-objects", "-c", "core.fsmonitor=")
 _SET = {
     "GIT_ALLOW_PROTOCOL": "",
+    # In a pipe, git would otherwise write each commit on its own.
+    "GIT_FLUSH": "0",
     # Like a replacement, a graft would give a commit other parents in this clone alone.
     "GIT_GRAFT_FILE": "",
     "GIT_NO_LAZY_FETCH": "1",
