@@ -92,8 +92,12 @@ class Analysis:
         train: bool = False,
         rev: str | None = None,
         no_history: bool = False,
+        brief: bool = False,
     ) -> Scan:
-        """Rank files and their functions. With `functions` or `budget`, `top` counts functions."""
+        """Rank files and their functions. With `functions` or `budget`, `top` counts functions.
+
+        With `brief`, each file holds only the functions that a table names, which is quicker.
+        """
         from defectscan.ranking.scan import ScanOptions, scan
 
         require_positive(top=top, budget=budget)
@@ -109,6 +113,7 @@ class Analysis:
             since=since,
             coverage=self._paths(reports),
             folders=folders,
+            brief=brief,
         )
         with self.asking() as workspace:
             result = scan(workspace, self._paths(path) or [self._start], options)

@@ -1,13 +1,15 @@
 """Files and functions with their risks, and the order in which lists show them."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from defectscan.coverage.records import Coverage
 from defectscan.history.activity import ShownPast
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.overlay import Labels, Untested
@@ -15,6 +17,9 @@ from defectscan.ranking.reasons import Reasons
 from defectscan.ranking.records import LabelName, RankedFile, RankedFunction, is_listed
 from defectscan.ranking.risks import assess
 from defectscan.records import Function
+
+if TYPE_CHECKING:
+    from defectscan.coverage.records import Coverage
 
 _LABEL_ORDER = {"defective": 0, None: 1, "clean": 2}
 
@@ -36,7 +41,7 @@ class Ranking:
         self._order = sorted(range(len(files)), key=lambda i: (-scores[i], files[i].path))
         self._ranks = {index: rank for rank, index in enumerate(self._order, 1)}
 
-    def overlaid(self, coverage: Coverage | None, labels: Labels) -> "Ranking":
+    def overlaid(self, coverage: Coverage | None, labels: Labels) -> Ranking:
         """The same risks, with test coverage and the user's labels laid over them."""
         ranking = copy(self)
         ranking.untested = Untested(self.evidence, self.risks, coverage)
@@ -65,12 +70,17 @@ class Ranking:
     def is_listed(self, row: int) -> bool:
         return is_listed(self.evidence.functions[row], self.labels.get(row))
 
+    def named_beside_file(self, rows: Iterable[int]) -> list[int]:
+        """Those of a file's functions that are labelled defective, or else the first of a list."""
+        listed = self.in_order(filter(self.is_listed, rows))
+        return [row for row in listed if row in self.labels] or listed[:1]
+
     @cached_property
     def listed_risks(self) -> list[float]:
         """The risks that a function's rank is counted among, the lowest first."""
         own = self.evidence.functions[: self.evidence.facts.own_functions]
-        rows = [row for row, function in enumerate(own) if is_listed(function)]
-        return list(np.sort(self.risks.functions.risks[rows]).tolist())
+        risks = self.risks.functions.risks[: len(own)]
+        return list(np.sort(risks[np.fromiter(map(is_listed, own), bool)]).tolist())
 
     def file(self, index: int, rows: Sequence[int] | None = None) -> RankedFile:
         """One file's record. It holds the functions in `rows`, or else all the file's."""

@@ -1,17 +1,21 @@
 """The user's labels and test coverage. They change the order of a list, and move no risk."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from defectscan.coverage.records import Coverage
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import CoverageSummary, LabelName, LineRange
 from defectscan.ranking.risks import Risks
 from defectscan.records import Function, SourceFile
+
+if TYPE_CHECKING:
+    from defectscan.coverage.records import Coverage
 
 # The user's label of each function that has one, by its path and its record.
 Labels = Mapping[tuple[str, Function], LabelName]

@@ -25,8 +25,9 @@ def is_listed(function: Function, label: LabelName | None = None) -> bool:
     """Whether lists show a function. They hide clean ones, and top levels that only declare."""
     if label:
         return label == "defective"
-    branches = function.counts.cyclomatic_complexity - 1
-    return function.name != TOP_LEVEL or branches >= _LEAST_TOP_LEVEL_BRANCHES
+    if function.name != TOP_LEVEL:
+        return True
+    return function.counts.cyclomatic_complexity - 1 >= _LEAST_TOP_LEVEL_BRANCHES
 
 
 class Reason(NamedTuple):

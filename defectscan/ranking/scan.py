@@ -12,7 +12,6 @@ from defectscan.ranking.folders import total_folders
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
 from defectscan.ranking.records import Budget, Scan, Since
-from defectscan.ranking.since import changed_since, find_start
 from defectscan.ranking.state import Inputs, model_of, summarise
 from defectscan.ranking.workspace import Workspace
 
@@ -29,6 +28,8 @@ class ScanOptions(NamedTuple):
     since: str | None = None
     coverage: Sequence[Path] = ()
     folders: bool = False
+    # Whether each file holds only the functions that a table names beside it.
+    brief: bool = False
 
 
 def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> Scan:
@@ -36,7 +37,11 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
     project = workspace.project if revision is None else workspace.at(revision)
     scope = scope_of(project, paths, revision)
     # A wrong name, a missing report or a damaged model is refused before the long work.
-    start = None if options.since is None else find_start(project, options.since)
+    start = None
+    if options.since is not None:
+        from defectscan.ranking.since import changed_since, find_start
+
+        start = find_start(project, options.since)
     refuse_bad_reports(options.coverage)
     model = None if options.train else model_of(project, options.method)
     own = workspace.state(project, options.with_history, scope.to_measure)
@@ -112,7 +117,10 @@ def _add_rows(
         kept = _only(kept, set(rows)) if options.top else kept
     else:
         result.total, order = len(kept), order[: options.top]
-    result.files = [ranking.file(index, kept[index]) for index in order if index in kept]
+    shown = {index: kept[index] for index in order if index in kept}
+    if options.brief:
+        shown = {index: ranking.named_beside_file(own) for index, own in shown.items()}
+    result.files = [ranking.file(index, own) for index, own in shown.items()]
 
 
 def _only(kept: dict[int, list[int]], wanted: Container[int | None]) -> dict[int, list[int]]:

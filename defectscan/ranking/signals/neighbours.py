@@ -1,11 +1,10 @@
 """How busy a file's part of the project is: the files whose paths share a word, as `http2`."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
-from statistics import fmean
+from itertools import chain, islice
+from math import fsum
 
 import numpy as np
 
@@ -21,30 +20,34 @@ _PRIOR_FILES = 5
 
 def neighbourhood(paths: Sequence[str], values: Floats, own_files: int) -> Floats:
     """For each file, how far above the mean the other files lie that share a word of its path."""
-    parts = (path.rpartition("/") for path in paths)
-    words = [dict.fromkeys(_words(folder) + _words(name)) for folder, _, name in parts]
-    excess: list[float] = (values[:own_files] - values[:own_files].mean()).tolist()
-    sizes = Counter(chain.from_iterable(words[:own_files]))
-    totals: defaultdict[str, float] = defaultdict(float)
-    for own, value in zip(words, excess, strict=False):
-        for word in own:
-            totals[word] += value
-    result = np.zeros(len(paths))
-    for index, own in enumerate(words):
-        value, itself = (excess[index], 1) if index < own_files else (0.0, 0)
-        # A word that most files bear, such as `src`, names no part of the project.
-        specific = [word for word in own if 2 * sizes[word] <= own_files]
-        means = [
-            (totals[word] - value) / (sizes[word] - itself + _PRIOR_FILES) for word in specific
-        ]
-        result[index] = fmean(means) if means else 0
+    words = list(map(_words_of_path, paths))
+    numbers = {word: at for at, word in enumerate(dict.fromkeys(chain.from_iterable(words)))}
+    # These arrays have an entry for each word of each file.
+    word = np.fromiter(map(numbers.__getitem__, chain.from_iterable(words)), np.intp)
+    file = np.repeat(np.arange(len(paths)), list(map(len, words)))
+    is_own = file < own_files
+    excess = (values - values[:own_files].mean())[file] * is_own
+    bearers, total = np.bincount(word, is_own)[word], np.bincount(word, excess)[word]
+    # A word that most files bear, such as `src`, names no part of the project.
+    is_specific = 2 * bearers <= own_files
+    means = (total - excess) / (bearers - is_own + _PRIOR_FILES) * is_specific
+    # An exact sum lets two files tie that have the same words in another order.
+    rest = iter(means.tolist())
+    sums = np.array([fsum(islice(rest, len(own))) for own in words])
+    result: Floats = sums / np.maximum(np.bincount(file, is_specific, len(paths)), 1)
     return result
 
 
-# Many files share a folder, and a held analysis asks about the same names after each edit.
+# A held analysis asks about the same paths after each edit.
 @lru_cache(maxsize=1 << 16)
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORD.findall(text))
+def _words_of_path(path: str) -> tuple[str, ...]:
+    folder, _, name = path.rpartition("/")
+    return tuple(dict.fromkeys(_words(folder) + _words(name)))
+
+
+@lru_cache(maxsize=64)
+def _words(text: str) -> list[str]:
+    return list(map(str.lower, _WORD.findall(text)))
 
 
 def _values(facts: Facts) -> Floats:

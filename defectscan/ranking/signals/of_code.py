@@ -1,6 +1,7 @@
 """The signals that need no history: the code's size, its score, its shape and its place."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -65,7 +66,12 @@ CODE = Signal("code", lambda facts: facts.code.levelled, function_size)
 
 
 def _is_core(path: str) -> bool:
-    return not _SIDE_FOLDER.search(_PACKAGES.sub("", path))
+    return not _is_side_folder(path[: path.rfind("/") + 1])
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_side_folder(folder: str) -> bool:
+    return bool(_SIDE_FOLDER.search(_PACKAGES.sub("", folder)))
 
 
 def _core(facts: Facts) -> Floats:
