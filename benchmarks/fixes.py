@@ -16,6 +16,7 @@ from pathlib import Path
 
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.pipeline.project import Options, open_project
 
 SETS = ("levin", "amit", "jira", "pytest-pulls")
@@ -54,7 +55,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as empty,
         open_project(Path(empty), options=Options(use_cache=False)) as project,
     ):
-        finder = FixFinder(project)
+        finder = FixFinder(FixSettings(project))
     print("| Set | Commits | Fixes | Keywords: precision | recall | Ours: precision | recall |")
     print("|---|---|---|---|---|---|---|")
     for name in SETS:

@@ -12,6 +12,7 @@ from pathlib import Path
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import DAY
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import changed_paths
 from defectscan.history.timeline import read_timeline
 from defectscan.pipeline.project import open_project, require_repository
@@ -24,7 +25,7 @@ def print_sample(folder: Path) -> None:
         timeline = read_timeline(require_repository(project, "Drawing commits"), "HEAD")[0]
         commits = [each for each in timeline if each.time > timeline[-1].time - _DAYS * DAY]
         paths = changed_paths(commits, read_changed_files(project, commits).by_commit)
-        finder = FixFinder(project)
+        finder = FixFinder(FixSettings(project))
         decisions = finder.decide(commits, paths).by_commit
         of_source = [each for each in commits if any(map(finder.is_source, paths.get(each.id, ())))]
     for is_fix in (True, False):

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import closing
@@ -11,18 +12,19 @@ from pathlib import Path
 
 from defectscan.discovery.walk import walk
 from defectscan.errors import UnmeasurableError, UserError
-from defectscan.git.objects import (
-    LINK_MODE,
-    BlobReader,
-    Entry,
-    list_outside_checkout,
-    list_work_tree,
-    too_large,
-)
+from defectscan.git.changes import Index, read_index
+from defectscan.git.objects import LINK_MODE, BlobReader, Entry, list_outside_checkout, too_large
 from defectscan.git.repository import Repository
 from defectscan.records import Omission
 
+# The stamps of a path that the tree lacks, and of a link.
+ABSENT, LINKED = "absent", "linked"
+
+_NO_SUCH_FILE = FileNotFoundError, NotADirectoryError, ValueError
 _MAX_PROJECT_FILE_BYTES = 256 << 20
+# A file that is saved twice within one tick of the clock may keep its size and its times. So they
+# prove nothing until the tick is over. Some file systems count in steps of two seconds.
+_TICK_NS, _COARSE_TICK_NS = 100_000_000, 2_100_000_000
 
 
 class Tree(ABC):
@@ -45,6 +47,13 @@ class Tree(ABC):
     def is_link(self, path: str) -> bool: ...
 
     @abstractmethod
+    def stamp(self, path: str) -> str | None:
+        """Text that differs for each version of a file, or None if there is no sure one.
+
+        Take it before reading the file, which may be saved in between.
+        """
+
+    @abstractmethod
     def read(self, path: str, limit: int) -> bytes:
         """A file's bytes. Raises UnmeasurableError with the reason if they cannot be had."""
 
@@ -63,10 +72,17 @@ class WorkTree(Tree):
         self._is_linked_folder = {"": False}
 
     @cached_property
+    def index(self) -> Index:
+        """What git knew of the files when they were listed, with the untracked ones."""
+        assert self.repository
+        return read_index(self.repository, with_untracked=True)
+
+    @cached_property
     def _listing(self) -> tuple[list[str], list[Omission]]:
         if self.repository is None:
             return walk(Path(self._root))
-        return list_work_tree(self.repository)
+        index = self.index
+        return sorted({*index.entries, *index.conflicts, *index.untracked}), list(index.unlisted)
 
     @property
     def paths(self) -> list[str]:
@@ -80,13 +96,34 @@ class WorkTree(Tree):
         """False for a tracked file that is deleted, and for a submodule."""
         try:
             return not stat.S_ISDIR(os.lstat(f"{self._root}/{path}").st_mode)
-        except (FileNotFoundError, NotADirectoryError, ValueError):
+        except _NO_SUCH_FILE:
             return False
         except OSError:
             return True
 
     def is_link(self, path: str) -> bool:
         """Whether the file is a link, or a folder on the way to it is."""
+        return self._is_below_link(path) or os.path.islink(f"{self._root}/{path}")
+
+    def stamp(self, path: str) -> str | None:
+        """It goes by the file's size and times, as git's index does."""
+        now = time.time_ns()
+        try:
+            status = os.lstat(f"{self._root}/{path}")
+        except _NO_SUCH_FILE:
+            return ABSENT
+        except OSError:
+            return None
+        if stat.S_ISDIR(status.st_mode):
+            return ABSENT
+        if stat.S_ISLNK(status.st_mode) or self._is_below_link(path):
+            return LINKED
+        modified, changed = status.st_mtime_ns, status.st_ctime_ns
+        if now - max(modified, changed) < (_TICK_NS if modified % 10**9 else _COARSE_TICK_NS):
+            return None
+        return f"{status.st_size} {modified} {changed} {status.st_ino}"
+
+    def _is_below_link(self, path: str) -> bool:
         folder = path.rpartition("/")[0]
         if folder not in self._is_linked_folder:
             # realpath also sees through a Windows junction, which islink does not. On Windows it
@@ -94,7 +131,7 @@ class WorkTree(Tree):
             full = os.path.join(self._root, *folder.split("/"))
             real = os.path.realpath(full)
             self._is_linked_folder[folder] = os.path.normcase(real) != os.path.normcase(full)
-        return self._is_linked_folder[folder] or os.path.islink(f"{self._root}/{path}")
+        return self._is_linked_folder[folder]
 
     def read_project_file(self, path: str) -> bytes | None:
         """The team's files hold in a sparse checkout too, where only git's index may have them."""
@@ -147,6 +184,11 @@ class StoredTree(Tree):
 
     def is_link(self, path: str) -> bool:
         return self.entries[path].mode == LINK_MODE
+
+    def stamp(self, path: str) -> str | None:
+        if not (entry := self.entries.get(path)):
+            return ABSENT
+        return LINKED if entry.mode == LINK_MODE else entry.blob
 
     def read(self, path: str, limit: int) -> bytes:
         if self.is_link(path):

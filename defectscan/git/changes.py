@@ -16,6 +16,7 @@ from defectscan.git.log import (
 )
 from defectscan.git.objects import SUBMODULE_MODE, Entry
 from defectscan.git.repository import GitError, Repository, from_git
+from defectscan.records import Omission
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules")
 # No plumbing compares two blobs, so each setting that `git diff` would obey is overruled.
@@ -26,6 +27,7 @@ _PLAIN_PATCH = (
 )
 _HUNK = re.compile(rb"(?m)^@@ -[\d,]+ \+(\d+)(?:,(\d+))? @@")
 _FILTER_SETTING = re.compile(r"filter\..+\.(clean|process|required)")
+_UNLISTED = re.compile(r"(?m)^warning: could not open directory '(.*)': (.*)$")
 _WITHOUT_AUTHOR = "--format=%x00%H%x00%P%x00%ct%x00%x00%s%x00%x00"
 
 
@@ -37,13 +39,15 @@ class Index(NamedTuple):
     # The files that git has been told to take for unchanged, or that a sparse checkout leaves out.
     unwatched: Sequence[str] = ()
     untracked: Sequence[str] = ()
+    # The folders in which git could not look for untracked files.
+    unlisted: Sequence[Omission] = ()
 
 
 def read_index(repository: Repository, with_untracked: bool) -> Index:
     others = ("--others", "--exclude-standard") if with_untracked else ()
-    listed = from_git(repository.run("ls-files", "-z", "-v", "--stage", *others))
+    listed, warnings = repository.run_with_warnings("ls-files", "-z", "-v", "--stage", *others)
     entries, conflicts, unwatched, untracked = {}, set(), [], []
-    for record in listed.split("\0")[:-1]:
+    for record in from_git(listed).split("\0")[:-1]:
         if record[0] == "?":
             # A repository within this one is listed as a folder.
             untracked += [] if record.endswith("/") else [record[2:]]
@@ -55,7 +59,8 @@ def read_index(repository: Repository, with_untracked: bool) -> Index:
         elif mode != SUBMODULE_MODE:
             entries[path] = Entry(mode, blob)
             unwatched += [] if tag == "H" else [path]
-    return Index(entries, sorted(conflicts), unwatched, untracked)
+    unlisted = [Omission(path, why.lower()) for path, why in _UNLISTED.findall(from_git(warnings))]
+    return Index(entries, sorted(conflicts), unwatched, untracked, unlisted)
 
 
 def read_diff(repository: Repository, before: str | None, after: str | None) -> tuple[Change, ...]:

@@ -6,23 +6,22 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from defectscan.errors import UnmeasurableError
 from defectscan.git.repository import Repository, from_git, refuse_if_killed
-from defectscan.records import Omission
 
 NOT_IN_CLONE = "its content is not in this clone"
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 
 # A submodule's type is `commit`.
-_TREE_RECORD = re.compile(r"(?s)(\d+) blob (\w+)\t(.+)")
+_TREE_RECORD = re.compile(r"(?<![^\0])(\d+) blob (\w+)\t([^\0]+)")
 _SKIPPED_RECORD = re.compile(r"(?s)S (\d+) (\w+) 0\t(.+)")
-_UNLISTED = re.compile(r"(?m)^warning: could not open directory '(.*)': (.*)$")
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     mode: str
     blob: str
 
@@ -47,15 +46,6 @@ def make_object(kind: bytes, data: bytes, algorithm: str) -> tuple[str, bytes]:
     return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest(), stored
 
 
-def list_work_tree(repository: Repository) -> tuple[list[str], list[Omission]]:
-    """Tracked files, untracked ones that git does not ignore, and folders that it cannot list."""
-    options = ("-z", "--cached", "--others", "--exclude-standard")
-    output, warnings = repository.run_with_warnings("ls-files", *options)
-    unlisted = _UNLISTED.findall(from_git(warnings))
-    paths = sorted(set(from_git(output).split("\0")) - {""})
-    return paths, [Omission(folder, cause.lower()) for folder, cause in unlisted]
-
-
 def list_outside_checkout(repository: Repository) -> dict[str, Entry]:
     """The files of the index that a sparse checkout leaves out of the work tree."""
     if not repository.is_sparse():
@@ -73,8 +63,7 @@ def list_revision(
 
 
 def parse_tree(output: bytes) -> dict[str, Entry]:
-    records = filter(None, map(_TREE_RECORD.fullmatch, from_git(output).split("\0")[:-1]))
-    return {record[3]: Entry(record[1], record[2]) for record in records}
+    return {path: Entry(mode, blob) for mode, blob, path in _TREE_RECORD.findall(from_git(output))}
 
 
 class BlobReader:

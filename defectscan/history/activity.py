@@ -7,13 +7,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from defectscan.features import Floats
 from defectscan.git.log import Commit
+
+if TYPE_CHECKING:
+    from defectscan.history.records import Edit
 
 Indices = NDArray[np.intp]
 Integers = NDArray[np.int32]
@@ -28,7 +31,7 @@ class EditColumns(NamedTuple):
     weight: Floats
     is_fix: Flags
     fix: Indices
-    leads: Sequence[Commit]
+    edits: Sequence["Edit"]
 
 
 class ShownPast(NamedTuple):
@@ -57,9 +60,9 @@ class Activity:
     fix: Indices
     # How many files or functions the same fix changed, or the same commit if it is no fix.
     breadth: Floats
-    # The index of the commit's edit in its history, and by that index each edit's `lead`.
+    # The index of the commit's edit in `edits`, which are those of its history.
     edit: Indices
-    leads: Sequence[Commit]
+    edits: Sequence["Edit"]
 
     def total(self, amounts: Floats | Flags) -> Floats:
         return np.bincount(self.changed, amounts, self.size).astype(np.float64)
@@ -105,7 +108,7 @@ class Activity:
         for index, edit, is_recent in zip(
             *(c[self.is_fix][::-1].tolist() for c in columns), strict=True
         ):
-            fixes[index][0 if is_recent else 1].append(self.leads[edit])
+            fixes[index][0 if is_recent else 1].append(self.edits[edit].lead)
         return fixes
 
     def _count(self, amounts: Floats | Flags) -> list[int]:
@@ -134,5 +137,5 @@ def activity_of(
         fix=fix,
         breadth=np.bincount(fix, is_last)[fix].astype(np.float64),
         edit=edit,
-        leads=edits.leads,
+        edits=edits.edits,
     )

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from defectscan.change.diff.reader import GroupDiff
 from defectscan.git.log import Commit
-from defectscan.history.fixes.decide import Decision, Decisions
 from defectscan.history.records import Edit
+
+if TYPE_CHECKING:
+    from defectscan.history.fixes.decide import Decision, Decisions
 
 # In place of the index of an edit: for a merge, and for a commit that is not to be counted.
 NO_EDIT = -1
@@ -33,7 +35,7 @@ class EditList(NamedTuple):
 
 def make_edits(
     commits: Sequence[Commit],
-    decisions: Decisions,
+    decisions: "Decisions",
     diffs: Mapping[str, GroupDiff],
 ) -> EditList:
     """`commits` come oldest first. Those that have no decision, such as merges, get no edit."""
@@ -124,7 +126,7 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
     return found
 
 
-def _edit(commit: Commit, decision: Decision, lines: int) -> Edit:
+def _edit(commit: Commit, decision: "Decision", lines: int) -> Edit:
     # The messages' bodies are dropped. They would fill most of a log, and nothing reads them now.
     lead = None if decision.lead is commit else Commit(*decision.lead[:5])
     commit = Commit(*commit[:5])

@@ -45,8 +45,8 @@ class FileChanges:
         all_years: bool = False,
     ) -> None:
         """With `all_years`, lines are read for every commit, however old."""
-        self._diffs, self._log, self._scope, self._progress = diffs, log, scope, progress
-        self._all_years = all_years
+        self._diffs, self.log, self._scope, self._progress = diffs, log, scope, progress
+        self.all_years = all_years
         # What is not committed is laid over the log as one more commit, which has this number.
         self.uncommitted = len(log.commits)
         packed, now = pack_changes([uncommitted]), log.period.now
@@ -61,10 +61,13 @@ class FileChanges:
         """The commits that changed any of these paths, oldest first."""
         numbers: set[int] = set()
         for path in paths:
-            numbers.update(self._log.by_path.get(path, ()))
+            numbers.update(self.log.by_path.get(path, ()))
             if path in self._uncommitted_paths:
                 numbers.add(self.uncommitted)
         return sorted(numbers)
+
+    def has_uncommitted(self, paths: Iterable[bytes]) -> bool:
+        return not self._uncommitted_paths.keys().isdisjoint(paths)
 
     def stamp(self, paths: Sequence[bytes]) -> bytes:
         """A digest of all that a trace of these paths reads."""
@@ -135,7 +138,7 @@ class FileChanges:
         """The same changes, with a diff for each whose commit has its lines read."""
         recent = [at for at, each in enumerate(changes) if self.commits[each.commit].has_lines]
         self._add_diffs(changes, recent)
-        if self._all_years:
+        if self.all_years:
             # An old file is compared alone, and with its commit only if a function may have moved.
             old = {at: each for at, each in enumerate(changes) if not each.diff}
             for at, each in old.items():

@@ -8,6 +8,7 @@ from defectscan.git.log import Change, ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import CodePaths, changed_paths, make_log
 from defectscan.history.records import History, Period
 from defectscan.history.tables import Trace, join_traces, pack_trace
@@ -45,7 +46,7 @@ def read_later_fixes(
     times = {commit.id: commit.time for commit in timeline}
     start = times.get(project.revision, 0)
     with at_revision(project, end) as later:
-        decisions = FixFinder(later).decide(commits, changed_paths(commits, changed))
+        decisions = FixFinder(FixSettings(later)).decide(commits, changed_paths(commits, changed))
     period, diffs = Period(start, 0, times[end]), DiffReader(project)
     log = make_log(diffs, scope, [bridge, *commits], changed, decisions, period, progress)
     changes = FileChanges(diffs, log, scope, progress)

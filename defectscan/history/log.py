@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,13 +19,16 @@ from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, ChangesByParent, Commit, pack_changes
 from defectscan.git.repository import for_git
 from defectscan.history.edits import NO_EDIT, make_edits
-from defectscan.history.fixes.decide import Decisions, FixFinder
 from defectscan.history.odd_merges import with_odd_merges_mended
 from defectscan.history.records import Edit, Period
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.version import EXTRACTOR_VERSION
 from defectscan.pipeline.project import Project
+from defectscan.pipeline.survey import script_languages
 from defectscan.records import Progress
+
+if TYPE_CHECKING:
+    from defectscan.history.fixes.decide import Decisions
 
 # Raise it with any change to what a log or a trace holds, or to which files are tests.
 LOG_VERSION = 12
@@ -79,8 +83,7 @@ class CodePaths:
         with_tests = options.include_tests or config.include_tests
         self._kinds = (None, TEST) if with_tests else (None,)
         self._patterns = options.exclude, config.include, config.exclude
-        self.finder = FixFinder(project)
-        self._scripts = self.finder.scripts
+        self._scripts = script_languages(project, project.tree.paths)
         versions = LOG_VERSION, DIFF_VERSION, EXTRACTOR_VERSION, TOKENS_VERSION
         self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
         self.is_code, self.follows = cache(self._is_code), cache(self._follows)
@@ -129,7 +132,7 @@ def make_log(
     scope: CodePaths,
     commits: Sequence[Commit],
     changes: dict[str, ChangesByParent],
-    decisions: Decisions,
+    decisions: "Decisions",
     period: Period,
     progress: Progress,
 ) -> Log:
@@ -167,7 +170,7 @@ def diffs_of(
     scope: CodePaths,
     commits: Sequence[Commit],
     changes: Mapping[str, ChangesByParent],
-    decisions: Decisions,
+    decisions: "Decisions",
     progress: Progress,
 ) -> dict[str, GroupDiff]:
     """By id, the diffs of those commits that changed a followed file. None of them is a merge."""

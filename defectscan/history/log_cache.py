@@ -5,12 +5,14 @@ on: the commits, their changed files, what their messages say, and their diffs. 
 cost much, however the branch came by them, and the result is always that of a run with no cache.
 """
 
+from __future__ import annotations
+
 import hashlib
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -18,7 +20,7 @@ from defectscan.change.diff.reader import DiffReader
 from defectscan.git.log import ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import first_to_come_due, month_start
-from defectscan.history.fixes.decide import CommitReading, Decisions, FixFinder, Paths
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import LOG_VERSION, CodePaths, Log, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.timeline import HORIZON_YEARS, extended_commits, with_repaired_dates
@@ -26,6 +28,9 @@ from defectscan.pipeline.pool import in_batches, run_jobs
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Progress
 from defectscan.wording import counted
+
+if TYPE_CHECKING:
+    from defectscan.history.fixes.decide import CommitReading, Decisions, FixFinder, Paths
 
 # Comparing the lines of a changed file takes a millisecond. In a busy project eight years of that
 # would add ten seconds to a first scan, and those before the last two hardly move the ranking.
@@ -54,11 +59,11 @@ class LogCache:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, CodePaths(project)
         self.diffs = DiffReader(project)
-        self._cache, self._finder = project.cache, self.scope.finder
+        self._cache, self._fixes = project.cache, FixSettings(project)
         self.repository = require_repository(project, "Reading history")
         self._boundary = self.repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years
-        self._key = _key("log", commit, self.scope.stamp, self._finder.stamp, boundary, years)
+        self._key = _key("log", commit, self.scope.stamp, self._fixes.stamp, boundary, years)
         # This names the clone in the cache's keys, and is the same for all of its work trees.
         self._clone = self.repository.git_path("objects").resolve(), boundary
 
@@ -143,8 +148,12 @@ class LogCache:
         self, commits: Sequence[Commit], paths: Paths, approximate: set[str], progress: Progress
     ) -> Decisions:
         """Which commits are fixes. Their messages are read once, and on all cores."""
+        # Imported here, since a run that finds the log in the cache reads no message.
+        from defectscan.history.fixes.decide import CommitReading, FixFinder
+
+        finder = FixFinder(self._fixes)
         # A reading counts a commit's files, and a rename that was missed counts as two.
-        settings = self.scope.stamp, self._finder.stamp, sorted(approximate)
+        settings = self.scope.stamp, self._fixes.stamp, sorted(approximate)
         key = _key("readings", self._clone, settings)
         readings = self._load(key, dict[str, CommitReading])
         size = len(readings)
@@ -153,11 +162,11 @@ class LogCache:
             (batch, {commit.id: paths[commit.id] for commit in batch})
             for batch in in_batches(new, lambda _: 1, _MESSAGES_IN_A_JOB)
         ]
-        read = partial(_read_messages, self._finder)
+        read = partial(_read_messages, finder)
         for _, found in run_jobs(read, jobs, self.project.options.jobs):
             readings |= found
             progress("Finding fixes", len(readings) - size, len(new))
-        decisions = self._finder.decide(commits, paths, readings)
+        decisions = finder.decide(commits, paths, readings)
         if len(readings) - size >= _FEWEST_NEW_TO_STORE:
             self._store(key, readings)
         return decisions

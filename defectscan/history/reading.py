@@ -1,35 +1,27 @@
 """The way into history: the past of some files of a project. Nothing here sees a later commit."""
 
-import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
-
-import msgspec
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 
 from defectscan.change.disk import Disk, Start, StartTree
-from defectscan.discovery.trees import StoredTree
-from defectscan.errors import UnmeasurableError
+from defectscan.discovery.trees import StoredTree, WorkTree
 from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
-from defectscan.git.repository import Repository, for_git
+from defectscan.git.repository import Repository
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.log import Log
 from defectscan.history.log_cache import LogCache
 from defectscan.history.records import History
-from defectscan.history.tables import Trace, join_traces, pack_trace
-from defectscan.history.trace import Tracer
-from defectscan.metrics.limits import MAX_BYTES
-from defectscan.pipeline.pool import in_background, in_batches, run_in_forks
+from defectscan.history.tables import join_traces
+from defectscan.history.trace_cache import BlobOfFile, read_traces
+from defectscan.pipeline.pool import in_background
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import survey
-from defectscan.records import TOP_LEVEL, Progress, SourceFile, Survey, no_progress
+from defectscan.records import Progress, SourceFile, Survey, no_progress
 from defectscan.wording import counted
 
 # A project with fewer files is measured and read sooner than workers start.
 _FEWEST_FILES_FOR_WORKERS = 100
-# Files are traced in batches that have about this many changes.
-_BATCH, _FEWEST_BATCHES_FOR_WORKERS = 1000, 4
-_TRACE = msgspec.msgpack.Decoder(Trace)
 
 
 def read_history(
@@ -94,9 +86,7 @@ def _history(
     all_years = all_years and period.functions_start > period.start
     blobs, uncommitted = _blobs_of(logs, files)
     changes = FileChanges(logs.diffs, log, logs.scope, progress, uncommitted, all_years)
-    settings = hashlib.sha256(f"{logs.scope.stamp}{all_years}".encode()).hexdigest()
-    versions = {_key(*each, changes, settings): each for each in zip(files, blobs, strict=True)}
-    traces = _traces(logs, versions, changes, progress)
+    traces = read_traces(logs, changes, list(map(BlobOfFile, files, blobs)), progress)
     tables = join_traces(files, traces, changes)
     has_new_files = len(log.edits) in tables.touches.edit
     gaps = sorted(file.path for file, trace in zip(files, traces, strict=True) if trace.has_gap)
@@ -119,10 +109,11 @@ def _blobs_of(logs: LogCache, files: Sequence[SourceFile]) -> tuple[list[str], l
         changes, logs.diffs.contents = tree.changes, tree.contents
     if isinstance(tree, StoredTree):
         return [tree.entries[file.path].blob for file in files], changes
+    assert isinstance(tree, WorkTree)
     blobs = {path: each.blob for path, each in list_revision(logs.repository, logs.commit).items()}
     named = {file.path for file in files}
     with closing(BlobReader(logs.repository)) as reader:
-        disk = Disk(tree, reader)
+        disk = Disk(tree, reader, tree.index)
         # A file that a user named may be one that git ignores, or a script that it does not list.
         for change in disk.diff(
             Start(logs.commit),
@@ -134,63 +125,6 @@ def _blobs_of(logs: LogCache, files: Sequence[SourceFile]) -> tuple[list[str], l
                 blobs[change.path] = change.new_blob
     logs.diffs.contents = disk.contents
     return [blobs.get(file.path, "") for file in files], changes
-
-
-def _traces(
-    logs: LogCache,
-    versions: dict[str, tuple[SourceFile, str]],
-    changes: FileChanges,
-    progress: Progress,
-) -> list[Trace]:
-    """Trace the files that have no valid trace in the cache. `versions` is keyed as that is."""
-    project, traces = logs.project, {}
-    for key, packed in project.cache.get_all(list(versions)).items():
-        trace = _TRACE.decode(packed)
-        # The key covers the commits of the file's own path. If its code came from other paths, the
-        # commits of those are checked here.
-        if len(trace.paths) == 1 or trace.stamp == changes.stamp(trace.paths):
-            traces[key] = trace
-    paths = {key: file.path for key, (file, _) in versions.items() if key not in traces}
-    changes.load(paths.values())
-    sizes = {key: 1 + len(changes.of_path(path)) for key, path in paths.items()}
-    batches = in_batches(sorted(sizes, key=sizes.__getitem__)[::-1], sizes.__getitem__, _BATCH)
-
-    def trace_batch(keys: list[str]) -> list[Trace]:
-        with closing(BlobReader(logs.repository)) as reader:
-            return [_trace(*versions[key], reader, logs.diffs.contents, changes) for key in keys]
-
-    workers = project.options.jobs if len(batches) >= _FEWEST_BATCHES_FOR_WORKERS else 1
-    for keys, found in run_in_forks(trace_batch, batches, workers):
-        new = dict(zip(keys, found, strict=True))
-        project.cache.put({k: msgspec.msgpack.encode(t) for k, t in new.items() if t.is_lasting})
-        traces |= new
-        progress("Following functions", len(traces), len(versions))
-    return [traces[key] for key in versions]
-
-
-def _trace(
-    file: SourceFile,
-    blob: str,
-    reader: BlobReader,
-    contents: Mapping[str, bytes],
-    changes: FileChanges,
-) -> Trace:
-    def read() -> bytes:
-        """The content is read by its blob, since the file may have been saved again meanwhile."""
-        with suppress(UnmeasurableError):
-            return contents[blob] if blob in contents else reader.read(blob, MAX_BYTES)
-        return b""
-
-    return pack_trace(Tracer(file, blob, read, changes).run(), changes)
-
-
-def _key(file: SourceFile, blob: str, changes: FileChanges, settings: str) -> str:
-    path = for_git(file.path)
-    spans = [
-        (f.name == TOP_LEVEL, f.start_line, f.end_line, f.counts.lines) for f in file.functions
-    ]
-    inputs = msgspec.msgpack.encode((settings, path, blob, spans, changes.stamp([path])))
-    return f"trace:{hashlib.blake2b(inputs, digest_size=20).hexdigest()}"
 
 
 def _notes_on_gaps(paths: Sequence[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -158,9 +159,13 @@ class History:
         return self._firsts[index] + self.files[index].functions.index(function)
 
     @cached_property
+    def edits_of_source(self) -> list[Edit]:
+        return [edit for edit in self.edits if edit.source_files]
+
+    @cached_property
     def times(self) -> NDArray[np.int64]:
         """The time of each edit."""
-        return np.array([edit.commit.time for edit in self.edits], dtype=np.int64)
+        return np.fromiter(map(attrgetter("commit.time"), self.edits), np.int64)
 
     @cached_property
     def file_activity(self) -> Activity:
@@ -175,20 +180,16 @@ class History:
     @cached_property
     def _columns(self) -> EditColumns:
         edits, age = self.edits, (self.now - self.times) / YEAR
+        is_fix = np.fromiter(map(attrgetter("is_fix"), edits), bool)
         # The commits of one fix share a number, and each other commit has its own.
+        fix, fixes = np.arange(len(edits)), np.flatnonzero(is_fix).tolist()
         numbers: dict[str, int] = {}
-        fix = [
-            len(edits) + numbers.setdefault(edit.lead.id, len(numbers)) if edit.is_fix else index
-            for index, edit in enumerate(edits)
-        ]
-        return EditColumns(
-            age=age,
-            is_recent=(age < 1) & np.array([edit.is_committed for edit in edits], dtype=bool),
-            weight=np.array([edit.weight for edit in edits], dtype=np.float64),
-            is_fix=np.array([edit.is_fix for edit in edits], dtype=bool),
-            fix=np.array(fix, dtype=np.intp),
-            leads=[edit.lead for edit in edits],
-        )
+        fix[fixes] = [len(edits) + numbers.setdefault(edits[n].lead.id, n) for n in fixes]
+        is_recent = age < 1
+        # Only the last edit can be the one that is not committed.
+        is_recent[-1:] &= all(edit.is_committed for edit in edits[-1:])
+        weight = np.fromiter(map(attrgetter("weight"), edits), np.float64)
+        return EditColumns(age, is_recent, weight, is_fix, fix, edits)
 
     def _commit_of(self, edit: int) -> Commit | None:
         is_known = 0 <= edit < len(self.edits) and self.edits[edit].is_committed

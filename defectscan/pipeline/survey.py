@@ -1,13 +1,14 @@
 """Measuring a project: which of its files are source, and what each one holds."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 from msgspec import UNSET
 
 from defectscan.config import PYPROJECT_FILE
 from defectscan.discovery.selection import LINK, Selection, content_signs
-from defectscan.discovery.trees import Tree
+from defectscan.discovery.trees import ABSENT, LINKED, Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import (
     Language,
@@ -17,7 +18,8 @@ from defectscan.metrics.languages import (
     passed_over_as,
 )
 from defectscan.metrics.limits import MAX_BYTES
-from defectscan.pipeline.known_files import KnownFile, KnownFiles
+from defectscan.pipeline.known_choices import KnownChoices
+from defectscan.pipeline.known_files import SCRIPTS, KnownFile, KnownFiles
 from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
@@ -33,14 +35,20 @@ def survey(
     paths: Iterable[str] | None = None,
 ) -> Survey:
     """Every source file of the project, or of `paths`."""
-    chosen = project.tree.paths if paths is None else paths
-    found = _survey(project, chosen, selection_of(project), progress)
+    listed = project.tree.paths if paths is None else list(paths)
+    scripts = script_languages(project, listed)
+    languages = {p: scripts.get(p) if may_be_script(p) else language_of(p) for p in listed}
+    choices, memory = KnownChoices(project), KnownFiles(project)
+    found = _survey(project, languages, choices, memory, progress)
+    choices.save()
+    memory.save()
     return found._replace(skipped=tuple(sorted([*found.skipped, *project.tree.unlisted])))
 
 
 def survey_named(project: Project, paths: Iterable[str]) -> Survey:
     """Files that the user named. No rule leaves them out."""
-    return _survey(project, sorted(paths), None, no_progress)
+    languages = {path: language_in(project.tree, path) for path in sorted(paths)}
+    return _survey(project, languages, None, KnownFiles(project), no_progress)
 
 
 def selection_of(project: Project) -> Selection:
@@ -77,33 +85,39 @@ def package_notes(project: Project) -> list[str]:
 
 def _survey(
     project: Project,
-    paths: Iterable[str],
-    rules: Selection | None,
+    languages: Mapping[str, Language | None],
+    choices: KnownChoices | None,
+    memory: KnownFiles,
     progress: Progress,
 ) -> Survey:
-    tree, memory = project.tree, KnownFiles(project)
+    tree = project.tree
     chosen: dict[str, tuple[Language, KnownFile]] = {}
     skipped, left_out = [], []
 
     def unmeasured() -> Iterator[tuple[str, bytes, Language]]:
         """Sort the files, and give the contents of those that need measuring."""
-        for path in paths:
-            language = _language(tree, path, memory)
-            if language is None or not tree.has(path):
+        for path, language in languages.items():
+            if language is None:
                 continue
-            if rules and (reason := rules.by_name(path) or (LINK if tree.is_link(path) else None)):
-                left_out.append(Omission(path, reason))
+            if choices and (reason := choices.by_name(path)):
+                if tree.has(path):
+                    left_out.append(Omission(path, reason))
+                continue
+            if (stamp := tree.stamp(path)) == ABSENT:
+                continue
+            if choices and stamp == LINKED:
+                left_out.append(Omission(path, LINK))
                 continue
             if not language.readable:
                 skipped.append(Omission(path, f"{language.name} is not supported"))
                 continue
-            known, data = memory.of(path), None
+            known, data = memory.of(path, stamp), None
             try:
                 if known.signs is None:
                     data = tree.read(path, MAX_BYTES)
                     known.signs = content_signs(path, data)
                     memory.note_content(known, data)
-                if rules and (reason := rules.by_signs(path, known.signs)):
+                if choices and (reason := choices.rules.by_signs(path, known.signs)):
                     left_out.append(Omission(path, reason))
                     continue
                 if known.measurement is None:
@@ -120,24 +134,24 @@ def _survey(
             skipped.append(Omission(path, outcome))
         else:
             memory.note_measurement(known, outcome)
-            with_tests = rules is None or rules.includes_tests(path)
+            with_tests = not (choices and outcome.test_lines) or choices.rules.includes_tests(path)
             files.append(_source_file(path, language, outcome, with_tests))
-    if rules:
-        memory.save()
     return Survey(tuple(files), tuple(sorted(skipped)), tuple(left_out))
 
 
-def _language(tree: Tree, path: str, memory: KnownFiles) -> Language | None:
-    if not may_be_script(path):
-        return language_of(path)
-    known = memory.of(path)
-    if known.language is UNSET:
+def script_languages(project: Project, paths: Iterable[str]) -> dict[str, Language]:
+    """The language of each of these files that is a script, by its `#!` line."""
+    tree, memory, found = project.tree, KnownFiles(project, SCRIPTS), {}
+    for path in filter(may_be_script, paths):
+        known = memory.of(path, tree.stamp(path))
         # A file that cannot be read today may be readable tomorrow, so that is not remembered.
-        try:
-            known.language = _script_language(tree, path)
-        except UnmeasurableError:
-            return None
-    return known.language
+        with suppress(UnmeasurableError):
+            if known.language is UNSET:
+                known.language = _script_language(tree, path)
+            if known.language:
+                found[path] = known.language
+    memory.save()
+    return found
 
 
 def language_in(tree: Tree, path: str) -> Language | None:

@@ -37,7 +37,7 @@ class BaseRate(NamedTuple):
 
 
 def hardly_any_fix(history: History) -> bool:
-    to_source = [edit for edit in history.edits if edit.source_files]
+    to_source = history.edits_of_source
     return sum(edit.is_fix for edit in to_source) <= _FEWEST_FIXES * len(to_source)
 
 

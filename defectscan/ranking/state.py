@@ -60,7 +60,7 @@ def model_of(project: Project, method: str | None) -> Model:
 def summarise(history: History | None) -> HistorySummary | None:
     if history is None:
         return None
-    to_source = [edit for edit in history.edits if edit.source_files]
+    to_source = history.edits_of_source
     fixes = len({edit.lead.id for edit in to_source if edit.is_fix})
     days = day_of(history.start), day_of(history.now)
     functions_since = day_of(max(history.functions_start, history.start))

@@ -1,12 +1,14 @@
 """Briefing the reviewer of one change."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from defectscan.change.edits import EditedFunction, Edits
-from defectscan.coverage.records import Coverage
 from defectscan.gate.check import judge_change
 from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
@@ -18,6 +20,9 @@ from defectscan.ranking.overlay import refuse_bad_reports
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function
+
+if TYPE_CHECKING:
+    from defectscan.coverage.records import Coverage
 
 # A path in the base, and a function there or None for the code outside all functions.
 _Place = tuple[str, Function | None]

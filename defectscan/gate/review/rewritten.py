@@ -15,7 +15,6 @@ from defectscan.gate.review.records import UNSEEN, DroppedTest, Place, Rewritten
 from defectscan.git.log import Commit, read_commits
 from defectscan.git.objects import NOT_IN_CLONE, list_revision
 from defectscan.history.dates import day_of
-from defectscan.history.fixes.message import is_revert, split_subject
 from defectscan.history.log import CodePaths
 from defectscan.history.reading import read_whole_history
 from defectscan.history.records import History
@@ -99,6 +98,9 @@ def _reverted(change: OpenChange, history: History, fixes: Sequence[Commit]) -> 
     """Those of the undone `fixes` that the change says it reverts."""
     if not (fixes and isinstance(change.range, Range)):
         return set()
+    # Imported here, since few changes undo a fix.
+    from defectscan.history.fixes.message import is_revert, split_subject
+
     repository = change.gate.repository
     commits = read_commits(repository, change.range.commit or "HEAD", f"^{change.parents[0]}")
     reverts = [commit for commit in commits if is_revert(split_subject(commit.subject))]

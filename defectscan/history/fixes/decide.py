@@ -1,14 +1,10 @@
 """Deciding, for each commit of a history, whether it is a fix and why."""
 
-import hashlib
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from defectscan.discovery.conventions import TEST, kind_by_name
-from defectscan.discovery.trees import Tree
-from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
 from defectscan.history.fixes.message import (
@@ -21,20 +17,15 @@ from defectscan.history.fixes.message import (
 )
 from defectscan.history.fixes.pull_requests import PullRequest, find_pull_requests
 from defectscan.history.fixes.rule import MOST_FILES_IN_A_FIX, FixRule
-from defectscan.history.fixes.tickets import TICKETS_FILE, Tickets, parse_tickets
-from defectscan.metrics.languages import Language, language_of, may_be_script
-from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import language_in
+from defectscan.history.fixes.settings import FixSettings
+from defectscan.history.fixes.tickets import parse_tickets
+from defectscan.metrics.languages import Language, language_of
 from defectscan.wording import percent
 
-# Raise it with any change to what is decided, so that no cache holds the old answers.
-_VERSION = 9
 # A share of fewer commits than this may be chance, and gets no note.
 _FEWEST_FOR_A_NOTE = 10
 # Most projects have some commits such as "Fix typo". More than this share of them gets a note.
 _USUAL_SHARE_PASSED_OVER = 0.4
-_IGNORE_FILE = ".git-blame-ignore-revs"
-_COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 
 _kind_of = lru_cache(maxsize=1 << 16)(kind_by_name)
 
@@ -48,8 +39,6 @@ class CommitReading(NamedTuple):
     verdict: FixVerdict
     is_chore: bool = False
     looks_like_a_fix: bool = False
-    # The ticket that its subject is about.
-    ticket: str | None = None
     # How many of its files are the product's source, and whether one is a test.
     source_files: int = 0
     changes_a_test: bool = False
@@ -82,36 +71,19 @@ class Decisions(NamedTuple):
 
 
 class FixFinder:
-    def __init__(self, project: Project, tickets: Tickets | None = None) -> None:
-        """`tickets` stand in for those that the project stores. `stamp` does not cover them."""
-        # Today's tickets hold for every commit, as today's configuration does.
-        stored = project.work_tree.read_project_file(TICKETS_FILE) or b""
-        self._stored_tickets, self._tickets = stored, tickets
-        self._pattern = project.config.fix_pattern
-        # A scan's options play no part here, so they cannot change what counts as a fix.
-        tree = project.tree
-        scripts = filter(may_be_script, tree.paths)
-        self.scripts = {path: found for path in scripts if (found := language_in(tree, path))}
-        self._ignored = _ignored_commits(project.tree)
-        self._homes = sorted(mentions.home_names(project.repository)) if stored or tickets else []
-        settings = _VERSION, self._pattern, sorted(self._ignored), self._homes, self.scripts
-        # All that its decisions depend on beside the commits, for the key of a cache.
-        self.stamp = hashlib.sha256(ascii(settings).encode() + stored).hexdigest()
-
-    @cached_property
-    def _rule(self) -> FixRule:
-        """It is made at its first use, since a scan that the cache answers needs no tickets."""
-        tickets = self._tickets or parse_tickets(self._stored_tickets)
-        return FixRule(self._pattern, tickets, self._homes)
+    def __init__(self, settings: FixSettings) -> None:
+        self._scripts, self._ignored = settings.scripts, settings.ignored
+        tickets = settings.tickets or parse_tickets(settings.stored_tickets)
+        self._rule = FixRule(settings.pattern, tickets, settings.homes)
 
     def is_source(self, path: str) -> bool:
         return self._language_of(path) is not None and not _kind_of(path)
 
     def _language_of(self, path: str) -> Language | None:
-        return language_of(path) or self.scripts.get(path)
+        return language_of(path) or self._scripts.get(path)
 
     def read(self, commits: Iterable[Commit], paths: Paths) -> dict[str, CommitReading]:
-        """The costly part of `decide`, which depends only on each commit, its paths and `stamp`."""
+        """The costly part of `decide`, which rests only on a commit, its paths and the settings."""
         return {c.id: self._read_commit(c, paths[c.id]) for c in commits if c.id in paths}
 
     def decide(
@@ -119,7 +91,7 @@ class FixFinder:
     ) -> Decisions:
         """`commits` come oldest first, with merges. Each id in `paths` gets a decision.
 
-        `known` holds earlier readings under the same `stamp`, and the new ones are added to it.
+        `known` holds earlier readings under the same settings, and the new ones are added to it.
         """
         known = {} if known is None else known
         known |= self.read((commit for commit in commits if commit.id not in known), paths)
@@ -143,7 +115,6 @@ class FixFinder:
             changes_a_test=TEST in map(_kind_of, paths),
             is_chore=not verdict.is_fix and is_chore(subject),
             looks_like_a_fix=starts_like_a_fix(subject) and source_files > 0,
-            ticket=mentions.own_ticket(commit.subject),
         )
 
     def _read_pull_request(self, pull: PullRequest, paths: Paths) -> CommitReading:
@@ -168,7 +139,7 @@ class FixFinder:
         joined = {commit.id: FixRule.join(known[commit.id].verdict, whole) for commit in own}
         fixes = [commit for commit in own if joined[commit.id].is_fix]
         lead = _lead(pull, whole, fixes, [c for c in fixes if known[c.id].verdict.is_fix])
-        leads = _leads_by_ticket(fixes, known)
+        leads = _leads_by_ticket(fixes)
         return {
             c.id: self._decision(c, known[c.id], joined[c.id], leads.get(c.id, lead)) for c in own
         }
@@ -227,15 +198,6 @@ def _passed_over_note(decisions: Collection[Decision]) -> str:
     )
 
 
-def _ignored_commits(tree: Tree) -> frozenset[str]:
-    """The commits that the project asks `git blame` to pass over."""
-    try:
-        listed = tree.read(_IGNORE_FILE, 1 << 24) if tree.has(_IGNORE_FILE) else b""
-    except UnmeasurableError:
-        return frozenset()
-    return frozenset(found.decode() for found in _COMMIT_ID.findall(listed))
-
-
 def _lead(
     pull: PullRequest, whole: FixVerdict, fixes: Sequence[Commit], said_so: Sequence[Commit]
 ) -> Commit:
@@ -249,13 +211,11 @@ def _lead(
     return pull.merge._replace(subject=subject or (fixes[0] if fixes else pull.merge).subject)
 
 
-def _leads_by_ticket(
-    fixes: Sequence[Commit], known: Mapping[str, CommitReading]
-) -> dict[str, Commit]:
+def _leads_by_ticket(fixes: Sequence[Commit]) -> dict[str, Commit]:
     """Where the fixes of one branch name different tickets, each ticket is a fix of its own."""
     first: dict[str, Commit] = {}
     leads = {}
-    for commit in fixes:
-        if named := known[commit.id].ticket:
+    for commit in fixes if fixes[1:] else ():
+        if named := mentions.own_ticket(commit.subject):
             leads[commit.id] = first.setdefault(named, commit)
     return leads if len(first) > 1 else {}

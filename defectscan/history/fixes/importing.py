@@ -20,6 +20,7 @@ from defectscan.history.fixes.rule import (
     tickets_of_commit,
     tickets_of_pull_request,
 )
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.fixes.tickets import (
     TICKETS_FILE,
     Tickets,
@@ -77,7 +78,9 @@ def import_tickets(project: Project, files: Sequence[Path], bug_names: Sequence[
         after.is_bug.update(theirs)
         recent = [c for c in timeline if c.time > timeline[-1].time - HORIZON_YEARS * YEAR]
         paths = changed_paths(recent, read_changed_files(project, recent).by_commit)
-        old, new = (_fixes(FixFinder(project, each), recent, paths) for each in (before, after))
+        old, new = (
+            _fixes(FixFinder(FixSettings(project, each)), recent, paths) for each in (before, after)
+        )
         file.write(format_tickets(after, file.data))
     return Imported(
         exports=found,

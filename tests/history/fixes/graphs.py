@@ -2,6 +2,7 @@
 
 from defectscan.git.log import Commit
 from defectscan.history.fixes.decide import FixFinder
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.pipeline.project import open_project
 
 
@@ -29,7 +30,7 @@ class Graph:
 
     def decide(self):
         with open_project(self._folder.path) as project:
-            return FixFinder(project).decide(self.commits, self.paths)
+            return FixFinder(FixSettings(project)).decide(self.commits, self.paths)
 
     def fixes(self):
         """The commits of each fix, as 'a b'."""

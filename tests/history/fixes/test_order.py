@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from defectscan.history.fixes.decide import CommitReading, FixFinder
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.pipeline.project import open_project
 from tests.history.fixes.graphs import Graph, decision
 
@@ -151,7 +152,7 @@ def test_stored_readings_give_the_same_decisions_without_the_messages(folder):
     graph.add("later", "merge", "Sort the rows\n\nThe old order caused a crash.")
     known = {}
     with open_project(folder.path) as project:
-        finder = FixFinder(project)
+        finder = FixFinder(FixSettings(project))
         finder.decide(graph.commits, graph.paths, known)
         known = msgspec.msgpack.decode(msgspec.msgpack.encode(known), type=dict[str, CommitReading])
         bare = [commit._replace(body="") for commit in graph.commits]
@@ -171,5 +172,5 @@ def test_the_stamp_moves_with_all_that_decides(folder):
     for files in changes:
         folder.write(files)
         with open_project(folder.path) as project:
-            stamps.add(FixFinder(project).stamp)
+            stamps.add(FixSettings(project).stamp)
     assert len(stamps) == len(changes)
