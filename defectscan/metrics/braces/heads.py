@@ -5,6 +5,7 @@ in one declaration can cost the functions that follow.
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from defectscan.metrics.braces.lizard_parts import lizard_part
@@ -19,40 +20,50 @@ class Head(NamedTuple):
 
 
 class Heads:
-    """Also the context that lizard's state machine reports to."""
-
     def __init__(self, code: Code, is_cpp: bool = False) -> None:
         self._words = code.words
         self._is_cpp = is_cpp
-        self._position = 0
-        self._named_at = 0
-        self._is_confirmed = False
-        self.current_function = self
-        self.long_name = ""
 
     def judge(self, positions: Iterable[int]) -> Head | None:
         """Judge the tokens at `positions`, each bracket standing for its whole group."""
-        words = self._words
-        self._is_confirmed = False
-        feed = CLikeStates(self)
-        for self._position in positions:
-            word = words[self._position]
-            is_misread = word[0] == "$" or (word == "operator" and not self._is_cpp)
-            feed("_" if is_misread else word)
-            if word in ("(", "["):
-                feed(")" if word == "(" else "]")
-        feed("{")
-        return Head(self.long_name, self._named_at) if self._is_confirmed else None
+        places = list(positions)
+        head = _judge(tuple(map(self._words.__getitem__, places)), self._is_cpp)
+        return head and Head(head.name, places[head.named_at])
+
+
+# Many methods of a project have the same head, such as `toString()`.
+@lru_cache(maxsize=1 << 13)
+def _judge(words: tuple[str, ...], is_cpp: bool) -> Head | None:
+    context = _Context(words)
+    feed = CLikeStates(context)
+    for context.position, word in enumerate(words):
+        is_misread = word[0] == "$" or (word == "operator" and not is_cpp)
+        feed("_" if is_misread else word)
+        if word in ("(", "["):
+            feed(")" if word == "(" else "]")
+    feed("{")
+    return Head(context.long_name, context.named_at) if context.is_confirmed else None
+
+
+class _Context:
+    """What lizard's state machine reports to."""
+
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self._words = words
+        self.position = self.named_at = 0
+        self.is_confirmed = False
+        self.current_function = self
+        self.long_name = ""
 
     def try_new_function(self, name: str) -> None:
-        self.long_name = self._words[self._position]
-        self._named_at = self._position
+        self.long_name = self._words[self.position]
+        self.named_at = self.position
 
     def add_to_function_name(self, part: str) -> None:
         self.long_name += part
 
     def confirm_new_function(self) -> None:
-        self._is_confirmed = True
+        self.is_confirmed = True
 
     def add_to_long_function_name(self, part: str) -> None:
         """Parameters and qualifiers are no part of a name."""
