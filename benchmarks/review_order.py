@@ -25,8 +25,8 @@ from defectscan.gate.range import Request
 from defectscan.gate.review.brief import priority
 from defectscan.git.log import Commit, read_commits
 from defectscan.history.reading import read_history
-from defectscan.history.verdicts.standing import as_ranges
 from defectscan.pipeline.project import Options, Project, open_project
+from defectscan.records import as_ranges
 
 CHANGES = 25
 OPTIONS = Options(jobs=1)

@@ -1,8 +1,6 @@
 """The project's configuration, from `.defectscan/config.toml` and `pyproject.toml`."""
 
-import difflib
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -101,6 +99,9 @@ def _read_table(name: str, data: bytes) -> Any:
     is_shared = name.endswith(PYPROJECT_FILE)
     if is_shared and "defectscan" not in text:
         return {}
+    # Imported here, since most projects have no configuration.
+    import tomllib
+
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -167,6 +168,8 @@ def _refuse_unknown_keys(
     known = [field.encode_name for field in msgspec.structs.fields(kind)]
     for key in table:
         if key not in known:
+            import difflib
+
             close = difflib.get_close_matches(key.lower(), known, n=1)
             advice = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(known)}."
             raise UserError(f"{name}: '{prefix}{key}' is not a setting. {advice}")

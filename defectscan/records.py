@@ -1,7 +1,7 @@
 """The small immutable records that pass between the layers."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,6 +18,18 @@ Progress = Callable[[str, int, int], None]
 
 def no_progress(task: str, done: int, total: int) -> None:
     """The Progress of a caller that shows none."""
+
+
+# A first and a last line of a file, both included.
+LineRange = tuple[int, int]
+
+
+def as_ranges(lines: Iterable[int]) -> list[LineRange]:
+    ranges: list[LineRange] = []
+    for line in sorted(lines):
+        first = ranges.pop()[0] if ranges and ranges[-1][1] == line - 1 else line
+        ranges.append((first, line))
+    return ranges
 
 
 def name_digest(name: str) -> int:

@@ -11,6 +11,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def shortened(text: str, longest: int = 100) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def percent(share: float) -> str:
     """'31%'. Rounding never turns a chance into a certainty, or into none."""
     if 0 < share <= 0.005:

@@ -10,8 +10,7 @@ from defectscan.gate.opening import OpenChange
 from defectscan.gate.records import Finding
 from defectscan.gate.review.records import RewrittenFix
 from defectscan.history.records import History, Touch
-from defectscan.history.verdicts.standing import as_ranges
-from defectscan.records import Function
+from defectscan.records import Function, as_ranges
 from defectscan.report.review import fixes as words
 from defectscan.wording import counted, line_ranges
 

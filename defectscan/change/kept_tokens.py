@@ -14,9 +14,9 @@ from operator import attrgetter
 import msgspec
 
 from defectscan.cache import Cache
-from defectscan.change.tokens import TOKENS_VERSION, Kind, Token
+from defectscan.change.tokens import Kind, Token
 from defectscan.metrics.languages import Language
-from defectscan.metrics.version import measurement_key
+from defectscan.metrics.version import TOKENS_VERSION, measurement_key
 
 # A sign is a byte of ASCII that is no letter, digit or underscore. All other bytes make up words.
 _SIGNS = bytes(byte for byte in range(128) if not (chr(byte).isalnum() or chr(byte) == "_"))

@@ -20,9 +20,6 @@ from defectscan.metrics.languages import Language
 from defectscan.metrics.reading import UNQUOTED
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
-# Raise it with any change to the tokens that a file gives, since checksums of them are cached.
-TOKENS_VERSION = 5
-
 Kind = Literal["string", "name", "other"]
 
 _SCRIPTS = frozenset(("javascript", "typescript", "tsx", "vue", "svelte"))

@@ -6,11 +6,11 @@ from defectscan.gate.rule import Rule
 from defectscan.gate.settings import Settings
 from defectscan.history.dates import day_of
 from defectscan.history.guards.records import NamedTest
-from defectscan.history.verdicts.standing import Lines, standing_fixes
+from defectscan.history.verdicts.standing import standing_fixes
 from defectscan.ranking.advice.records import NamedPlace, named_places
 from defectscan.ranking.advice.together import partners_of
 from defectscan.ranking.target import Target
-from defectscan.records import SCHEMA
+from defectscan.records import SCHEMA, LineRange
 
 # The newest of the fixes that stand are given in full, and the others are only counted.
 _MOST_FIXES = 5
@@ -24,7 +24,7 @@ class FixToKeep(Struct, frozen=True):
     # The functions of this file that it changed.
     functions: list[str]
     # Where its code stands, and the first lines of that code, with each string as "...".
-    lines: list[Lines]
+    lines: list[LineRange]
     code: list[str]
     tests: list[NamedTest]
     why_no_test: str | None

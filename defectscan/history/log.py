@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from defectscan.change.diff.reader import DIFF_VERSION, DiffReader, FileGroup, GroupDiff
-from defectscan.change.tokens import TOKENS_VERSION
 from defectscan.config import compile_patterns
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, ChangesByParent, Commit, pack_changes
@@ -22,7 +21,7 @@ from defectscan.history.edits import NO_EDIT, make_edits
 from defectscan.history.odd_merges import with_odd_merges_mended
 from defectscan.history.records import Edit, Period
 from defectscan.metrics.languages import language_of
-from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.metrics.version import EXTRACTOR_VERSION, TOKENS_VERSION
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import script_languages
 from defectscan.records import Progress

@@ -1,8 +1,11 @@
-"""The version of the counting rules. Raise it with any change that moves a count."""
+"""The versions of the rules for reading source, by which results are cached."""
 
 import hashlib
 
+# Raise it with any change that moves a count.
 EXTRACTOR_VERSION = 10
+# Raise it with any change to the tokens that `change/tokens.py` gives for a file.
+TOKENS_VERSION = 5
 
 
 def measurement_key(data: bytes, dialect: str) -> str:

@@ -10,7 +10,6 @@ from msgspec.structs import asdict
 from defectscan.features import FEATURE_NAMES, feature_matrix
 from defectscan.history.dates import day_of
 from defectscan.history.records import Touch
-from defectscan.history.verdicts.standing import as_ranges
 from defectscan.metrics.maintainability import maintainability
 from defectscan.ranking.advice.adviser import Adviser
 from defectscan.ranking.advice.records import named_places
@@ -25,7 +24,7 @@ from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.state import summarise
 from defectscan.ranking.target import Target
-from defectscan.records import SCHEMA
+from defectscan.records import SCHEMA, as_ranges
 
 _MOST_FIXES = 10
 

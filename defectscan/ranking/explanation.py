@@ -9,7 +9,8 @@ from defectscan.history.guards.records import NamedTest
 from defectscan.history.records import Move
 from defectscan.model.manifest import ModelSummary
 from defectscan.ranking.advice.records import Advice, NamedPlace
-from defectscan.ranking.records import HistorySummary, LineRange, RankedFile, RankedFunction
+from defectscan.ranking.records import HistorySummary, RankedFile, RankedFunction
+from defectscan.records import LineRange
 
 
 class Measure(Struct, frozen=True):

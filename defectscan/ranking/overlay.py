@@ -10,9 +10,9 @@ import numpy as np
 
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.records import CoverageSummary, LabelName, LineRange
+from defectscan.ranking.records import CoverageSummary, LabelName
 from defectscan.ranking.risks import Risks
-from defectscan.records import Function, SourceFile
+from defectscan.records import Function, LineRange, SourceFile
 
 if TYPE_CHECKING:
     from defectscan.coverage.records import Coverage

@@ -11,11 +11,9 @@ from msgspec import Struct
 
 from defectscan.git.log import Commit
 from defectscan.model.manifest import ModelSummary
-from defectscan.records import SCHEMA, TOP_LEVEL, Function, Omission
+from defectscan.records import SCHEMA, TOP_LEVEL, Function, LineRange, Omission
 
 LabelName = Literal["defective", "clean"]
-# A first and a last line of a file, both included.
-LineRange = tuple[int, int]
 
 # With fewer branches, the code outside a file's functions is just a version, settings or routes.
 _LEAST_TOP_LEVEL_BRANCHES = 3

@@ -11,13 +11,13 @@ import msgspec
 
 from defectscan.change.disk import Disk, Start
 from defectscan.change.matching import Matcher
-from defectscan.change.tokens import TOKENS_VERSION, code_of, tokens_of
+from defectscan.change.tokens import code_of, tokens_of
 from defectscan.discovery.conventions import kind_by_name
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.git.changes import merge_bases, read_diff
 from defectscan.git.objects import BlobReader
 from defectscan.metrics.languages import Language, language_of, language_of_file
-from defectscan.metrics.version import measurement_key
+from defectscan.metrics.version import TOKENS_VERSION, measurement_key
 from defectscan.pipeline.pool import run_jobs
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Function, SourceFile

@@ -12,11 +12,10 @@ import msgspec
 
 from defectscan.cache import Cache
 from defectscan.change.diff.records import FileDiff
-from defectscan.change.tokens import TOKENS_VERSION
 from defectscan.git.log import Change, pack_changes
 from defectscan.git.objects import BlobReader
 from defectscan.git.repository import Repository
-from defectscan.metrics.version import EXTRACTOR_VERSION
+from defectscan.metrics.version import EXTRACTOR_VERSION, TOKENS_VERSION
 from defectscan.pipeline.pool import in_batches, run_jobs
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.records import Progress, no_progress

@@ -15,11 +15,10 @@ from defectscan.gate.range import Request
 from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
 from defectscan.gate.review.rewritten import add_tests, rewritten_fixes
 from defectscan.history.records import History
-from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.overlay import refuse_bad_reports
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.workspace import Workspace
-from defectscan.records import TOP_LEVEL, Function
+from defectscan.records import TOP_LEVEL, Function, as_ranges
 
 if TYPE_CHECKING:
     from defectscan.coverage.records import Coverage

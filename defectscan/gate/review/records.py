@@ -8,8 +8,7 @@ from msgspec import Struct
 from defectscan.gate.records import Finding, Verdict
 from defectscan.history.guards.records import Dropped, NamedTest
 from defectscan.history.verdicts.rule import FixVerdict
-from defectscan.history.verdicts.standing import Lines
-from defectscan.records import SCHEMA, Function, Omission
+from defectscan.records import SCHEMA, Function, LineRange, Omission
 
 UNSEEN = "Older fixes could not be seen, since part of the history is missing or cannot be read."
 
@@ -48,7 +47,7 @@ class RewrittenFix(_FixDetails, Struct, dict=True, kw_only=True):
     # As the base has them. The function is None for code outside all functions.
     path: str
     function: str | None
-    lines: list[Lines]
+    lines: list[LineRange]
     verdict: FixVerdict
     # Whether the fix is undone by a change that calls itself a revert.
     revert: bool = False
@@ -84,7 +83,7 @@ class BriefedFunction(_BriefedDetails, Struct, dict=True, kw_only=True):
     fixes: int
     # The share of its lines that tests run, and those of its changed lines that none does.
     coverage: float | None = None
-    untested: list[Lines] = []
+    untested: list[LineRange] = []
     reasons: list[str] = []
     # The commits of those fixes.
     rewrites_fixes: list[str]

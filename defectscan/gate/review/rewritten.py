@@ -21,8 +21,7 @@ from defectscan.history.records import History
 from defectscan.history.verdicts.comparison import line_in
 from defectscan.history.verdicts.judge import FixLines, Judged, judge_fixes
 from defectscan.history.verdicts.rule import UNDONE
-from defectscan.history.verdicts.standing import as_ranges
-from defectscan.records import Function
+from defectscan.records import Function, as_ranges
 
 
 class Rewritten(NamedTuple):

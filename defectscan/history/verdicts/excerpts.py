@@ -9,6 +9,7 @@ from defectscan.change.tokens import Token, on_lines
 from defectscan.metrics.languages import Language
 from defectscan.metrics.reading import BLOCK_END
 from defectscan.metrics.registry import BEST_EFFORT
+from defectscan.wording import shortened
 
 _MOST_LINES = 4
 _LONGEST_LINE = 100
@@ -51,7 +52,7 @@ def excerpt(
         return Excerpt(more=len(own))
     shown = [_masked(source[n - 1].expandtabs(4), found) for n, found in own[:_MOST_LINES]]
     lines = textwrap.dedent("\n".join(shown)).split("\n") if shown else []
-    cut = (s if len(s) <= _LONGEST_LINE else f"{s[: _LONGEST_LINE - 1]}…" for s in lines)
+    cut = (shortened(line, _LONGEST_LINE) for line in lines)
     return Excerpt(tuple(cut), len(own) - len(shown))
 
 

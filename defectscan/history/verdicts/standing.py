@@ -1,6 +1,6 @@
 """The fixes that still stand in a function, for someone who is about to edit it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from defectscan.change.versions import Contents
@@ -9,15 +9,13 @@ from defectscan.history.records import Touch
 from defectscan.history.verdicts.excerpts import Excerpt, excerpt
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.project import Project
-
-# A first and a last line, both included.
-Lines = tuple[int, int]
+from defectscan.records import LineRange, as_ranges
 
 
 class StandingFix(NamedTuple):
     fix: Touch
     # Where the code that it wrote stands.
-    lines: list[Lines]
+    lines: list[LineRange]
     code: Excerpt
 
 
@@ -33,11 +31,3 @@ def standing_fixes(project: Project, path: str, fixes: Sequence[Touch]) -> list[
         return excerpt(file.lines, file.tokens, lines, file.language) if file else Excerpt()
 
     return [StandingFix(fix, as_ranges(fix.wrote), code(fix.wrote)) for fix in standing]
-
-
-def as_ranges(lines: Iterable[int]) -> list[Lines]:
-    ranges: list[Lines] = []
-    for line in sorted(lines):
-        first = ranges.pop()[0] if ranges and ranges[-1][1] == line - 1 else line
-        ranges.append((first, line))
-    return ranges

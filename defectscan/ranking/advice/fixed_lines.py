@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 
 from defectscan.history.records import Touch
 from defectscan.ranking.advice.records import Advice, advise, called, is_a_pattern, of_its_fixes
-from defectscan.ranking.records import LineRange, RankedFunction
-from defectscan.records import TOP_LEVEL
+from defectscan.ranking.records import RankedFunction
+from defectscan.records import TOP_LEVEL, LineRange
 from defectscan.wording import line_ranges
 
 # As many lines as a reader takes in at a glance.

@@ -5,9 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from defectscan.ranking.records import LineRange, RankedFile, RankedFunction
+from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.ranking.target import FunctionPlace
-from defectscan.records import TOP_LEVEL, Function
+from defectscan.records import TOP_LEVEL, Function, LineRange
 
 AdviceKind = Literal[
     "label", "fixed-lines", "fixed-together", "untested-lines", "fixes-without-tests", "split"

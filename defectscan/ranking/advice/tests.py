@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from defectscan.history.records import Touch
-from defectscan.history.verdicts.standing import as_ranges
 from defectscan.ranking.advice.records import Advice, advise, called
 from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.ranking.target import Target
+from defectscan.records import as_ranges
 from defectscan.wording import MOST_NAMED, line_ranges, listed
 
 _MOST_RANGES = 6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from defectscan.gate.records import Finding, Verdict
 from defectscan.report.check import words
 from defectscan.report.formats.text import markdown_code
-from defectscan.wording import counted
+from defectscan.wording import counted, shortened
 
 # A comment holds 65,536 characters, and a summary 1 MiB. No report has more than seven lists.
 _LIST_BYTES = 8_000
@@ -65,8 +65,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], most: int | None
 
 def code(text: str) -> str:
     """`table` escapes a `|`, since outside a table the backslash would show."""
-    short = text if len(text) <= _TEXT_CHARACTERS else f"{text[:_TEXT_CHARACTERS]}…"
-    return markdown_code(short, in_table=False)
+    return markdown_code(shortened(text, _TEXT_CHARACTERS), in_table=False)
 
 
 def _cells(finding: Finding) -> tuple[str, ...]:

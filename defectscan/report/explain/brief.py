@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from defectscan.gate.before_edit import Brief, FixToKeep
 from defectscan.report.formats.terminal import Screen
-from defectscan.report.formats.text import printable, shortened
-from defectscan.wording import MOST_NAMED, counted, line_ranges, listed, percent
+from defectscan.report.formats.text import printable
+from defectscan.wording import MOST_NAMED, counted, line_ranges, listed, percent, shortened
 
 # With more fixes than this, their code would push the text past about fifteen lines.
 _MOST_WITH_CODE = 2

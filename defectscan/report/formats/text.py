@@ -22,10 +22,6 @@ def printable(text: str, keep: str = "") -> str:
     return _LEADING_COMMAND.sub(r"\1\\x3a", text) if "::" in text else text
 
 
-def shortened(text: str, longest: int = 100) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
-
-
 def inert_json(text: str) -> str:
     """The same value, written so that no CI runner takes a part of it for a command."""
     return _LOG_COMMAND.sub(r"\\u0023", text)

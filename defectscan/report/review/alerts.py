@@ -5,8 +5,8 @@ from defectscan.report.check.alerts import gitlab_alerts
 from defectscan.report.formats.alerts import Alert, AlertRule
 from defectscan.report.formats.github import render_annotations
 from defectscan.report.formats.gitlab import render_gitlab
-from defectscan.report.formats.text import shortened
 from defectscan.report.review import fixes
+from defectscan.wording import shortened
 
 _UNDONE = AlertRule(
     "undone-fix",

@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 
 from defectscan.gate.review.records import RewrittenFix
 from defectscan.history.guards.records import NamedTest
-from defectscan.report.formats.text import printable, shortened
-from defectscan.wording import counted, listed
+from defectscan.report.formats.text import printable
+from defectscan.wording import counted, listed, shortened
 
 Quote = Callable[[str], str]
 

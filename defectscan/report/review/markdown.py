@@ -2,8 +2,9 @@
 
 from defectscan.gate.review.records import UNSEEN, Briefing, RewrittenFix
 from defectscan.report.check.markdown import code, finding_blocks, table
-from defectscan.report.formats.text import markdown_block, shortened
+from defectscan.report.formats.text import markdown_block
 from defectscan.report.review import fixes, words
+from defectscan.wording import shortened
 
 _MOST_ROWS = 5
 _MOST_FINDINGS = 10
