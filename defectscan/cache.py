@@ -119,8 +119,7 @@ class Cache:
             self._connection = sqlite3.connect(self._path, _BUSY_SECONDS, check_same_thread=False)
             self._connection.execute("PRAGMA synchronous = OFF")
             if not _size(self._connection):
-                # Our values are long, and larger pages take a sixth less time to write.
-                self._connection.executescript(f"PRAGMA page_size = 16384; {_SHRINKING}")
+                self._connection.execute(_SHRINKING)
             self._connection.execute(
                 "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value, checksum)"
             )
