@@ -41,6 +41,13 @@ class Disk:
         self._index = index
         # By id, the contents that git may not hold.
         self.contents: dict[str, bytes] = {}
+        # By path, the id at the last diff's start of each file that git's index may not have right.
+        self._old_blobs: dict[str, str] = {}
+
+    def id_at_start(self, path: str) -> str:
+        """A file's id at the start of the last diff. That saves listing the commit's files."""
+        assert self._index
+        return self._old_blobs.get(path) or self._index.entries[path].blob
 
     def holds(self, blob: str) -> bool:
         return blob in self.contents or blob.startswith(_UNREAD)
@@ -69,7 +76,7 @@ class Disk:
         old_blobs |= {path: index.entries[path].blob for path in unwatched}
         old_blobs |= {path: change.old_blob for path, change in by_git.items()}
         old_blobs |= {path: self._keep(data, like) for path, data in start.replaced.items()}
-        changes = []
+        self._old_blobs, changes = old_blobs, []
         for path in filter(is_wanted, sorted(old_blobs)):
             old, new = old_blobs[path], by_git[path].new_blob if path in by_git else absent
             # git has not hashed the file, or has hashed only the index's version of it.

@@ -6,7 +6,7 @@ from contextlib import closing
 from defectscan.change.disk import Disk, Start, StartTree
 from defectscan.discovery.trees import StoredTree, WorkTree
 from defectscan.git.log import Change
-from defectscan.git.objects import BlobReader, list_revision
+from defectscan.git.objects import BlobReader
 from defectscan.git.repository import Repository
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.log import Log
@@ -110,21 +110,17 @@ def _blobs_of(logs: LogCache, files: Sequence[SourceFile]) -> tuple[list[str], l
     if isinstance(tree, StoredTree):
         return [tree.entries[file.path].blob for file in files], changes
     assert isinstance(tree, WorkTree)
-    blobs = {path: each.blob for path, each in list_revision(logs.repository, logs.commit).items()}
     named = {file.path for file in files}
     with closing(BlobReader(logs.repository)) as reader:
         disk = Disk(tree, reader, tree.index)
         # A file that a user named may be one that git ignores, or a script that it does not list.
-        for change in disk.diff(
-            Start(logs.commit),
-            lambda path: path in named or logs.scope.is_code(path),
-            ignored=named - blobs.keys(),
-        ):
-            if change.new_blob in disk.contents or not disk.holds(change.new_blob):
-                changes.append(change)
-                blobs[change.path] = change.new_blob
+        found = disk.diff(
+            Start(logs.commit), lambda path: path in named or logs.scope.is_code(path), named
+        )
+    changes = [c for c in found if c.new_blob in disk.contents or not disk.holds(c.new_blob)]
+    edited = {change.path: change.new_blob for change in changes}
     logs.diffs.contents = disk.contents
-    return [blobs.get(file.path, "") for file in files], changes
+    return [edited.get(file.path) or disk.id_at_start(file.path) for file in files], changes
 
 
 def _notes_on_gaps(paths: Sequence[str]) -> list[str]:

@@ -103,7 +103,7 @@ def test_a_later_scan_asks_git_only_for_the_new_commits(fixed, monkeypatch):
 def test_a_commit_is_not_traced_again_after_a_scan_of_its_clean_work_tree(fixed, monkeypatch):
     expected = by_path(fixed)
     fixed.write({"b.py": function("other")})
-    monkeypatch.delattr("defectscan.history.reading.Tracer")
+    monkeypatch.delattr("defectscan.history.trace_cache.Tracer")
     assert by_path(fixed, "--rev", "HEAD") == expected
 
 
