@@ -1,6 +1,5 @@
 """What stands in a tree's folders. It is looked up only when a name leaves a doubt."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -31,12 +30,7 @@ class Folders:
         return any(self.has(folder + name) for name in names)
 
     def below(self, folder: str) -> list[str]:
-        """The files under a folder, at any depth."""
-        paths = self._tree.paths
-        if not folder:
-            return paths
-        # The paths are sorted, and `0` is the character after `/`.
-        return paths[bisect_left(paths, folder) : bisect_left(paths, folder[:-1] + "0")]
+        return self._tree.below(folder)
 
     def text(self, path: str) -> str | None:
         """None if the tree lacks the file, or it cannot be read."""

@@ -5,6 +5,7 @@ import os
 import stat
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Mapping
 from contextlib import closing
 from functools import cached_property
@@ -39,6 +40,14 @@ class Tree(ABC):
     def unlisted(self) -> list[Omission]:
         """Folders that could not be listed."""
         return []
+
+    def below(self, folder: str) -> list[str]:
+        """The files under a folder, at any depth. A folder ends in `/`, and the root is ''."""
+        paths = self.paths
+        if not folder:
+            return paths
+        # The paths are sorted, and `0` is the character after `/`.
+        return paths[bisect_left(paths, folder) : bisect_left(paths, folder[:-1] + "0")]
 
     @abstractmethod
     def has(self, path: str) -> bool: ...

@@ -86,9 +86,12 @@ class _NotingTree(Tree):
     def __init__(self, tree: Tree, looks: _Looks) -> None:
         self._tree, self._looks, self.repository = tree, looks, tree.repository
 
-    @cached_property
+    @property
     def paths(self) -> list[str]:
-        return list(self._ask("paths"))
+        return self.below("")
+
+    def below(self, folder: str) -> list[str]:
+        return cast(list[str], self._ask("below", folder))
 
     def has(self, path: str) -> bool:
         return bool(self._ask("has", path))
@@ -118,7 +121,7 @@ class _NotingTree(Tree):
 def _answer(tree: Tree, name: str | int, *arguments: str | int) -> object:
     """That a file cannot be read is an answer too."""
     try:
-        return getattr(tree, str(name))(*arguments) if arguments else getattr(tree, str(name))
+        return getattr(tree, str(name))(*arguments)
     except (UnmeasurableError, UserError) as error:
         return error
 
