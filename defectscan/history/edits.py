@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from defectscan.change.diff.reader import GroupDiff
 from defectscan.git.log import Commit
 from defectscan.history.records import Edit
@@ -50,7 +52,7 @@ def make_edits(
         diff = diffs.get(commit.id)
         if decision.is_fix and diff and diff.is_compared and not diff.lines:
             why = "it only moves code, or changes comments or layout"
-            decision = decision._replace(is_fix=False, why=why)
+            decision = replace(decision, is_fix=False, why=why)
         edit = _edit(commit, decision, diff.lines if diff else 0)
         index = by_id[originals[commit.id]] if commit.id in originals else len(edits)
         if "cherry picked" in commit.body:
@@ -129,7 +131,7 @@ def _descendants(commits: Sequence[Commit], pairs: Mapping[str, str]) -> set[str
 def _edit(commit: Commit, decision: "Decision", lines: int) -> Edit:
     # The messages' bodies are dropped. They would fill most of a log, and nothing reads them now.
     lead = None if decision.lead is commit else Commit(*decision.lead[:5])
-    commit = Commit(*commit[:5])
+    commit = Commit(*commit[:5]) if commit.body else commit
     source_files, changes_a_test = decision.source_files, decision.changes_a_test
     is_routine = (
         source_files > _MOST_FILES_UNLESS_ROUTINE or decision.is_ignored or _is_bot(commit.author)

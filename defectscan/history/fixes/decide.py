@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Commit
 from defectscan.history.fixes import mentions
@@ -44,7 +46,7 @@ class CommitReading(NamedTuple):
     changes_a_test: bool = False
 
 
-class Decision(NamedTuple):
+class Decision(Struct, frozen=True, gc=False):
     is_fix: bool
     # In a few words, for a user who asks why it was counted or not.
     why: str
