@@ -10,6 +10,8 @@ import msgspec
 import pytest
 
 from defectscan.api import Analysis, CancelledError
+from defectscan.cache import Cache
+from defectscan.discovery.selection import Selection
 from tests.samples import edit, function, twins
 
 
@@ -118,6 +120,23 @@ def test_a_scan_opens_only_the_file_that_changed(project, monkeypatch):
     monkeypatch.setattr("builtins.open", noting)
     assert "other" in names(project.run("scan", "--no-history", "--format", "json").json)
     assert [path for path in opened if path.endswith(".py")] == [str(project.path / "b.py")]
+
+
+def test_after_a_refresh_only_the_edited_file_is_looked_up_and_no_rule_is_applied_again(
+    project, monkeypatch
+):
+    time.sleep(0.11)
+    asked, get_all = [], Cache.get_all
+    with Analysis(project.path) as analysis:
+        analysis.scan()
+        project.write({"b.py": function("other", 7)})
+        analysis.refresh()
+        with monkeypatch.context() as patch:
+            patch.delattr(Selection, "by_name")
+            patch.setattr(Cache, "get_all", lambda c, keys: asked.extend(keys) or get_all(c, keys))
+            found = analysis.scan()
+    assert plain(found) == cold(project, "scan")
+    assert sum(key.startswith("trace:") for key in asked) == 1
 
 
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(project):

@@ -141,6 +141,9 @@ class Team:
     def configure(self):
         self.repo.write({".defectscan/config.toml": self.random.choice(SETTINGS)})
 
+    def set_attributes(self):
+        self.repo.write({".gitattributes": f"{self.pick().name} linguist-generated"})
+
     def import_tickets(self):
         is_bug = self.random.choice(["yes", "no"])
         self.repo.write({".defectscan/tickets.csv": f"ticket,bug\n#7,{is_bug}\n"})
@@ -153,7 +156,7 @@ class Team:
         acts = [self.add_file, self.edit, self.save_within_a_tick, self.move_function, self.rename]
         acts += [self.delete, self.stage, self.commit, self.amend, self.merge, self.rebase]
         acts += [self.cherry_pick, self.switch, self.reset, self.stash, self.configure]
-        acts += [self.import_tickets, self.ignore_commit, self.reword]
+        acts += [self.import_tickets, self.ignore_commit, self.reword, self.set_attributes]
         return self.random.sample(acts, len(acts))
 
 
