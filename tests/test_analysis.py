@@ -74,6 +74,15 @@ def test_refresh_takes_in_a_change(project, files):
         assert before != ask() == [cold(project, "scan"), cold(project, "scan", "--rev", "HEAD")]
 
 
+def test_a_history_that_is_first_read_after_a_commit_follows_the_committed_lines(project):
+    """The files were listed before the commit, when git's index had other blobs for them."""
+    with Analysis(project.path) as analysis:
+        analysis.scan(no_history=True)
+        earlier = (project.path / "b.py").read_text()
+        project.commit("Add a function", {"b.py": function("first", 3) + earlier}, day=102)
+        assert plain(analysis.scan()) == cold(project, "scan")
+
+
 def test_many_threads_get_the_answer_of_one(project):
     with Analysis(project.path) as analysis, ThreadPoolExecutor(4) as threads:
 

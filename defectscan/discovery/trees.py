@@ -82,9 +82,13 @@ class WorkTree(Tree):
 
     @cached_property
     def index(self) -> Index:
-        """What git knew of the files when they were listed, with the untracked ones."""
+        """What git knows of the files, with the untracked ones."""
         assert self.repository
         return read_index(self.repository, with_untracked=True)
+
+    def forget_index(self) -> None:
+        """Read the index again when it is next needed. The list of files stays as it is."""
+        vars(self).pop("index", None)
 
     @cached_property
     def _listing(self) -> tuple[list[str], list[Omission]]:

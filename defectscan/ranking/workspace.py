@@ -133,5 +133,7 @@ class Workspace:
     def rest(self) -> None:
         """Let go of the cache's file and of git. The next question takes them up again."""
         self.cache.close()
+        # Each question looks up HEAD anew, and an index from before a commit would not match it.
+        self.work_tree.forget_index()
         if self.blobs:
             self.blobs.close()
