@@ -47,11 +47,15 @@ class Cache:
     Any thread may use it.
     """
 
-    def __init__(self, path: Path | None, max_bytes: int = DEFAULT_MIB << 20) -> None:
+    def __init__(
+        self, path: Path | None, max_bytes: int = DEFAULT_MIB << 20, prefix: str = ""
+    ) -> None:
+        """`prefix` is put before each key, which keeps these entries apart from all others."""
         # Decoded values that this process keeps from one question to the next, under a few keys.
         self.held: dict[str, Any] = {}
         self._path = path
         self._max_bytes = max_bytes
+        self._prefix = prefix
         self._to_renew: set[str] = set()
         self._turn = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -62,21 +66,21 @@ class Cache:
     def get_all(self, keys: Sequence[str]) -> dict[str, bytes]:
         """Those that are known."""
         found: dict[str, bytes] = {}
+        stored = [self._prefix + key for key in keys]
         with self._turn, self._tolerating_failure():
             if keys and (connection := self._connect()):
-                for key, value, checksum, age in _rows(connection, keys):
+                for key, value, checksum, age in _rows(connection, stored):
                     # SQLite notices a broken page, but not a changed byte within a value.
                     if isinstance(value, bytes) and checksum == zlib.crc32(value):
                         found[key] = value
                         if age > self._max_bytes * _RENEW_AFTER:
                             self._to_renew.add(key)
-        return {key: found[key] for key in keys if key in found}
+        return {key: found[own] for key, own in zip(keys, stored, strict=True) if own in found}
 
     def put(self, entries: Mapping[str, bytes]) -> None:
         # One entry may not push out all the others.
-        self._write(
-            {key: value for key, value in entries.items() if len(value) < self._max_bytes / 2}
-        )
+        most = self._max_bytes / 2
+        self._write({self._prefix + key: data for key, data in entries.items() if len(data) < most})
 
     def close(self) -> None:
         """Let go of the file. The next use opens it again."""
@@ -176,8 +180,8 @@ def cache_folder() -> Path:
     return Path(os.environ.get("DEFECTSCAN_CACHE_DIR") or platformdirs.user_cache_dir("defectscan"))
 
 
-def open_cache(enabled: bool = True) -> Cache:
+def open_cache(enabled: bool = True, prefix: str = "") -> Cache:
     size = os.environ.get("DEFECTSCAN_CACHE_MIB", "").strip() or str(DEFAULT_MIB)
     if not size.isdecimal() or int(size) == 0:
         raise UserError(f"DEFECTSCAN_CACHE_MIB is '{size}'. Give a whole number of MiB, from 1 up.")
-    return Cache(cache_folder() / "cache.sqlite3" if enabled else None, int(size) << 20)
+    return Cache(cache_folder() / "cache.sqlite3" if enabled else None, int(size) << 20, prefix)

@@ -37,6 +37,7 @@ _UNSET = (
 _PARTS = ("GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 # git is asked where all of these are at once, since each call to it costs a hook time.
 _OWN_FILES = ("shallow", "objects", "info/attributes", "MERGE_HEAD")
+_PROMISOR_SETTING = re.compile(r"remote\..+\.promisor")
 
 
 class GitError(UserError):
@@ -145,6 +146,11 @@ class Repository:
 
     def is_sparse(self) -> bool:
         return self._is_set("core.sparsecheckout")
+
+    def is_partial(self) -> bool:
+        """Whether it was cloned or fetched with `--filter`, and so may lack some objects."""
+        remotes = filter(_PROMISOR_SETTING.fullmatch, self.settings)
+        return "extensions.partialclone" in self.settings or any(map(self._is_set, remotes))
 
     def ignores_case(self) -> bool:
         return self._is_set("core.ignorecase")

@@ -108,7 +108,7 @@ def open_project(
         require_path(path)
     root, repository, notes = locate_project(path)
     tree = WorkTree(root, repository)
-    config, cache = load_config(tree.read_project_file), open_cache(options.use_cache)
+    config, cache = load_config(tree.read_project_file), cache_for(repository, options)
     project = Project(root, repository, None, tree, config, options, cache, notes)
     with closing(cache):
         if revision is None:
@@ -126,6 +126,14 @@ def at_revision(project: Project, revision: str) -> Iterator[Project]:
     with closing(BlobReader(repository)) as blobs:
         tree = StoredTree(list_revision(repository, commit), blobs)
         yield project._replace(revision=commit, tree=tree)
+
+
+def cache_for(repository: Repository | None, options: Options) -> Cache:
+    """A partial clone has entries of its own, since other clones know of objects that it lacks."""
+    prefix = ""
+    if repository and repository.is_partial():
+        prefix = f"{str(repository.git_path('objects').resolve())!a}:"
+    return open_cache(options.use_cache, prefix)
 
 
 def require_repository(project: Project, purpose: str) -> Repository:

@@ -7,14 +7,13 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from defectscan.cache import open_cache
 from defectscan.config import load_config
 from defectscan.discovery.trees import StoredTree, WorkTree
 from defectscan.errors import UserError
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.git.repository import Repository
 from defectscan.pipeline.known_files import forget_files
-from defectscan.pipeline.project import Location, Options, Project, require_repository
+from defectscan.pipeline.project import Location, Options, Project, cache_for, require_repository
 from defectscan.records import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -51,7 +50,7 @@ class Workspace:
     ) -> None:
         self.root, self.repository, self.notes = location
         self.options, self.progress = options, progress
-        self.cache = open_cache(options.use_cache)
+        self.cache = cache_for(self.repository, options)
         self.blobs = BlobReader(self.repository) if self.repository else None
         self.work_tree = _WatchedWorkTree(self.root, self.repository)
         self.tree_of = lru_cache(_MOST_STATES)(self._tree_of)

@@ -84,6 +84,12 @@ def test_a_pull_that_leaves_a_gap_in_a_partial_clone(origin, clone, lacking):
     assert_warm_is_cold(partial)
 
 
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_partial_clone_learns_nothing_from_a_whole_one(origin, clone, lacking):
+    whole = assert_warm_is_cold(origin)
+    assert assert_warm_is_cold(clone(origin, f"--filter={lacking}"))["notes"] != whole["notes"]
+
+
 def test_a_path_that_is_not_utf_8(origin):
     try:
         origin.commit("Add", {"caf\udce9.py": function()})
