@@ -18,8 +18,7 @@ from defectscan.labels.mining import fixed_functions, untouched_functions
 from defectscan.labels.outcomes import Mined
 from defectscan.labels.replacing import completed
 from defectscan.labels.stored import editing_labels
-from defectscan.pipeline.project import Project, at_revision, require_repository
-from defectscan.pipeline.survey import selection_of
+from defectscan.pipeline.project import Project, at_revision, require_repository, selection_of
 from defectscan.records import Progress, SourceFile, Survey, no_progress
 
 DEFAULT_FIXES = 200

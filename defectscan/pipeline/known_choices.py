@@ -15,7 +15,7 @@ from defectscan.discovery.selection import Selection
 from defectscan.discovery.trees import StoredTree, Tree
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.git.repository import for_git
-from defectscan.pipeline.project import Project
+from defectscan.pipeline.project import Project, selection_of
 
 # Raise it with any change to what `Selection.by_name` answers.
 _VERSION = 1
@@ -29,12 +29,14 @@ _Looks = dict[_Question, bytes]
 class _Choices(msgspec.Struct):
     # A digest of the configuration, the options and git's own settings.
     settings: bytes
+    # By path, why the file is left out, or None if it is not.
     reasons: dict[str, str | None] = {}
     in_tree: _Looks = {}
     # The configuration of packages is today's, whichever commit the tree holds.
     on_disk: _Looks = {}
 
     def still_hold(self, project: Project) -> bool:
+        """The looks keep their order, so a file that is gone ends this before it is read."""
         return all(
             _digest(_answer(tree, *question)) == known
             for tree, looks in ((project.tree, self.in_tree), (project.work_tree, self.on_disk))
@@ -66,10 +68,10 @@ class KnownChoices:
 
     @cached_property
     def rules(self) -> Selection:
-        project, options = self._project, self._project.options
-        tree = _NotingTree(project.tree, self._known.in_tree)
-        read = _NotingTree(project.work_tree, self._known.on_disk).read_project_file
-        return Selection(tree, project.config, options.exclude, options.include_tests, read)
+        """The project's rules, with each of their looks at a file noted."""
+        tree = _NotingTree(self._project.tree, self._known.in_tree)
+        on_disk = _NotingTree(self._project.work_tree, self._known.on_disk)
+        return selection_of(self._project._replace(tree=tree, on_disk=on_disk))
 
     def save(self) -> None:
         if self._is_changed:

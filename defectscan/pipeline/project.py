@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from defectscan.cache import Cache, open_cache
 from defectscan.config import Config, load_config
+from defectscan.discovery.selection import Selection
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UserError
 from defectscan.git.objects import BlobReader, list_revision
@@ -134,6 +135,14 @@ def cache_for(repository: Repository | None, options: Options) -> Cache:
     if repository and repository.is_partial():
         prefix = f"{str(repository.git_path('objects').resolve())!a}:"
     return open_cache(options.use_cache, prefix)
+
+
+def selection_of(project: Project) -> Selection:
+    """The rules by which the project's configuration and options leave files out."""
+    options = project.options
+    # Like the root's configuration, that of the packages is today's.
+    read = project.work_tree.read_project_file
+    return Selection(project.tree, project.config, options.exclude, options.include_tests, read)
 
 
 def require_repository(project: Project, purpose: str) -> Repository:

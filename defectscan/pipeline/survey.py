@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec import UNSET
 
 from defectscan.config import PYPROJECT_FILE
-from defectscan.discovery.selection import LINK, Selection, content_signs
+from defectscan.discovery.selection import LINK, content_signs
 from defectscan.discovery.trees import ABSENT, LINKED, Tree
 from defectscan.errors import UnmeasurableError
 from defectscan.metrics.languages import (
@@ -21,7 +21,7 @@ from defectscan.metrics.limits import MAX_BYTES
 from defectscan.pipeline.known_choices import KnownChoices
 from defectscan.pipeline.known_files import SCRIPTS, KnownFile, KnownFiles
 from defectscan.pipeline.measuring import measure_contents
-from defectscan.pipeline.project import Project
+from defectscan.pipeline.project import Project, selection_of
 from defectscan.records import Measurement, Omission, Progress, SourceFile, Survey, no_progress
 from defectscan.storage import PROJECT_FOLDER
 
@@ -49,14 +49,6 @@ def survey_named(project: Project, paths: Iterable[str]) -> Survey:
     """Files that the user named. No rule leaves them out."""
     languages = {path: language_in(project.tree, path) for path in sorted(paths)}
     return _survey(project, languages, None, KnownFiles(project), no_progress)
-
-
-def selection_of(project: Project) -> Selection:
-    """The rules by which the project's configuration and options leave files out."""
-    options = project.options
-    # Like the root's configuration, that of the packages is today's.
-    read = project.work_tree.read_project_file
-    return Selection(project.tree, project.config, options.exclude, options.include_tests, read)
 
 
 def count_passed_over(project: Project, paths: Iterable[str]) -> Counter[str]:

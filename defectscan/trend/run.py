@@ -9,8 +9,8 @@ from defectscan.history.dates import day_of
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.limits import MAX_BYTES
 from defectscan.metrics.tangle import is_tangled
-from defectscan.pipeline.project import Project, require_repository
-from defectscan.pipeline.survey import language_in, selection_of, survey
+from defectscan.pipeline.project import Project, require_repository, selection_of
+from defectscan.pipeline.survey import language_in, survey
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function, Omission, Progress, SourceFile
 from defectscan.trend.landed import count_fixes

@@ -4,8 +4,7 @@ import pytest
 
 from defectscan.discovery.conventions import kind_by_name
 from defectscan.discovery.headers import kind_by_content
-from defectscan.pipeline.project import open_project
-from defectscan.pipeline.survey import selection_of
+from defectscan.pipeline.project import open_project, selection_of
 
 CODE = "x = 1\n"
 APACHE = "// Copyright 2020 The Shop Authors\n"
