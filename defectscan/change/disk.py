@@ -41,11 +41,11 @@ class Disk:
         self._index = index
         # By id, the contents that git may not hold.
         self.contents: dict[str, bytes] = {}
-        # By path, the id at the last diff's start of each file that git's index may not have right.
+        # What `id_at_start` answers for the files whose id in git's index may be another.
         self._old_blobs: dict[str, str] = {}
 
     def id_at_start(self, path: str) -> str:
-        """A file's id at the start of the last diff. That saves listing the commit's files."""
+        """The id that a file had in the `start` that `diff` was last given."""
         assert self._index
         return self._old_blobs.get(path) or self._index.entries[path].blob
 

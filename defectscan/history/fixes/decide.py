@@ -215,9 +215,11 @@ def _lead(
 
 def _leads_by_ticket(fixes: Sequence[Commit]) -> dict[str, Commit]:
     """Where the fixes of one branch name different tickets, each ticket is a fix of its own."""
+    if len(fixes) < 2:
+        return {}
     first: dict[str, Commit] = {}
     leads = {}
-    for commit in fixes if fixes[1:] else ():
+    for commit in fixes:
         if named := mentions.own_ticket(commit.subject):
             leads[commit.id] = first.setdefault(named, commit)
     return leads if len(first) > 1 else {}

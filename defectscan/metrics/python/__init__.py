@@ -1,1 +1,1 @@
-"""Python of any version, read from its tokens, with radon for v(g)."""
+"""Python of any version, read from its tokens, and counted by radon's rules."""
