@@ -20,6 +20,7 @@ _NPE = ["npe-svm", "svm", "lle-svm", "plain-npe-svm"]
 # The files, the models, and the other options.
 _RUNS = {
     "tri-paper": (PROMISE, _TRI, "--protocol paper"),
+    "tri-paper-logistic": (PROMISE, _TRI[:1], "--protocol paper --classifier logistic"),
     "tri-strict": (PROMISE, _TRI, ""),
     "tri-strict-forest": (PROMISE, _TRI[:1], "--classifier forest"),
     "npe-paper": (CLEANED, _NPE, "--protocol paper --figure sets"),

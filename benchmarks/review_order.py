@@ -2,7 +2,7 @@
 
 python -m benchmarks.review_order FOLDER [NAME...] [--tuning]
 
-Each fix of the last two years is traced, by `git blame` of the lines of code that it deleted, to
+Each fix of the last eight years is traced, by `git blame` of the lines of code that it deleted, to
 the changes of those years that wrote them. The order was chosen on changes whose id is odd, which
 `--tuning` takes.
 """
