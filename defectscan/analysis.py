@@ -92,11 +92,11 @@ class Analysis:
         train: bool = False,
         rev: str | None = None,
         no_history: bool = False,
-        brief: bool = False,
+        riskiest_only: bool = False,
     ) -> Scan:
         """Rank files and their functions. With `functions` or `budget`, `top` counts functions.
 
-        With `brief`, each file holds only the functions that a table names, which is quicker.
+        With `riskiest_only`, a file holds just the functions that a table names beside it.
         """
         from defectscan.ranking.scan import ScanOptions, scan
 
@@ -113,7 +113,7 @@ class Analysis:
             since=since,
             coverage=self._paths(reports),
             folders=folders,
-            brief=brief,
+            riskiest_only=riskiest_only,
         )
         with self.asking() as workspace:
             result = scan(workspace, self._paths(path) or [self._start], options)

@@ -12,6 +12,7 @@ import pytest
 from defectscan.api import Analysis, CancelledError
 from defectscan.cache import Cache
 from defectscan.discovery.selection import Selection
+from defectscan.discovery.trees import WorkTree
 from tests.samples import edit, function, twins
 
 
@@ -146,6 +147,27 @@ def test_after_a_refresh_only_the_edited_file_is_looked_up_and_no_rule_is_applie
             found = analysis.scan()
     assert plain(found) == cold(project, "scan")
     assert sum(key.startswith("trace:") for key in asked) == 1
+
+
+def test_a_script_that_changes_its_language_during_a_scan_is_right_in_the_next(
+    project, monkeypatch
+):
+    project.write({"deploy": "#!/bin/sh\nstart() { a; }\n"})
+    read = WorkTree.read
+
+    def read_and_save(tree, path, limit):
+        data = read(tree, path, limit)
+        if data.startswith(b"#!/bin/sh"):
+            project.write({"deploy": f"#!/usr/bin/python\n{function('deploy')}"})
+            time.sleep(0.11)
+        return data
+
+    with monkeypatch.context() as patch:
+        patch.setattr(WorkTree, "read", read_and_save)
+        project.run("scan", "--no-history")
+    warm = project.run("scan", "--format", "json").json
+    assert "deploy" in names(warm)
+    assert warm == cold(project, "scan")
 
 
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(project):

@@ -82,7 +82,7 @@ def scan(
             train=train,
             rev=revision,
             no_history=no_history,
-            brief=form in ("table", "markdown"),
+            riskiest_only=form in ("table", "markdown"),
         )
     console.report("scan", form, result, output)
     if form == "csv":

@@ -104,6 +104,9 @@ def _survey(
                 skipped.append(Omission(path, f"{language.name} is not supported"))
                 continue
             known, data = memory.of(path, stamp), None
+            if may_be_script(path) and known.language != language:
+                # Its `#!` line was read a moment earlier, and may have been another version's.
+                known.language, known.measurement = language, None
             try:
                 if known.signs is None:
                     data = tree.read(path, MAX_BYTES)

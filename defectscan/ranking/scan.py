@@ -29,7 +29,7 @@ class ScanOptions(NamedTuple):
     coverage: Sequence[Path] = ()
     folders: bool = False
     # Whether each file holds only the functions that a table names beside it.
-    brief: bool = False
+    riskiest_only: bool = False
 
 
 def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> Scan:
@@ -118,7 +118,7 @@ def _add_rows(
     else:
         result.total, order = len(kept), order[: options.top]
     shown = {index: kept[index] for index in order if index in kept}
-    if options.brief:
+    if options.riskiest_only:
         shown = {index: ranking.named_beside_file(own) for index, own in shown.items()}
     result.files = [ranking.file(index, own) for index, own in shown.items()]
 
