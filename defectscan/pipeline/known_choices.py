@@ -17,8 +17,8 @@ from defectscan.errors import UnmeasurableError, UserError
 from defectscan.git.repository import for_git
 from defectscan.pipeline.project import Project, selection_of
 
-# Raise it with any change to what `Selection.by_name` answers.
-_VERSION = 1
+# Raise it with any change to what `Selection.by_name` answers, or to what it asks of a tree.
+_VERSION = 2
 
 # The name of one of a tree's methods, and its arguments.
 _Question = tuple[str | int, ...]
