@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Where a project keeps its files, and writing one so that a failure leaves the old one whole."""
 
 import os
 import shutil
@@ -7,6 +7,9 @@ from pathlib import Path
 from defectscan.errors import UserError
 
 PROJECT_FOLDER = ".defectscan"
+LABEL_FILE = f"{PROJECT_FOLDER}/labels.csv"
+MODEL_FILE = f"{PROJECT_FOLDER}/model.json"
+TICKETS_FILE = f"{PROJECT_FOLDER}/tickets.csv"
 
 
 def write_atomically(path: Path, data: bytes) -> None:

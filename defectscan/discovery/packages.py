@@ -12,7 +12,7 @@ from defectscan.config import (
     read_settings,
 )
 from defectscan.errors import UserError
-from defectscan.storage import PROJECT_FOLDER
+from defectscan.storage import LABEL_FILE, MODEL_FILE
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 Read = Callable[[str], bytes | None]
 
 _READ_IN_A_PACKAGE = ("version", "exclude", "include", "include-tests")
-_ONLY_AT_THE_ROOT = (f"{PROJECT_FOLDER}/labels.csv", f"{PROJECT_FOLDER}/model.json")
 
 
 class Package(NamedTuple):
@@ -63,7 +62,7 @@ def unread_files(folder: str, read: Read) -> list[str]:
     """A note on the folder's own labels and on its own model, if it has them."""
     return [
         f"{folder}{name} is not read: only the one at the repository's root is."
-        for name in _ONLY_AT_THE_ROOT
+        for name in (LABEL_FILE, MODEL_FILE)
         if _exists(read, folder + name)
     ]
 

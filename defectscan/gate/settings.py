@@ -19,7 +19,8 @@ from defectscan.discovery.conventions import sure_kind
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UserError
 from defectscan.model.manifest import ModelSummary
-from defectscan.model.store import MODEL_FILE, bundled_model, bundled_summary, project_model
+from defectscan.model.store import bundled_model, bundled_summary, project_model
+from defectscan.storage import MODEL_FILE
 
 if TYPE_CHECKING:
     from defectscan.model.scoring import Model

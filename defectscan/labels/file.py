@@ -22,9 +22,6 @@ from defectscan.spreadsheet import (
     read_label,
     unguard_cell,
 )
-from defectscan.storage import PROJECT_FOLDER
-
-LABEL_FILE = f"{PROJECT_FOLDER}/labels.csv"
 
 LabelWord = Literal["defective", "clean"]
 

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.labels.evidence import Match, version_of
-from defectscan.labels.file import LABEL_FILE, LabelWord, parse_labels
+from defectscan.labels.file import LabelWord, parse_labels
+from defectscan.labels.matching import match_file
 from defectscan.pipeline.project import Project
 from defectscan.records import Function, SourceFile
+from defectscan.storage import LABEL_FILE
 
 
 class PresentLabels(NamedTuple):
@@ -21,9 +23,6 @@ def present_labels(project: Project, files: Sequence[SourceFile]) -> PresentLabe
     try:
         if (data := project.tree.read_project_file(LABEL_FILE)) is None:
             return PresentLabels({})
-        # Imported here, since most projects have no labels.
-        from defectscan.labels.matching import match_file
-
         file = parse_labels(data, LABEL_FILE)
         own = file._replace(labels=tuple(label for label in file.labels if not label.mined))
         matches = match_file(project, own, files).matches

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from defectscan.labels.file import LABEL_FILE, Label, LabelFile, edited, parse_labels
+from defectscan.labels.file import Label, LabelFile, edited, parse_labels
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.stored import StoredFile, editing_stored, read_stored
+from defectscan.storage import LABEL_FILE
 
 
 class LabelEditor(NamedTuple):

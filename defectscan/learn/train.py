@@ -10,7 +10,7 @@ from defectscan.datasets import Dataset
 from defectscan.errors import UserError
 from defectscan.features import feature_matrix
 from defectscan.labels.evidence import gather, unlabelled
-from defectscan.labels.file import LABEL_FILE, LabelFile, parse_labels
+from defectscan.labels.file import LabelFile, parse_labels
 from defectscan.labels.matching import match_file, warnings_for
 from defectscan.labels.mine import DEFAULT_FIXES, new_labels, read_findings
 from defectscan.labels.present import judged_rows
@@ -22,6 +22,7 @@ from defectscan.model.store import bundled_model, known_method
 from defectscan.pipeline.project import Project
 from defectscan.records import Progress, Survey
 from defectscan.spreadsheet import read_bytes
+from defectscan.storage import LABEL_FILE
 from defectscan.wording import counted
 
 # In log-odds, from the safest of NASA's functions to the riskiest. The bundled models span 6.

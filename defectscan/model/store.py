@@ -25,7 +25,7 @@ from defectscan.model.manifest import (
     summarise,
     write_manifest,
 )
-from defectscan.storage import PROJECT_FOLDER, write_atomically
+from defectscan.storage import MODEL_FILE, write_atomically
 
 # The arrays need numpy, which is imported only to load or save them. The gate seldom does.
 if TYPE_CHECKING:
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 Read = Callable[[str], bytes | None]
 
-MODEL_FILE = f"{PROJECT_FOLDER}/model.json"
 _DIGITS_IN_NAME = 12
 _CURRENT_COUNTS = (None, EXTRACTOR_VERSION)
 # No error: the gate reads its model from the base, and would refuse the change that renews it.

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from defectscan.errors import UserError
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import CoverageSummary, LabelName
 from defectscan.ranking.risks import Risks
 from defectscan.records import Function, LineRange, SourceFile
+from defectscan.storage import LABEL_FILE
 
 if TYPE_CHECKING:
     from defectscan.coverage.records import Coverage
@@ -39,10 +42,7 @@ def refuse_bad_reports(reports: Sequence[Path]) -> None:
 
 
 def read_overlay(project: Project, files: Sequence[SourceFile], reports: Sequence[Path]) -> Overlay:
-    # Imported here, since a review needs neither labels nor, mostly, a report.
-    from defectscan.labels.present import present_labels
-
-    labels, notes = present_labels(project, files)
+    labels, notes = _read_labels(project, files)
     if not reports:
         return Overlay(labels, None, None, notes)
     from defectscan.coverage.read import read_coverage
@@ -51,6 +51,16 @@ def read_overlay(project: Project, files: Sequence[SourceFile], reports: Sequenc
     known = sum(file.path in coverage.files for file in files)
     summary = CoverageSummary([str(path) for path in reports], known, len(files) - known)
     return Overlay(labels, coverage, summary, (*notes, *coverage.notes))
+
+
+def _read_labels(project: Project, files: Sequence[SourceFile]) -> tuple[Labels, Sequence[str]]:
+    """Most projects have no labels, and need not wait for their reader to load."""
+    with suppress(UserError):
+        if project.tree.read_project_file(LABEL_FILE) is None:
+            return {}, ()
+    from defectscan.labels.present import present_labels
+
+    return present_labels(project, files)
 
 
 class Untested:

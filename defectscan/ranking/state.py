@@ -7,13 +7,14 @@ from defectscan.history.dates import day_of
 from defectscan.history.reading import read_history, survey_with_history
 from defectscan.history.records import History
 from defectscan.model.scoring import Model
-from defectscan.model.store import MODEL_FILE, choose_model
+from defectscan.model.store import choose_model
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import package_notes, survey
 from defectscan.ranking.evidence import gather_evidence, hardly_any_fix
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import HistorySummary
 from defectscan.records import Progress, SourceFile, Survey
+from defectscan.storage import MODEL_FILE
 from defectscan.wording import counted
 
 

@@ -8,7 +8,7 @@ from defectscan.errors import UserError
 from defectscan.learn.train import Material, TrainOptions, material_at, read_material, train_method
 from defectscan.model.outcomes import Training
 from defectscan.model.scoring import Model
-from defectscan.model.store import MODEL_FILE, bundled_model, choose_model, save_model
+from defectscan.model.store import bundled_model, choose_model, save_model
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.stored import editing_stored, sparse_note, stored_path
 from defectscan.ranking.evidence import Evidence, gather_evidence
@@ -19,6 +19,7 @@ from defectscan.ranking.training_result import Trained, top_changes
 from defectscan.ranking.tuning import YEARS, Tuning, compare_on, tune
 from defectscan.ranking.weights import bundled_weights
 from defectscan.records import Progress, no_progress
+from defectscan.storage import MODEL_FILE
 
 
 def train(project: Project, options: TrainOptions, progress: Progress = no_progress) -> Trained:

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from defectscan.history.activity import Indices
 from defectscan.model.manifest import ModelSummary
 from defectscan.model.outcomes import Training, Validation
-from defectscan.model.store import MODEL_FILE
 from defectscan.ranking.evidence import Evidence
 from defectscan.ranking.records import is_listed
 from defectscan.ranking.risks import assess
 from defectscan.ranking.tuning import Joining, LastYearTest, Tuning
 from defectscan.records import SCHEMA
+from defectscan.storage import MODEL_FILE
 
 TOP = 20
 

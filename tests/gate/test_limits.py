@@ -5,7 +5,8 @@ from defectscan.features import feature_matrix
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.measure import measure_in_detail
 from defectscan.model.formula import Kernel, likeness_projection
-from defectscan.model.store import MODEL_FILE, bundled_model, save_model
+from defectscan.model.store import bundled_model, save_model
+from defectscan.storage import MODEL_FILE
 from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 PATH, CONFIG = PYTHON.path, ".defectscan/config.toml"

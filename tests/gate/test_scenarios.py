@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from defectscan.model.store import MODEL_FILE, bundled_model, save_model
+from defectscan.model.store import bundled_model, save_model
+from defectscan.storage import MODEL_FILE
 from tests.gate.samples import PYTHON, check, failing, passes, verdict
 
 

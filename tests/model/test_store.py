@@ -18,13 +18,8 @@ from defectscan.features import Counts, feature_matrix
 from defectscan.model import store
 from defectscan.model.arrays import pack
 from defectscan.model.manifest import METHODS, write_manifest
-from defectscan.model.store import (
-    MODEL_FILE,
-    bundled_model,
-    choose_model,
-    project_model,
-    save_model,
-)
+from defectscan.model.store import bundled_model, choose_model, project_model, save_model
+from defectscan.storage import MODEL_FILE
 
 FUNCTIONS = feature_matrix(
     [Counts(n, 1, n, 3 * n, 0, 0, 0, 9, 2 + n, 7 * n, 5 * n) for n in (1, 5, 30, 10**6)]

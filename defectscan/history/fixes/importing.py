@@ -22,7 +22,6 @@ from defectscan.history.fixes.rule import (
 )
 from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.fixes.tickets import (
-    TICKETS_FILE,
     Tickets,
     annotated_tickets,
     format_tickets,
@@ -33,6 +32,7 @@ from defectscan.history.log import changed_paths
 from defectscan.history.timeline import HORIZON_YEARS, read_timeline
 from defectscan.pipeline.project import Project, require_repository
 from defectscan.pipeline.stored import editing_stored, sparse_note
+from defectscan.storage import TICKETS_FILE
 from defectscan.wording import listed
 
 _MOST_TICKETS_LISTED = 5

@@ -2,12 +2,16 @@
 
 import hashlib
 import re
+from typing import TYPE_CHECKING
 
 from defectscan.discovery.trees import Tree
 from defectscan.errors import UnmeasurableError
-from defectscan.history.fixes.tickets import TICKETS_FILE, Tickets
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.survey import script_languages
+from defectscan.storage import TICKETS_FILE
+
+if TYPE_CHECKING:
+    from defectscan.history.fixes.tickets import Tickets
 
 # Raise it with any change to what is decided, so that no cache holds the old answers.
 _VERSION = 10
@@ -18,7 +22,7 @@ _COMMIT_ID = re.compile(rb"(?m)^[ \t]*([0-9a-f]{40,64})\b")
 class FixSettings:
     """A scan's options play no part here, so they cannot change what counts as a fix."""
 
-    def __init__(self, project: Project, tickets: Tickets | None = None) -> None:
+    def __init__(self, project: Project, tickets: "Tickets | None" = None) -> None:
         """`tickets` stand in for those that the project stores. `stamp` does not cover them."""
         # Today's tickets hold for every commit, as today's configuration does.
         self.stored_tickets = project.work_tree.read_project_file(TICKETS_FILE) or b""

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from defectscan.errors import UserError
 from defectscan.spreadsheet import Row, Sheet, decode_text, has_mark, read_label, stream_sheet
-
-TICKETS_FILE = ".defectscan/tickets.csv"
+from defectscan.storage import TICKETS_FILE
 
 # A table that went through a spreadsheet or pandas may have 7.0 for 7.
 _NAME = re.compile(r"(?:#|GH-)?(\d{1,9})(?:\.0)?|([A-Z][A-Z0-9_]{1,30})-(\d{1,9})")

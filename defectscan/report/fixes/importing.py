@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from defectscan.history.dates import day_of
 from defectscan.history.fixes.bug_types import SortedExport
 from defectscan.history.fixes.importing import Imported
-from defectscan.history.fixes.tickets import TICKETS_FILE
 from defectscan.report.formats.text import printable
+from defectscan.storage import TICKETS_FILE
 from defectscan.wording import counted, listed
 
 _MOST_KINDS = 8

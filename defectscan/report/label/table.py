@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from defectscan.labels.file import LABEL_FILE, Label
+from defectscan.labels.file import Label
 from defectscan.labels.outcomes import Added, Listing, Mined
 from defectscan.ranking.suggest import Suggestion
 from defectscan.report.formats.machine import render_json
 from defectscan.report.formats.terminal import Screen, bare_table, plain, render
 from defectscan.report.formats.text import printable
 from defectscan.report.scan.words import why
+from defectscan.storage import LABEL_FILE
 from defectscan.wording import counted, percent
 
 TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
