@@ -11,7 +11,6 @@ from defectscan.git.objects import BlobReader, Entry
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.file_changes import FileChanges
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import CodePaths, changed_paths, diffs_of, make_log
 from defectscan.history.records import Period
 from defectscan.history.trace import Tracer
@@ -37,7 +36,7 @@ def edited_functions(
     """For each commit, which is no merge, the functions that it edited in the `wanted` files."""
     scope, diffs = CodePaths(project), DiffReader(project)
     changed = read_changed_files(project, commits, progress).by_commit
-    decisions = FixFinder(FixSettings(project)).decide(commits, changed_paths(commits, changed))
+    decisions = FixFinder(scope.fixes).decide(commits, changed_paths(commits, changed))
     blobs = {
         id_: [
             Blob(change.old_path, Entry(_FILE_MODE, change.old_blob))

@@ -18,12 +18,12 @@ from defectscan.discovery.conventions import TEST, kind_by_name
 from defectscan.git.log import Change, ChangesByParent, Commit, pack_changes
 from defectscan.git.repository import for_git
 from defectscan.history.edits import NO_EDIT, make_edits
+from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.odd_merges import with_odd_merges_mended
 from defectscan.history.records import Edit, Period
 from defectscan.metrics.languages import language_of
 from defectscan.metrics.version import EXTRACTOR_VERSION, TOKENS_VERSION
 from defectscan.pipeline.project import Project
-from defectscan.pipeline.survey import script_languages
 from defectscan.records import Progress
 
 if TYPE_CHECKING:
@@ -82,7 +82,8 @@ class CodePaths:
         with_tests = options.include_tests or config.include_tests
         self._kinds = (None, TEST) if with_tests else (None,)
         self._patterns = options.exclude, config.include, config.exclude
-        self._scripts = script_languages(project, project.tree.paths)
+        self.fixes = FixSettings(project)
+        self._scripts = self.fixes.scripts
         versions = LOG_VERSION, DIFF_VERSION, EXTRACTOR_VERSION, TOKENS_VERSION
         self.stamp = ascii((versions, with_tests, *map(tuple, self._patterns), self._scripts))
         self.is_code, self.follows = cache(self._is_code), cache(self._follows)

@@ -20,7 +20,6 @@ from defectscan.change.diff.reader import DiffReader
 from defectscan.git.log import ChangesByParent, Commit
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.dates import first_to_come_due, month_start
-from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import LOG_VERSION, CodePaths, Log, changed_paths, make_log
 from defectscan.history.records import Period
 from defectscan.history.timeline import HORIZON_YEARS, extended_commits, with_repaired_dates
@@ -59,7 +58,7 @@ class LogCache:
         """All that is needed of the project's files is read here, so any thread may call `read`."""
         self.project, self.commit, self.scope = project, commit, CodePaths(project)
         self.diffs = DiffReader(project)
-        self._cache, self._fixes = project.cache, FixSettings(project)
+        self._cache, self._fixes = project.cache, self.scope.fixes
         self.repository = require_repository(project, "Reading history")
         self._boundary = self.repository.shallow_commits()
         boundary, years = sorted(self._boundary), project.config.function_years

@@ -7,7 +7,6 @@ from defectscan.change.diff.reader import DiffReader
 from defectscan.history.changed_files import read_changed_files
 from defectscan.history.edits import make_edits
 from defectscan.history.fixes.decide import FixFinder
-from defectscan.history.fixes.settings import FixSettings
 from defectscan.history.log import CodePaths, changed_paths, diffs_of
 from defectscan.history.timeline import ancestry
 from defectscan.pipeline.project import Project
@@ -30,7 +29,7 @@ def count_fixes(
     scope = CodePaths(project)
     changes = read_changed_files(project, commits, progress).by_commit
     paths = changed_paths(commits, changes)
-    decisions = FixFinder(FixSettings(project)).decide(commits, paths)
+    decisions = FixFinder(scope.fixes).decide(commits, paths)
     # Lines cost the most to read, and only those of fixes tell a backport or a mere move.
     fixes = [c for c in commits if c.id in paths and decisions.by_commit[c.id].is_fix]
     counted_changes = {
