@@ -153,9 +153,13 @@ class FileChanges:
         return changes
 
     def _add_diffs(self, changes: list[FileChange], indices: Sequence[int]) -> None:
-        diffs = self._diffs.read([changes[at].group for at in indices], self._progress)
-        for at, diff in zip(indices, diffs, strict=True):
-            changes[at] = FileChange(*changes[at][:4], diff)
+        for are_committed in (True, False):
+            own = [at for at in indices if (changes[at].commit < self.uncommitted) == are_committed]
+            diffs = self._diffs.read(
+                [changes[at].group for at in own], self._progress, are_committed
+            )
+            for at, diff in zip(own, diffs, strict=True):
+                changes[at] = FileChange(*changes[at][:4], diff)
 
 
 def _adds_a_function(each: FileChange) -> bool:

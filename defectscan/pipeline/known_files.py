@@ -44,6 +44,9 @@ class KnownFiles:
         self._project, self._kind = project, kind
         self._is_stored = isinstance(project.tree, StoredTree)
         self._files = self._load(self._is_stored)
+        # A partial clone may lack a commit's blob though a file on disk has the same content.
+        is_partial = project.repository and project.repository.is_partial()
+        self._borrows_from_disk = self._is_stored and not is_partial
         self._is_changed = False
 
     def of(self, path: str, stamp: str | None) -> KnownFile:
@@ -52,7 +55,7 @@ class KnownFiles:
         known = self._files.get(key)
         if known and known.stamp == stamp and stamp not in (None, LINKED):
             return known
-        on_disk = self._load(is_stored=False).get(key) if self._is_stored else None
+        on_disk = self._load(is_stored=False).get(key) if self._borrows_from_disk else None
         if on_disk and on_disk.blob == stamp:
             known = msgspec.structs.replace(on_disk, stamp=stamp)
         else:

@@ -9,8 +9,9 @@ from tests.conftest import DAY, START
 from tests.samples import by_path, edit, function, twins
 
 
-def assert_warm_is_cold(repo):
-    warm, cold = (repo.run("scan", "--format", "json", *more) for more in ([], ["--no-cache"]))
+def assert_warm_is_cold(repo, *options):
+    scan = "scan", "--format", "json", *options
+    warm, cold = repo.run(*scan), repo.run(*scan, "--no-cache")
     assert warm.json == cold.json
     return cold.json
 
@@ -88,6 +89,17 @@ def test_a_pull_that_leaves_a_gap_in_a_partial_clone(origin, clone, lacking):
 def test_a_partial_clone_learns_nothing_from_a_whole_one(origin, clone, lacking):
     whole = assert_warm_is_cold(origin)
     assert assert_warm_is_cold(clone(origin, f"--filter={lacking}"))["notes"] != whole["notes"]
+
+
+def test_a_file_on_disk_does_not_stand_in_for_a_version_that_a_partial_clone_lacks(origin, clone):
+    """Undoing the last fix by hand gives the very contents that were never fetched."""
+    partial = clone(origin, "--filter=blob:none")
+    by_path(partial)
+    partial.write({name: origin.git("show", f"HEAD~1:{name}") + "\n" for name in ("a.py", "b.py")})
+    assert_warm_is_cold(partial)
+    assert_warm_is_cold(partial, "--rev", "HEAD~1")
+    partial.git("checkout", ".")
+    assert_warm_is_cold(partial)
 
 
 def test_a_path_that_is_not_utf_8(origin):

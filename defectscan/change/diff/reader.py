@@ -76,13 +76,19 @@ class DiffReader:
         self.contents: Mapping[str, bytes] = {}
 
     def read(
-        self, groups: Sequence[FileGroup], progress: Progress = no_progress
+        self,
+        groups: Sequence[FileGroup],
+        progress: Progress = no_progress,
+        are_committed: bool = True,
     ) -> list[GroupDiff]:
+        """A file on disk never stands in for a version that a partial clone lacks of a commit."""
         if new := {group.key: group for group in groups if group.key not in self._diffs}:
-            self._read(new, progress)
+            self._read(new, {} if are_committed else self.contents, progress)
         return [self._diffs[group.key] for group in groups]
 
-    def _read(self, groups: dict[str, FileGroup], progress: Progress) -> None:
+    def _read(
+        self, groups: dict[str, FileGroup], contents: Mapping[str, bytes], progress: Progress
+    ) -> None:
         project = self._project
         if os.getpid() != self._process:
             # A forked worker may neither use its parent's connection to SQLite nor start workers.
@@ -91,7 +97,7 @@ class DiffReader:
         cached = project.cache.get_all(list(groups))
         self._diffs |= {key: _GROUP.decode(packed) for key, packed in cached.items()}
         missing, done = [group for key, group in groups.items() if key not in cached], 0
-        for batch in _compare_all(project, missing, self.contents):
+        for batch in _compare_all(project, missing, contents):
             diffs = {key: _GROUP.decode(packed) for key, packed in batch.items()}
             self._diffs |= diffs
             project.cache.put({key: batch[key] for key, diff in diffs.items() if diff.is_lasting})
