@@ -13,6 +13,7 @@ from defectscan.api import Analysis, CancelledError
 from defectscan.cache import Cache
 from defectscan.discovery.selection import Selection
 from defectscan.discovery.trees import WorkTree
+from tests.conftest import DAY, START
 from tests.samples import edit, function, twins
 
 
@@ -73,6 +74,24 @@ def test_refresh_takes_in_a_change(project, files):
         project.write(files)
         analysis.refresh()
         assert before != ask() == [cold(project, "scan"), cold(project, "scan", "--rev", "HEAD")]
+
+
+def test_a_held_commit_is_told_of_a_replacement(project):
+    with Analysis(project.path) as analysis:
+        before = plain(analysis.scan(rev="HEAD"))
+        project.git("replace", "--graft", "HEAD~1")
+        analysis.refresh()
+        assert before != plain(analysis.scan(rev="HEAD")) == cold(project, "scan", "--rev", "HEAD")
+
+
+def test_a_held_commit_believes_its_date_once_that_has_come(project, monkeypatch):
+    edit(project, "Fix a leak", "a.py", day=600)
+    with Analysis(project.path) as analysis:
+        with monkeypatch.context() as earlier:
+            earlier.setattr(time, "time", lambda: START + 200 * DAY)
+            before = plain(analysis.scan(rev="HEAD"))
+        analysis.refresh()
+        assert before != plain(analysis.scan(rev="HEAD")) == cold(project, "scan", "--rev", "HEAD")
 
 
 def test_a_history_that_is_first_read_after_a_commit_follows_the_committed_lines(project):

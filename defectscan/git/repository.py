@@ -144,6 +144,10 @@ class Repository:
         path = self.git_path("shallow")
         return frozenset(path.read_text().split()) if path.is_file() else frozenset()
 
+    def has_replacements(self) -> bool:
+        """Whether `git replace` has been used here."""
+        return bool(self.run("rev-parse", "--glob=refs/replace"))
+
     def is_sparse(self) -> bool:
         return self._is_set("core.sparsecheckout")
 

@@ -99,6 +99,7 @@ def _history(
         [*log.notes, *_notes_on_gaps(gaps), *_notes_on_replacements(logs.repository)],
         is_whole=log.is_whole and not gaps,
         passed_over_note=log.passed_over_note,
+        expires=log.expires,
     )
 
 
@@ -135,6 +136,6 @@ def _notes_on_gaps(paths: Sequence[str]) -> list[str]:
 
 def _notes_on_replacements(repository: Repository) -> list[str]:
     """A fetch does not bring replacements, so with them two clones would rank differently."""
-    if not repository.run("rev-parse", "--glob=refs/replace"):
+    if not repository.has_replacements():
         return []
     return ["Commits are read as they are stored, without what 'git replace' has joined on."]

@@ -1,5 +1,6 @@
 """What is known of the past of some files, and of each of their functions."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -120,6 +121,7 @@ class History:
         notes: Sequence[str],
         is_whole: bool,
         passed_over_note: str = "",
+        expires: float = math.inf,
     ) -> None:
         self.commit = commit
         self.period = period
@@ -135,6 +137,8 @@ class History:
         self.is_whole = is_whole
         # The note that many commits start like a fix and are none, or ''. Only `scan` shows it.
         self.passed_over_note = passed_over_note
+        # As `Log.expires`.
+        self.expires = expires
         self._indices = {file.path: index for index, file in enumerate(files)}
         self._firsts = list(accumulate((len(file.functions) for file in files), initial=0))
 

@@ -1,6 +1,7 @@
 """What all questions about one project share, from one question to the next."""
 
 import os
+import time
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -109,19 +110,24 @@ class Workspace:
         clone, self._clone = self._clone, self._clone_stamp() if states else None
         # A commit never changes, so its state holds as long as the rules for reading it do.
         if states and clone == self._clone and self.work_tree.has_the_settings_of(earlier):
-            self._states = {key: state for key, state in states.items() if state.project.revision}
+            self._states = {
+                key: state
+                for key, state in states.items()
+                if state.project.revision
+                if not state.history or time.time() < state.history.expires
+            }
             for state in self._states.values():
                 state.project = state.project._replace(on_disk=self.work_tree)
 
     def _clone_stamp(self) -> object:
-        """What can change the answer for a fixed commit: git's settings, attributes or a fetch."""
+        """What can change the answer for a fixed commit: git's settings and files, or a fetch."""
         if not (repository := self.repository):
             return None
         fetched = None
         with suppress(OSError):
             fetched = os.stat(repository.git_path("objects") / "pack").st_mtime_ns
-        shallow = repository.shallow_commits()
-        return repository.settings, repository.attribute_files(), shallow, fetched
+        parents = repository.shallow_commits(), repository.has_replacements()
+        return repository.settings, repository.attribute_files(), parents, fetched
 
     def close(self) -> None:
         self._states.clear()
