@@ -70,13 +70,16 @@ class Analysis:
         return analysis
 
     def _open(self, path: Path, start: Path, progress: Progress, shared: SharedOptions) -> None:
-        self._start, self._progress = start, progress
+        self._path, self._start, self._progress = Path(os.path.abspath(path)), start, progress
         self._turn = threading.RLock()
         # A question is cancelled once `cancel` has been called more often than when it was asked.
         self._cancellations = self._cancellations_when_asked = 0
         with _user_errors():
             self._workspace = Workspace(locate_project(path), _options(**shared), self._report)
-        self.root = self._workspace.root
+
+    @property
+    def root(self) -> Path:
+        return self._workspace.root
 
     def scan(
         self,
@@ -240,9 +243,11 @@ class Analysis:
         A changed file is noticed by its size and times. `paths` are read again in any case.
         """
         named = [Path(os.path.realpath(path)) for path in self._paths(paths or ())]
-        inside = [path.relative_to(self.root) for path in named if path.is_relative_to(self.root)]
         with self._turn, _user_errors():
-            self._workspace.refresh(path.as_posix() for path in inside)
+            # A deleted work tree must not be taken for a part of the project around it.
+            require_path(root := self.root)
+            inside = [path.relative_to(root) for path in named if path.is_relative_to(root)]
+            self._workspace.refresh(locate_project(self._path), map(Path.as_posix, inside))
 
     def cancel(self) -> None:
         """From any thread, make the questions that run or wait now raise CancelledError."""

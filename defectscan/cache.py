@@ -55,7 +55,7 @@ class Cache:
         self.held: dict[str, Any] = {}
         self._path = path
         self._max_bytes = max_bytes
-        self._prefix = prefix
+        self.prefix = prefix
         self._to_renew: set[str] = set()
         self._turn = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -66,7 +66,7 @@ class Cache:
     def get_all(self, keys: Sequence[str]) -> dict[str, bytes]:
         """Those that are known."""
         found: dict[str, bytes] = {}
-        stored = [self._prefix + key for key in keys]
+        stored = [self.prefix + key for key in keys]
         with self._turn, self._tolerating_failure():
             if keys and (connection := self._connect()):
                 for key, value, checksum, age in _rows(connection, stored):
@@ -80,7 +80,7 @@ class Cache:
     def put(self, entries: Mapping[str, bytes]) -> None:
         # One entry may not push out all the others.
         most = self._max_bytes / 2
-        self._write({self._prefix + key: data for key, data in entries.items() if len(data) < most})
+        self._write({self.prefix + key: data for key, data in entries.items() if len(data) < most})
 
     def close(self) -> None:
         """Let go of the file. The next use opens it again."""

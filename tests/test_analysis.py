@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 import pytest
 
-from defectscan.api import Analysis, CancelledError
+from defectscan.api import Analysis, CancelledError, UserError
 from defectscan.cache import Cache
 from defectscan.discovery.selection import Selection
 from defectscan.discovery.trees import WorkTree
@@ -74,6 +75,31 @@ def test_refresh_takes_in_a_change(project, files):
         project.write(files)
         analysis.refresh()
         assert before != ask() == [cold(project, "scan"), cold(project, "scan", "--rev", "HEAD")]
+
+
+def test_refresh_notices_that_a_repository_has_gone_or_come(project, tmp_path):
+    with Analysis(project.path) as analysis:
+        with_git = plain(analysis.scan())
+        (project.path / ".git").rename(tmp_path / "aside")
+        analysis.refresh()
+        assert with_git != plain(analysis.scan()) == cold(project, "scan")
+        (tmp_path / "aside").rename(project.path / ".git")
+        analysis.refresh()
+        assert plain(analysis.scan()) == with_git
+
+
+@pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=2"])
+def test_refresh_notices_a_clone_in_the_place_of_a_work_tree(project, clone, tmp_path, option):
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("worktree", "add", "--quiet", "--detach", place := tmp_path / "clone")
+    with Analysis(place) as analysis:
+        before = plain(analysis.scan())
+        shutil.rmtree(place)
+        with pytest.raises(UserError, match="does not exist"):
+            analysis.refresh()
+        again = clone(project, option)
+        analysis.refresh()
+        assert before != plain(analysis.scan()) == cold(again, "scan")
 
 
 def test_a_held_commit_is_told_of_a_replacement(project):

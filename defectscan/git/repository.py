@@ -1,9 +1,11 @@
 """Finding a repository and running git in it."""
 
+import hashlib
 import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +39,6 @@ _UNSET = (
 _PARTS = ("GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 # git is asked where all of these are at once, since each call to it costs a hook time.
 _OWN_FILES = ("shallow", "objects", "info/attributes", "MERGE_HEAD")
-_PROMISOR_SETTING = re.compile(r"remote\..+\.promisor")
 
 
 class GitError(UserError):
@@ -136,8 +137,9 @@ class Repository:
         return {key: value if has_value else "true" for key, has_value, value in parts}
 
     def refresh(self) -> None:
-        """Read the configuration again when it is next needed."""
+        """Ask git again for its configuration and its own files when they are next needed."""
         vars(self).pop("settings", None)
+        vars(self).pop("_own_files", None)
 
     def shallow_commits(self) -> frozenset[str]:
         """The commits whose parents a shallow clone lacks."""
@@ -151,10 +153,18 @@ class Repository:
     def is_sparse(self) -> bool:
         return self._is_set("core.sparsecheckout")
 
-    def is_partial(self) -> bool:
-        """Whether it was cloned or fetched with `--filter`, and so may lack some objects."""
-        remotes = filter(_PROMISOR_SETTING.fullmatch, self.settings)
-        return "extensions.partialclone" in self.settings or any(map(self._is_set, remotes))
+    def partial_clone_id(self) -> str:
+        """A name for a clone that was made or fetched with `--filter`, or else ''.
+
+        git marks each pack of such a fetch. While the oldest mark stays, the clone only gains
+        objects. One that is made again in the same place has other marks, and may hold less.
+        """
+        marks = []
+        for mark in self.git_path("objects").resolve().glob("pack/*.promisor"):
+            # git may be repacking.
+            with suppress(FileNotFoundError):
+                marks.append((mark.stat().st_mtime_ns, str(mark)))
+        return hashlib.sha256(ascii(min(marks)).encode()).hexdigest()[:24] if marks else ""
 
     def ignores_case(self) -> bool:
         return self._is_set("core.ignorecase")

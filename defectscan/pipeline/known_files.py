@@ -45,7 +45,7 @@ class KnownFiles:
         self._is_stored = isinstance(project.tree, StoredTree)
         self._files = self._load(self._is_stored)
         # A partial clone may lack a commit's blob though a file on disk has the same content.
-        is_partial = project.repository and project.repository.is_partial()
+        is_partial = project.repository and project.repository.partial_clone_id()
         self._borrows_from_disk = self._is_stored and not is_partial
         self._is_changed = False
 

@@ -131,10 +131,7 @@ def at_revision(project: Project, revision: str) -> Iterator[Project]:
 
 def cache_for(repository: Repository | None, options: Options) -> Cache:
     """A partial clone has entries of its own, since other clones know of objects that it lacks."""
-    prefix = ""
-    if repository and repository.is_partial():
-        prefix = f"{str(repository.git_path('objects').resolve())!a}:"
-    return open_cache(options.use_cache, prefix)
+    return open_cache(options.use_cache, repository.partial_clone_id() if repository else "")
 
 
 def selection_of(project: Project) -> Selection:

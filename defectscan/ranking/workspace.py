@@ -49,9 +49,12 @@ class Workspace:
     def __init__(
         self, location: Location, options: Options, progress: Progress = no_progress
     ) -> None:
-        self.root, self.repository, self.notes = location
         self.options, self.progress = options, progress
-        self.cache = cache_for(self.repository, options)
+        self._open(location)
+
+    def _open(self, location: Location) -> None:
+        self.root, self.repository, self.notes = location
+        self.cache = cache_for(self.repository, self.options)
         self.blobs = BlobReader(self.repository) if self.repository else None
         self.work_tree = _WatchedWorkTree(self.root, self.repository)
         self.tree_of = lru_cache(_MOST_STATES)(self._tree_of)
@@ -99,12 +102,15 @@ class Workspace:
             del self._states[next(iter(self._states))]
         return state
 
-    def refresh(self, paths: Iterable[str] = ()) -> None:
+    def refresh(self, location: Location, paths: Iterable[str] = ()) -> None:
         """Forget what may have changed. `paths` are read again, whatever their times say."""
         if self.repository:
             self.repository.refresh()
-        earlier, self.work_tree = self.work_tree, _WatchedWorkTree(self.root, self.repository)
         vars(self).pop("project", None)
+        if not self._is_at(location):
+            self.close()
+            self._open(location)
+        earlier, self.work_tree = self.work_tree, _WatchedWorkTree(self.root, self.repository)
         forget_files(self.cache, self.root, paths)
         states, self._states = self._states, {}
         clone, self._clone = self._clone, self._clone_stamp() if states else None
@@ -118,6 +124,12 @@ class Workspace:
             }
             for state in self._states.values():
                 state.project = state.project._replace(on_disk=self.work_tree)
+
+    def _is_at(self, location: Location) -> bool:
+        """False after `git init`, once `.git` is gone, or in a partial clone that was made anew."""
+        if (location.repository, location.notes) != (self.repository, self.notes):
+            return False
+        return not self.repository or self.repository.partial_clone_id() == self.cache.prefix
 
     def _clone_stamp(self) -> object:
         """What can change the answer for a fixed commit: git's settings and files, or a fetch."""

@@ -1,5 +1,6 @@
 """What can change with no new commit, or behind the commits that the cache already holds."""
 
+import shutil
 import subprocess
 import time
 
@@ -89,6 +90,21 @@ def test_a_pull_that_leaves_a_gap_in_a_partial_clone(origin, clone, lacking):
 def test_a_partial_clone_learns_nothing_from_a_whole_one(origin, clone, lacking):
     whole = assert_warm_is_cold(origin)
     assert assert_warm_is_cold(clone(origin, f"--filter={lacking}"))["notes"] != whole["notes"]
+
+
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_partial_clone_learns_nothing_from_an_earlier_one_in_its_place(origin, clone, lacking):
+    earlier = clone(origin, f"--filter={lacking}")
+    earlier.git("log", "--patch")
+    whole = assert_warm_is_cold(earlier)
+    shutil.rmtree(earlier.path)
+    assert assert_warm_is_cold(clone(origin, f"--filter={lacking}"))["notes"] != whole["notes"]
+
+
+def test_a_partial_clone_is_one_without_its_remote_too(origin, clone):
+    whole, partial = assert_warm_is_cold(origin), clone(origin, "--filter=blob:none")
+    partial.git("remote", "remove", "origin")
+    assert assert_warm_is_cold(partial)["notes"] != whole["notes"]
 
 
 def test_a_file_on_disk_does_not_stand_in_for_a_version_that_a_partial_clone_lacks(origin, clone):
