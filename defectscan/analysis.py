@@ -115,14 +115,12 @@ class Analysis:
             budget=budget,
             since=since,
             coverage=self._paths(reports),
+            typed_coverage=reports,
             folders=folders,
             riskiest_only=riskiest_only,
         )
         with self.asking() as workspace:
-            result = scan(workspace, self._paths(path) or [self._start], options)
-        if result.coverage:
-            result.coverage.reports[:] = map(str, reports)
-        return result
+            return scan(workspace, self._paths(path) or [self._start], options)
 
     @overload
     def explain(

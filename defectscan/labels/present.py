@@ -1,9 +1,7 @@
 """The labels that users gave to the code as it stands, which a scan shows with no training."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from defectscan.errors import UserError
 from defectscan.labels.evidence import Match, version_of
 from defectscan.labels.file import LabelWord, parse_labels
 from defectscan.labels.matching import match_file
@@ -12,23 +10,14 @@ from defectscan.records import Function, SourceFile
 from defectscan.storage import LABEL_FILE
 
 
-class PresentLabels(NamedTuple):
-    # By the file's path and the function.
-    words: dict[tuple[str, Function], LabelWord]
-    notes: tuple[str, ...] = ()
-
-
-def present_labels(project: Project, files: Sequence[SourceFile]) -> PresentLabels:
-    """`files` are of the project's tree. At a revision, only the labels that it holds count."""
-    try:
-        if (data := project.tree.read_project_file(LABEL_FILE)) is None:
-            return PresentLabels({})
-        file = parse_labels(data, LABEL_FILE)
-        own = file._replace(labels=tuple(label for label in file.labels if not label.mined))
-        matches = match_file(project, own, files).matches
-    except UserError as error:
-        return PresentLabels({}, (f"No label is shown: {error}",))
-    return PresentLabels({(path, f): word for _, path, f, word in _judged(files, matches)})
+def present_labels(
+    project: Project, data: bytes, files: Sequence[SourceFile]
+) -> dict[tuple[str, Function], LabelWord]:
+    """What the label file `data` says of the functions of `files`, by path and function."""
+    file = parse_labels(data, LABEL_FILE)
+    own = file._replace(labels=tuple(label for label in file.labels if not label.mined))
+    matches = match_file(project, own, files).matches
+    return {(path, function): word for _, path, function, word in _judged(files, matches)}
 
 
 def judged_rows(files: Sequence[SourceFile], matches: Sequence[Match]) -> dict[int, bool]:

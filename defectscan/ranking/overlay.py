@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +11,7 @@ import numpy as np
 from defectscan.errors import UserError
 from defectscan.pipeline.project import Project
 from defectscan.ranking.evidence import Evidence
-from defectscan.ranking.records import CoverageSummary, LabelName
+from defectscan.ranking.records import LabelName
 from defectscan.ranking.risks import Risks
 from defectscan.records import Function, LineRange, SourceFile
 from defectscan.storage import LABEL_FILE
@@ -29,7 +28,6 @@ _UNKNOWN = 0.5
 class Overlay(NamedTuple):
     labels: Labels
     coverage: Coverage | None
-    summary: CoverageSummary | None
     notes: Sequence[str]
 
 
@@ -44,23 +42,24 @@ def refuse_bad_reports(reports: Sequence[Path]) -> None:
 def read_overlay(project: Project, files: Sequence[SourceFile], reports: Sequence[Path]) -> Overlay:
     labels, notes = _read_labels(project, files)
     if not reports:
-        return Overlay(labels, None, None, notes)
+        return Overlay(labels, None, notes)
     from defectscan.coverage.read import read_coverage
 
     coverage = read_coverage(reports, project, files)
-    known = sum(file.path in coverage.files for file in files)
-    summary = CoverageSummary([str(path) for path in reports], known, len(files) - known)
-    return Overlay(labels, coverage, summary, (*notes, *coverage.notes))
+    return Overlay(labels, coverage, (*notes, *coverage.notes))
 
 
 def _read_labels(project: Project, files: Sequence[SourceFile]) -> tuple[Labels, Sequence[str]]:
-    """Most projects have no labels, and need not wait for their reader to load."""
-    with suppress(UserError):
-        if project.tree.read_project_file(LABEL_FILE) is None:
+    """At a revision, only the labels that it holds count."""
+    try:
+        if (data := project.tree.read_project_file(LABEL_FILE)) is None:
             return {}, ()
-    from defectscan.labels.present import present_labels
+        # Imported here, since most projects have no labels.
+        from defectscan.labels.present import present_labels
 
-    return present_labels(project, files)
+        return present_labels(project, data, files), ()
+    except UserError as error:
+        return {}, (f"No label is shown: {error}",)
 
 
 class Untested:

@@ -11,7 +11,7 @@ from defectscan.ranking.budget import spend
 from defectscan.ranking.folders import total_folders
 from defectscan.ranking.order import Ranking
 from defectscan.ranking.overlay import read_overlay, refuse_bad_reports
-from defectscan.ranking.records import Budget, Scan, Since
+from defectscan.ranking.records import Budget, CoverageSummary, Scan, Since
 from defectscan.ranking.state import Inputs, model_of, summarise
 from defectscan.ranking.workspace import Workspace
 
@@ -27,6 +27,8 @@ class ScanOptions(NamedTuple):
     budget: int | None = None
     since: str | None = None
     coverage: Sequence[Path] = ()
+    # The same reports, as the user typed them.
+    typed_coverage: Sequence[Path] = ()
     folders: bool = False
     # Whether each file holds only the functions that a table names beside it.
     riskiest_only: bool = False
@@ -60,7 +62,7 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
         revision=project.revision,
         calibration="history" if state.history else "code-only",
         history=summarise(state.history),
-        coverage=overlay.summary,
+        coverage=None,
         budget=Budget(options.budget, 0, 0.0, 0.0, []) if options.budget else None,
         folders=[] if options.folders else None,
         files=[],
@@ -70,6 +72,9 @@ def scan(workspace: Workspace, paths: Sequence[Path], options: ScanOptions) -> S
         partly_understood=shown.partly_understood,
         notes=[*state.notes, *model.notes, *overlay.notes],
     )
+    if overlay.coverage:
+        known, typed = len(overlay.coverage.files), list(map(str, options.typed_coverage))
+        result.coverage = CoverageSummary(typed, known, len(shown.files) - known)
     if state.history and state.history.passed_over_note:
         result.notes.append(state.history.passed_over_note)
     result.project, result.top = project.root.name, options.top

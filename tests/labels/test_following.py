@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from defectscan.labels.present import present_labels
 from defectscan.pipeline.project import open_project
 from defectscan.pipeline.survey import survey
+from defectscan.ranking.overlay import read_overlay
 
 LABELS = ".defectscan/labels.csv"
 TOTAL = "def total(items):\n    return sum(items) + 1\n"
@@ -23,7 +23,7 @@ def shop(repo):
 
 def shown(project, revision=None, paths=None):
     with open_project(project.path, revision) as opened:
-        words = present_labels(opened, survey(opened, paths=paths).files).words
+        words = read_overlay(opened, survey(opened, paths=paths).files, ()).labels
     return {f"{path}:{function.name}": word for (path, function), word in words.items()}
 
 
@@ -220,7 +220,7 @@ def test_functions_in_a_column_of_another_name_do_not_label_their_file(shop, tex
         assert outcome.code == 2
         assert "line 2: column 2 names a function" in outcome.err
     with open_project(shop.path) as opened:
-        words, [note] = present_labels(opened, survey(opened).files)
+        words, _, [note] = read_overlay(opened, survey(opened).files, ())
     assert not words and "line 2" in note
 
 
