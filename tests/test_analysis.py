@@ -177,6 +177,17 @@ def test_a_scan_opens_only_the_file_that_changed(project, monkeypatch):
     assert [path for path in opened if path.endswith(".py")] == [str(project.path / "b.py")]
 
 
+@pytest.mark.parametrize("command", ["scan", "explain", "metrics"])
+def test_a_file_that_is_named_in_a_plain_folder_is_read_with_no_walk(folder, monkeypatch, command):
+    folder.write(twins("a.py", "lib/b.py"))
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
+    assert "a.py" in folder.run(command, "a.py").out
+    assert folder.path not in listed
+    assert "b.py" in folder.run("scan").out
+    assert folder.path in listed
+
+
 def test_after_a_refresh_only_the_edited_file_is_looked_up_and_no_rule_is_applied_again(
     project, monkeypatch
 ):

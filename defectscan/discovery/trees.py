@@ -6,7 +6,7 @@ import stat
 import time
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -48,6 +48,10 @@ class Tree(ABC):
             return paths
         # The paths are sorted, and `0` is the character after `/`.
         return paths[bisect_left(paths, folder) : bisect_left(paths, folder[:-1] + "0")]
+
+    def lacking(self, paths: Iterable[str]) -> set[str]:
+        """Those of the paths that are no longer among its files."""
+        return set(paths).difference(self.paths)
 
     @abstractmethod
     def has(self, path: str) -> bool: ...
@@ -104,6 +108,12 @@ class WorkTree(Tree):
     @property
     def unlisted(self) -> list[Omission]:
         return self._listing[1]
+
+    def lacking(self, paths: Iterable[str]) -> set[str]:
+        """A plain folder is not walked for this, since it may be of any size."""
+        if self.repository:
+            return super().lacking(paths)
+        return {path for path in paths if not self.has(path)}
 
     def has(self, path: str) -> bool:
         """False for a tracked file that is deleted, and for a submodule."""

@@ -75,7 +75,7 @@ class KnownChoices:
 
     def save(self) -> None:
         if self._is_changed:
-            for path in self._known.reasons.keys() - self._project.tree.paths:
+            for path in self._project.tree.lacking(self._known.reasons):
                 del self._known.reasons[path]
             # MessagePack cannot hold a path that is not UTF-8. The list is then made each time.
             with suppress(UnicodeEncodeError):

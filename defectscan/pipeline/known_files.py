@@ -10,7 +10,7 @@ from defectscan.cache import Cache
 from defectscan.discovery.selection import ContentSigns
 from defectscan.discovery.trees import LINKED, StoredTree
 from defectscan.git.objects import make_object
-from defectscan.git.repository import for_git
+from defectscan.git.repository import for_git, from_git
 from defectscan.metrics.languages import Language
 from defectscan.metrics.version import measurement_key
 from defectscan.pipeline.project import Project
@@ -75,8 +75,8 @@ class KnownFiles:
 
     def save(self) -> None:
         if self._is_changed:
-            for key in self._files.keys() - map(for_git, self._project.tree.paths):
-                del self._files[key]
+            for path in self._project.tree.lacking(map(from_git, self._files)):
+                del self._files[for_git(path)]
             packed = msgspec.msgpack.encode(self._files)
             self._project.cache.put({_key(self._kind, self._project.root, self._is_stored): packed})
 

@@ -83,7 +83,10 @@ def narrow(found: Survey, scope: Scope) -> Survey:
     tree = scope.project.tree
     others = [Omission(path, "not source") for path in scope.files if not language_in(tree, path)]
     files = [file for file in (*found.files, *named.files) if scope.holds(file.path)]
-    skipped = [each for each in (*found.skipped, *named.skipped) if scope.holds(each.path)]
+    unlisted = tree.unlisted if scope.folders else []
+    skipped = [
+        each for each in {*found.skipped, *named.skipped, *unlisted} if scope.holds(each.path)
+    ]
     left_out = [o for o in found.left_out if scope.holds(o.path) and o.path not in scope.files]
     narrowed = Survey(
         tuple(sorted(files)), tuple(sorted(skipped)), tuple(sorted(left_out + others))

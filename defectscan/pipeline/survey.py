@@ -42,7 +42,8 @@ def survey(
     found = _survey(project, languages, choices, memory, progress)
     choices.save()
     memory.save()
-    return found._replace(skipped=tuple(sorted([*found.skipped, *project.tree.unlisted])))
+    unlisted = project.tree.unlisted if paths is None else []
+    return found._replace(skipped=tuple(sorted([*found.skipped, *unlisted])))
 
 
 def survey_named(project: Project, paths: Iterable[str]) -> Survey:
