@@ -36,11 +36,13 @@ def cold(project, *arguments):
 
 def test_it_depends_on_neither_the_current_folder_nor_a_ci_service(project, monkeypatch, tmp_path):
     project.write({"d.py": function("route", 40), "lcov.info": "SF:b.py\nDA:2,0\nend_of_record\n"})
+    project.write({"unfinished.py": "def start():\n"})
     project.git("add", "d.py")
     expected = [
         cold(project, "scan", "lib", "b.py", "--coverage", "lcov.info"),
         cold(project, "explain", "b.py:of_2"),
         cold(project, "check"),
+        cold(project, "explain", "unfinished.py"),
     ]
     monkeypatch.chdir(project.path)
     with Analysis(".") as analysis:
@@ -51,9 +53,11 @@ def test_it_depends_on_neither_the_current_folder_nor_a_ci_service(project, monk
             analysis.scan(["lib", "b.py"], coverage="lcov.info"),
             analysis.explain("b.py:of_2"),
             analysis.check(),
+            analysis.explain("unfinished.py"),
         ]
     assert list(map(plain, found)) == expected
     assert not found[2].passed
+    assert found[3].notes[-1].startswith("unfinished.py is only partly understood")
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class Target:
         )
         # The ranking follows functions through a few years. This one goes all the way back.
         self.history = state.history and read_whole_history(project, shown, workspace.progress)
-        doubts = [f"{path} is only partly understood: {named.doubt}."] if named.doubt else []
+        doubts = [f"{named.path} is only partly understood: {named.doubt}."] if named.doubt else []
         gaps = self.history.notes if self.history and not self.history.is_whole else ()
         notes = (*state.notes, *gaps, *self.model.notes, *overlay.notes, *doubts)
         self.notes = list(dict.fromkeys(notes))
