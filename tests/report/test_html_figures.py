@@ -78,6 +78,17 @@ def test_a_clean_function_is_hidden_until_it_changes_and_a_defective_one_is_firs
     expect(page.locator("main")).not_to_contain_text("labelled clean")
 
 
+@pytest.mark.parametrize("options", [(), ("--functions",)])
+def test_every_count_of_functions_is_that_of_the_rows_whatever_the_page_lists(shop, visit, options):
+    shop.write({"version.py": "NUMBER = parse('1.2')\nprint(NUMBER)\n"})
+    shop.run("label", "add", "tax/rates.py:rate", "clean")
+    page = visit(page_of(shop, *options))
+    switch(page, "List", "Functions")
+    assert listed(page) == ["refund", *(f"step{n}" for n in range(7, -1, -1))]
+    counts = re.findall(r"(\d+)\s+functions", page.locator("header").inner_text())
+    assert counts == ["9"] * (1 + len(options))
+
+
 def test_the_top_level_is_listed_only_where_it_has_logic(folder, visit):
     checks = "".join(f"if mode == {n}:\n    start({n})\n" for n in range(3))
     folder.write({"version.py": "NUMBER = parse('1.2')\n", "start.py": checks})

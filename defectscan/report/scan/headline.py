@@ -35,7 +35,8 @@ def _rows(scan: Scan) -> str:
         (len(scan.files), "file") if scan.functions is None else (len(scan.functions), "function")
     )
     if shown == scan.total:
-        return counted(scan.total, noun)
+        # A whole list ends with the functions labelled clean, which a reader is not shown.
+        return counted(shown - sum(not each.is_listed for each in scan.functions or ()), noun)
     if scan.coverage:
         return f"The {shown:,} with the most untested risk, of {counted(scan.total, noun)}"
     return f"The riskiest {shown:,} of {counted(scan.total, noun)}"
@@ -65,8 +66,9 @@ def _plan(scan: Scan, budget: Budget, where: str) -> Iterator[str]:
     )
     among = counted(scan.since.functions, "function") if scan.since else "functions"
     fixes = "fixes to expect in untested code" if scan.coverage else "fixes to expect"
+    subject = f"Of the {among}{where}, that" if where else "That"
     yield (
-        f"Of the {among}{where}, that is {percent(budget.share_of_lines)} of the lines and "
+        f"{subject} is {percent(budget.share_of_lines)} of the lines and "
         f"{percent(budget.share_of_fixes)} of the {fixes}."
     )
     if scan.functions is not None and len(scan.functions) < chosen:

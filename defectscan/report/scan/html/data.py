@@ -56,10 +56,11 @@ class _Rows:
     def __init__(self, scan: Scan) -> None:
         self.texts: _Shelf[str] = _Shelf()
         self.commits: _Shelf[tuple[str, int, str]] = _Shelf()
-        listed = (each for file in scan.files for each in file.functions if each.is_listed)
-        in_order = sorted(listed, key=_place_in_list) if scan.functions is None else scan.functions
+        held = (each for file in scan.files for each in file.functions)
+        in_order = sorted(held, key=_place_in_list) if scan.functions is None else scan.functions
+        listed = (each for each in in_order if each.is_listed)
         self._doubts = {each.path: each.reason for each in scan.partly_understood}
-        self._picks = {_identity(function): pick for pick, function in enumerate(in_order, 1)}
+        self._picks = {_identity(function): pick for pick, function in enumerate(listed, 1)}
 
     def file(self, file: RankedFile) -> list[object]:
         functions = [self._function(f) for f in file.functions if _identity(f) in self._picks]

@@ -24,7 +24,7 @@ def limits(scan: Scan) -> Iterator[str]:
 def figures(scan: Scan) -> Iterator[tuple[str, str]]:
     """Numbers with their nouns. They count what the page holds, and nothing else of the project."""
     files = scan.files
-    functions = [function for file in files for function in file.functions]
+    functions = [each for file in files for each in file.functions if each.is_listed]
     counts = [counted(len(files), "file"), counted(len(functions), "function")]
     if scan.budget or scan.since:
         counts.append(f"{counted(sum(each.lines for each in functions), 'line')} in them")
