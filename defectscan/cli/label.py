@@ -158,7 +158,7 @@ def _interview(project: Project, suggestions: Sequence[Suggestion]) -> None:
         if answer != "skip":
             label_function(project, each.file, each.name, answer == "defective")
             saved += 1
-    write(f"\nSaved {counted(saved, 'label')}.{f' {report.TRAIN_NEXT}' if saved else ''}\n")
+    write(f"\nSaved {counted(saved, 'label')}.\n")
     _say_how_to_stage(project)
 
 

@@ -1,6 +1,7 @@
 """What `label suggest` shows and saves while it asks."""
 
 import io
+import shlex
 import sys
 
 import pytest
@@ -35,7 +36,7 @@ def test_the_function_alone_is_shown_by_its_lines_and_as_text(folder, ask):
 
 def test_answers_are_kept_when_the_input_ends(folder, ask):
     folder.write({"a.py": BAD, "b.py": "def rest(bed):\n    return bed if bed else 0\n"})
-    assert "Saved 1 label." in ask("d\n").out
+    assert ask("d\n").out.endswith("Saved 1 label.\n")
     labels = folder.run("label", "list", "--format", "json").json["labels"]
     assert [label["label"] for label in labels] == ["defective"]
 
@@ -44,3 +45,10 @@ def test_skipping_all_stores_nothing(folder, ask):
     folder.write({"a.py": BAD})
     assert "Saved 0 labels." in ask("\n").out
     assert not (folder.path / ".defectscan/labels.csv").exists()
+
+
+def test_a_listed_name_can_be_pasted_into_a_shell(folder):
+    folder.write({"my app.js": "rows.map((row) => {\n  return row ? 1 : 2;\n});\n"})
+    [target] = shlex.split(folder.run("label", "suggest").out.splitlines()[0])
+    assert target == "my app.js:<map callback>"
+    assert folder.run("label", "add", target, "clean").code == 0

@@ -1,5 +1,6 @@
 """What the commands on labels print."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,8 +13,6 @@ from defectscan.report.formats.text import printable
 from defectscan.report.scan.words import why
 from defectscan.storage import LABEL_FILE
 from defectscan.wording import counted, percent
-
-TRAIN_NEXT = "Run 'defectscan train' to learn from the labels."
 
 
 def render_added(added: Added, in_repository: bool, elsewhere: Path | None) -> str:
@@ -61,7 +60,7 @@ def render_mined(mined: Mined) -> str:
             f"{read}, and added to {LABEL_FILE}:",
             f"  {mined.defective:,} defective, each as it was before its fix",
             clean,
-            TRAIN_NEXT,
+            "Run 'defectscan train' to learn from the labels.",
         ]
     )
 
@@ -109,11 +108,11 @@ def render_list_json(listing: Listing) -> str:
 def render_suggestions(suggestions: Sequence[Suggestion]) -> str:
     if not suggestions:
         return "No function with a branch is left to label.\n"
-    # A table would fold a long name, and the user has to copy it.
+    # A table would fold a long name, and the user has to copy it into a shell.
     lines = []
     for each in suggestions:
         details = f"line {each.ranked.start_line}, risk {percent(each.ranked.risk)}"
-        lines += [f"{each.file.path}:{each.name}", f"  {details}: {why(each.ranked)}"]
+        lines += [shlex.quote(f"{each.file.path}:{each.name}"), f"  {details}: {why(each.ranked)}"]
     advice = "Label each with: defectscan label add PATH:FUNCTION defective|clean"
     return _lines([*lines, "", advice])
 

@@ -40,7 +40,7 @@ def _verdict(trained: Trained) -> str:
         return f"It ranks better than the bundled model. Commit {PROJECT_FOLDER}/ to share it."
     if trained.method.knows_more_than_size:
         return "It now follows your labels, but that made nothing measurably better."
-    return f"It made nothing measurably better. It is in {PROJECT_FOLDER}/, and need not be shared."
+    return f"It made nothing measurably better. Its {PROJECT_FOLDER}/model.* need not be shared."
 
 
 def _rows(trained: Trained) -> RenderableType:
@@ -51,7 +51,7 @@ def _rows(trained: Trained) -> RenderableType:
     table.add_row(f"{rows.nasa:,}", kind, plain(", ".join(each.name for each in tables)))
     labels = f"labels: {training.defective:,} defective, {training.clean:,} clean"
     table.add_row(f"{rows.labelled:,}", "labelled", labels if rows.labelled else "")
-    table.add_row(f"{rows.unlabelled:,}", "unlabelled", f"{rows.taken_up:,} taken up")
+    table.add_row(f"{rows.unlabelled:,}", "unlabelled", f"{rows.taken_up:,} of them used")
     if tuning.years:
         years = f"in {counted(tuning.years, 'year')} of this project"
         table.add_row(f"{tuning.fixed_functions:,}", "fixed", years)
