@@ -24,9 +24,14 @@ from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.state import summarise
 from defectscan.ranking.target import Target
-from defectscan.records import SCHEMA, as_ranges
+from defectscan.records import SCHEMA, TOP_LEVEL, as_ranges
+from defectscan.storage import PROJECT_FOLDER
 
 _MOST_FIXES = 10
+_RANKED_ALONE = (
+    f"Without git or a {PROJECT_FOLDER}/ folder to mark its project, this file is ranked alone. "
+    "A scan of its folder gives other risks."
+)
 
 
 def explain(target: Target) -> Explanation:
@@ -48,7 +53,7 @@ def explain(target: Target) -> Explanation:
         fix_count=len(fixes),
         recent_fixes=list(_past_fixes(target, fixes[:_MOST_FIXES])),
         advice=Adviser(target).on_function(wanted) if wanted else Adviser(target).on_file(),
-        notes=target.notes,
+        notes=target.notes if target.project.is_whole else [*target.notes, _RANKED_ALONE],
     )
     vars(found).update(vars(file))
     return found
@@ -77,7 +82,7 @@ def _file_measures(ranking: Ranking, index: int) -> dict[str, Measure]:
     files, history = ranking.evidence.files, ranking.evidence.history
     columns: dict[str, Sequence[float]] = {
         "lines": [file.lines for file in files],
-        "functions": [len(file.functions) for file in files],
+        "functions": [sum(each.name != TOP_LEVEL for each in file.functions) for file in files],
         "branches": [
             sum(each.counts.cyclomatic_complexity - 1 for each in file.functions) for file in files
         ],

@@ -36,7 +36,11 @@ class Reasons:
             # Of a single commit, its month says more than its count.
             reasons += self._told(row, _RECENT_WORK if commits > 1 else _RECENT_WORK[1:])
         reasons += self._size(row)
-        return reasons + self._other(row) if len(reasons) < _MOST_OF_A_FUNCTION else reasons
+        if len(reasons) >= _MOST_OF_A_FUNCTION:
+            return reasons
+        # Where a file's whole past is this function's, the file's reason would only repeat it.
+        said = tuple(f" {reason.text}" for reason in reasons)
+        return reasons + [each for each in self._other(row) if not each.text.endswith(said)]
 
     def of_file(self, index: int, functions: Sequence[RankedFunction]) -> list[Reason]:
         """The signals that raise a file's risk, the strongest first, or else why it is low."""

@@ -71,6 +71,50 @@ def test_explain_shows_one_risk_and_no_grade(project):
     assert "code risk" not in out
 
 
+def test_explain_gives_a_heading_to_advice_only_where_there_is_some(project):
+    assert "What to do" not in project.run("explain", "small.py:small").out
+    project.run("label", "add", "small.py:small", "defective")
+    assert "What to do" in project.run("explain", "small.py:small").out
+
+
+def test_explain_says_that_it_hides_all_of_a_clean_files_functions(project):
+    project.run("label", "add", "big.py", "clean")
+    assert "All are labelled clean." in project.run("explain", "big.py").out
+
+
+def test_a_file_has_one_number_of_functions_in_its_reasons_and_its_measures(project):
+    project.write({"script.py": SCRIPT + function("one", 9) + function("two", 8)})
+    found = project.run("explain", "script.py", "--format", "json").json
+    assert len(found["functions"]) == 3
+    assert "47 lines in 2 functions" in found["reasons"]
+    assert found["measures"]["functions"]["value"] == 2
+
+
+def test_a_reason_is_not_said_again_of_a_file_that_has_no_other_past(project):
+    project.commit("Add more", {f"p{n}.py": function(f"p{n}", 2, n) for n in range(8)})
+    project.commit("Add a part", {"new.py": function("fresh", salt=77)}, day=500)
+    reasons = project.run("explain", "big.py:big", "--format", "json").json["function"]["reasons"]
+    assert reasons == ["fixed 3 times since 2020", "21 lines, 9 branches"]
+
+
+def test_with_nothing_to_list_there_is_no_empty_table_and_no_empty_total(project):
+    out = project.run("scan", "--budget", 1, "--format", "markdown").out
+    assert "picks no function" in out
+    assert "|" not in out
+    assert "0 files" not in out
+
+
+def test_a_file_in_a_plain_folder_is_said_to_be_ranked_alone_and_has_no_rank(folder):
+    folder.write({"a.py": function("a", 9), "b.py": function("b", 2)})
+    for target in ("b.py", "b.py:b"):
+        outcome = folder.run("explain", target)
+        assert "ranked alone" in outcome.err
+        assert not [words for words in ("1 of 1.", "of 1 file", "s files") if words in outcome.out]
+    (folder.path / ".defectscan").mkdir()
+    outcome = folder.run("explain", "b.py")
+    assert (outcome.err, "Rank 2 of 2 files." in outcome.out) == ("", True)
+
+
 @pytest.mark.parametrize("options", [("--budget", 20), ("--functions", "--top", 1)])
 def test_a_files_untested_risk_is_that_of_all_its_code_whatever_is_shown(repo, options):
     repo.commit("Start", {"a.py": function("tested", 30) + function("bare", 1)})

@@ -13,7 +13,6 @@ from defectscan.history.records import Move
 from defectscan.ranking.explanation import Explanation, FunctionProfile, Measure, PastFix
 from defectscan.ranking.records import RankedFile, RankedFunction
 from defectscan.report.formats.terminal import Screen, bare_table, grid, plain, render
-from defectscan.report.metrics.table import short_number
 from defectscan.report.scan.table import fact_table, risk_bar
 from defectscan.report.scan.words import history_words, labelled, model_words, tested, why_in_brief
 from defectscan.wording import MOST_NAMED, counted, line_ranges, listed, percent
@@ -41,26 +40,32 @@ def explanation_table(found: Explanation, screen: Screen) -> str:
 
 
 def _of_file(found: Explanation) -> Iterator[Section]:
-    yield found.path, _risk(found, found, f"Rank {found.rank:,} of {counted(found.of, 'file')}.")
+    has_peers = found.of > 1
+    place = [f"Rank {found.rank:,} of {found.of:,} files."] if has_peers else []
+    yield found.path, _risk(found, found, place)
     yield "Why", _bullets(found.reasons)
     clean = sum(each.label == "clean" for each in found.functions)
     if shown := [each for each in found.functions if each.is_listed]:
         but = f", without the {clean:,} labelled clean" if clean else ""
         yield f"Its riskiest functions{but}", _functions(shown)
+    elif clean:
+        yield "Its functions", plain("All are labelled clean.")
     yield from _advice_and_fixes(found, found)
-    measures = {name: each for name, each in found.measures.items() if name in _FILE_MEASURES}
-    yield "Among the project's files", _measures(measures)
+    if has_peers:
+        measures = {name: each for name, each in found.measures.items() if name in _FILE_MEASURES}
+        yield "Among the project's files", _measures(measures)
 
 
 def _of_function(found: Explanation, ranked: FunctionProfile) -> Iterator[Section]:
     title = f"{ranked.function.name}, in {ranked.path}, {ranked.function.place}"
+    among_files = f", and rank {found.rank:,} of {found.of:,}" if found.of > 1 else ""
     place = (
         f"Rank {ranked.rank:,} of {counted(ranked.of, 'function')}. Its file has a risk of "
-        f"{percent(found.risk)}, and rank {found.rank:,} of {found.of:,}."
+        f"{percent(found.risk)}{among_files}."
     )
     yield (
         " ".join([title, *(f"({each})" for each in labelled(ranked))]),
-        _risk(found, ranked, place),
+        _risk(found, ranked, [place]),
     )
     yield "Why", _bullets(ranked.reasons)
     yield from _advice_and_fixes(found, ranked)
@@ -70,12 +75,12 @@ def _of_function(found: Explanation, ranked: FunctionProfile) -> Iterator[Sectio
     yield "Among the project's functions", table
 
 
-def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: str) -> Table:
+def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: list[str]) -> Table:
     meaning = "The chance of a fix in the next 12 months"
     meaning += "." if found.history else ". With no history, it rests on the code alone."
     table = grid()
     table.add_row(risk_bar(subject.risk), plain(meaning))
-    for line in (place, *(f"Coverage: {words}." for words in tested(subject))):
+    for line in (*place, *(f"Coverage: {words}." for words in tested(subject))):
         table.add_row("", plain(line))
     return table
 
@@ -83,12 +88,8 @@ def _risk(found: Explanation, subject: RankedFile | RankedFunction, place: str) 
 def _advice_and_fixes(
     found: Explanation, subject: RankedFile | RankedFunction
 ) -> Iterator[Section]:
-    nothing = "Its past and its code point" if found.history else "Its code alone points"
-    advice = [each.text for each in found.advice]
-    yield (
-        "What to do",
-        _bullets(advice) if advice else plain(f"{nothing} to nothing in particular."),
-    )
+    if found.advice:
+        yield "What to do", _bullets([each.text for each in found.advice])
     if found.fixes_since and not found.recent_fixes:
         yield "Its fixes", plain(f"None since {found.fixes_since}.")
     elif found.fixes_since:
@@ -121,7 +122,7 @@ def _measures(measures: Mapping[str, Measure]) -> Table:
     table = bare_table("", ">Here", ">Median", ">More than")
     for name, measure in measures.items():
         value, median, place = astuple(measure)
-        cells = short_number(value), short_number(median), f"{place}%"
+        cells = f"{value:,.0f}", f"{median:,.0f}", f"{place}%"
         table.add_row(name, *cells, style="yellow" if place >= 90 else "")
     return table
 

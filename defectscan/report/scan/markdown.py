@@ -14,7 +14,8 @@ def scan_markdown(scan: Scan) -> str:
         table = _folders(scan, scan.folders)
     else:
         table = _files(scan) if scan.functions is None else _functions(scan, scan.functions)
-    lines = ["## Defect risk", "", headline(scan, markdown_code), "", *table, ""]
+    lines = ["## Defect risk", "", headline(scan, markdown_code), ""]
+    lines += [*table, ""] if scan.total else []
     lines += [f"- **{heading}:** {text}" for heading, text in facts(scan)]
     for verb, omissions in (("Skipped", scan.skipped), ("In part", scan.partly_understood)):
         lines += [f"- {verb}: {markdown_code(f'{path}: {cause}')}" for path, cause in omissions]

@@ -54,7 +54,7 @@ def tested(
 
 def facts(scan: Scan) -> Iterator[tuple[str, str]]:
     """What goes under a ranking, each with its heading."""
-    if budget := scan.budget:
+    if (budget := scan.budget) and budget.functions:
         files = len({function.path for function in budget.functions})
         spent = f"{budget.lines:,} of {counted(budget.limit, 'line')}"
         yield "Budget", f"{spent}, in {counted(files, 'file')}"
