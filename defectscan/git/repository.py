@@ -25,6 +25,8 @@ _SET = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
+    # glibc would give memory back after each diff and ask for it again, which costs a tenth more.
+    "MALLOC_TOP_PAD_": str(16 << 20),
 }
 # GIT_INDEX_FILE stays: `git commit -a` stages into a temporary index.
 _UNSET = (
