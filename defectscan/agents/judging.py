@@ -132,7 +132,7 @@ class WorkJudge(ExitStack):
             is_agents = all((edit.path, edit.function) in functions for functions in edited)
             if not (edit.was and is_agents) or edit.function.name == TOP_LEVEL:
                 continue
-            fixes = history.of_function(*edit.was).fixes
+            fixes = history.fixes_of(*edit.was)
             subject = _subject(edit.was[1], fixes)
             standing = [
                 fix
@@ -159,13 +159,15 @@ def _watches(change: OpenChange, rewritten: Rewritten) -> dict[str, list[Watch]]
     for file in history.files:
         own = watches[file.path] = [
             Watch(Topic.UNDONE.name, fix.edit.lead.id, [*fix.hit], [*{*fix.hit} - {*fix.wrote}])
-            for fix in history.of_file(file.path).fixes
+            for fix in history.fixes_of(file.path)
         ]
         for function in file.functions:
-            fixes = history.of_function(file.path, function).fixes
+            fixes = history.fixes_of(file.path, function)
             if function.name != TOP_LEVEL and any(fix.wrote for fix in fixes):
                 span = range(function.start_line, function.end_line + 1)
-                lines = [line for line in span if function_at(file.functions, line) is function]
+                near = [f for f in file.functions if f.start_line < span.stop]
+                near = [f for f in near if f.end_line >= span.start]
+                lines = [line for line in span if function_at(near, line) is function]
                 own.append(Watch(Topic.STANDING.name, _subject(function, fixes), lines, lines))
     return watches
 

@@ -126,8 +126,8 @@ def _pieces(file: FileVersion) -> dict[int | None, _Piece]:
         if function.name != TOP_LEVEL
     }
     outside = pieces[None] = _Piece(file, None, [])
-    for token in file.tokens:
-        pieces.get(token.function, outside).tokens.append(token)
+    for position, tokens in groupby(file.tokens, attrgetter("function")):
+        pieces.get(position, outside).tokens += tokens
     return pieces
 
 

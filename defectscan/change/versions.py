@@ -1,6 +1,5 @@
 """Versions of files and of their functions, read no sooner and no further than they are needed."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -18,7 +17,6 @@ from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import TOP_LEVEL, Detail, Function, Measurement, SourceFile
 
-_LINE_END = re.compile(r"\r\n?|\n")
 # Tokens take far more room than their text, so a sweeping change cannot keep them all.
 _FILES_IN_MEMORY = 64
 # This many stay for the next question.
@@ -79,7 +77,8 @@ class Contents:
             file.outcome = outcome
 
     def _lines(self, blob: str) -> list[str]:
-        return _LINE_END.split(webencodings.decode(self.read(blob), "utf-8")[0])
+        text: str = webencodings.decode(self.read(blob), "utf-8")[0]
+        return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def _tokens(self, blob: str, language: Language) -> list[Token]:
         """A process that is asked after each edit meets the same old versions again and again."""

@@ -1,7 +1,8 @@
 """What is known of the past of some files, and of each of their functions."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -144,18 +145,19 @@ class History:
 
     def of_file(self, path: str) -> Past:
         """The past of the code that the file holds, wherever that code was then."""
-        index = self._indices[path]
-        return self._past(self._rows(index), self.file_activity, index, ())
+        return self._past(path, None, self.file_activity, self._indices[path], ())
 
     def of_function(self, path: str, function: Function) -> Past:
-        index = self._indices[path]
-        number, rows = self.number_of(path, function), self._rows(index)
+        number = self.number_of(path, function)
         moves = [
             Move(self._commit_of(edit), from_git(old))
             for edit, old in self.tables.moves.get(number, ())
         ]
-        own = rows[self.touches.function[rows] == number]
-        return self._past(own, self.function_activity, number, moves)
+        return self._past(path, function, self.function_activity, number, moves)
+
+    def fixes_of(self, path: str, function: Function | None = None) -> list[Touch]:
+        """The `fixes` of a file's or a function's `Past`, which are much quicker to find alone."""
+        return self._joined(path, function, lambda edit: edit.lead.id if edit.is_fix else "")
 
     def number_of(self, path: str, function: Function) -> int:
         """A function's number, when the functions of all the files are counted in their order."""
@@ -199,41 +201,40 @@ class History:
         is_known = 0 <= edit < len(self.edits) and self.edits[edit].is_committed
         return self.edits[edit].commit if is_known else None
 
-    def _rows(self, file: int) -> NDArray[np.intp]:
-        return np.arange(self._bounds[file], self._bounds[file + 1])
-
     @cached_property
     def _bounds(self) -> list[int]:
         bounds: list[int] = np.searchsorted(self.touches.file, range(len(self.files) + 1)).tolist()
         return bounds
 
     def _past(
-        self, rows: NDArray[np.intp], activity: Activity, index: int, moves: Sequence[Move]
+        self,
+        path: str,
+        function: Function | None,
+        activity: Activity,
+        at: int,
+        moves: Sequence[Move],
     ) -> Past:
+        touches = self._joined(path, function, lambda edit: edit.commit.id)
+        counts = activity.commits_in_a_year[at], activity.fixes_in_a_year[at]
+        return Past(touches, self.fixes_of(path, function), moves, *counts)
+
+    def _joined(
+        self, path: str, function: Function | None, id_of: Callable[[Edit], str]
+    ) -> list[Touch]:
+        """One touch for all the edits that have the same id. An edit without one is left out."""
+        index = self._indices[path]
+        rows = np.arange(self._bounds[index], self._bounds[index + 1])
+        if function:
+            rows = rows[self.touches.function[rows] == self.number_of(path, function)]
         edits, _, _, added, deleted, starts, ends = (each[rows].tolist() for each in self.touches)
-        touches: dict[str, Touch] = {}
-        fixes: dict[str, Touch] = {}
-        for number, plus, minus, start, end in zip(
-            edits, added, deleted, starts, ends, strict=True
-        ):
-            if not (edit := self.edits[number]).is_committed:
-                continue
-            lines = self.tables.lines[start:end].tolist() if end > start else []
-            wrote = tuple([line for line in lines if line > 0])
-            touch = Touch(edit, plus, minus, wrote, tuple(map(abs, lines)))
-            _add(touches, edit.commit.id, touch)
-            if edit.is_fix:
-                _add(fixes, edit.lead.id, touch)
-        counts = activity.commits_in_a_year[index], activity.fixes_in_a_year[index]
-        return Past(list(touches.values()), list(fixes.values()), moves, *counts)
-
-
-def _add(touches: dict[str, Touch], key: str, touch: Touch) -> None:
-    if (first := touches.setdefault(key, touch)) is not touch:
-        touches[key] = Touch(
-            first.edit,
-            first.added + touch.added,
-            first.deleted + touch.deleted,
-            tuple(sorted({*first.wrote, *touch.wrote})),
-            tuple(sorted({*first.hit, *touch.hit})),
-        )
+        groups = defaultdict(list)
+        for row, number in enumerate(edits):
+            if id_ := id_of(self.edits[number]):
+                groups[id_].append(row)
+        touches = []
+        for own in groups.values():
+            lines = {n for row in own for n in self.tables.lines[starts[row] : ends[row]].tolist()}
+            wrote, hit = sorted([line for line in lines if line > 0]), sorted({*map(abs, lines)})
+            plus, minus = (sum([column[row] for row in own]) for column in (added, deleted))
+            touches.append(Touch(self.edits[edits[own[0]]], plus, minus, tuple(wrote), tuple(hit)))
+        return touches

@@ -75,11 +75,8 @@ class Target:
 
     def fixes_of(self, function: RankedFunction | None) -> Sequence[Touch]:
         """Those of one of the file's functions, or else of the file. The newest come first."""
-        if not (history := self.history):
-            return ()
-        path = self.file.path
-        past = history.of_function(path, function.function) if function else history.of_file(path)
-        return past.fixes
+        own = function.function if function else None
+        return self.history.fixes_of(self.file.path, own) if self.history else ()
 
     def guards(self, fixes: Iterable[Touch]) -> dict[str, Guards]:
         """The tests of each fix, by the id of its lead commit."""

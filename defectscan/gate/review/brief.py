@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -96,7 +97,8 @@ def _add_edits(briefing: Briefing, change: OpenChange, coverage: Sequence[Path])
 
 def _larger_than(history: History, lines: int) -> float | None:
     """The share of the project's recent commits to code that changed fewer lines."""
-    sizes = [edit.lines for edit in history.edits if edit.lines][-_MOST_COMMITS:]
+    newest_first = (edit.lines for edit in reversed(history.edits) if edit.lines)
+    sizes = list(islice(newest_first, _MOST_COMMITS))
     if len(sizes) < _LEAST_COMMITS:
         return None
     return sum(size < lines for size in sizes) / len(sizes)

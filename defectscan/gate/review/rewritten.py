@@ -88,7 +88,7 @@ def _fixes_of(history: History) -> dict[Commit, dict[str, FixLines]]:
         tests = {
             n for f in file.functions if f.is_test for n in range(f.start_line, f.end_line + 1)
         }
-        for fix in history.of_file(file.path).fixes:
+        for fix in history.fixes_of(file.path):
             lines[fix.edit.lead][file.path] = FixLines(set(fix.wrote) - tests, set(fix.hit) - tests)
     return lines
 
