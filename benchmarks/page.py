@@ -39,11 +39,14 @@ _ACTIONS = {
 }
 
 
+def find_chromium() -> str | None:
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
 def main() -> None:
     print("Milliseconds of the page's own thread, then by the clock. An action's median of 5.")
-    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         for name, folder_of in LAYOUTS.items():
             path = Path(folder, f"{name}.html")
             size = path.write_bytes(scan_html(large_scan(folder_of)).encode())

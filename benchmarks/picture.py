@@ -6,7 +6,6 @@ python -m benchmarks.picture FOLDER
 import io
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +16,7 @@ from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
 from benchmarks.corpus import clones
+from benchmarks.page import find_chromium
 
 _DOCS = Path(__file__).parent.parent / "docs"
 _WIDTH = 110
@@ -32,7 +32,7 @@ def main(folder: Path) -> None:
     for name, command in _COMMANDS.items():
         (_DOCS / name).write_text(_terminal(command, _run(command, clone.path)), encoding="utf-8")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.set_content(_run("scan --format html", clone.path))
         page.screenshot(path=_DOCS / "report.png")
