@@ -66,6 +66,18 @@ def test_a_function_takes_its_risk_along_when_it_moves(repo):
     assert risks["mended"] > 2 * risks["calm"]
 
 
+def test_a_count_of_fixes_names_the_month_where_its_first_year_is_only_partly_read(repo):
+    settings = {".defectscan/config.toml": "function-years = 2"}
+    repo.commit("Start", {"a.py": function("mended", 4), **settings}, day=0)
+    # These are in February and August 2021, and functions are followed from June 2021.
+    edit(repo, "Fix a leak", "a.py", day=150)
+    edit(repo, "Fix a crash", "a.py", day=330)
+    edit(repo, "Add a rate", "a.py", day=1000)
+    risks = assess(evidence_of(repo))
+    assert risks.functions.words(0, "fixes").text == "fixed once in August 2021"
+    assert risks.files.words(0, "fixes").text == "fixed twice since 2021"
+
+
 def test_signals_say_what_can_be_checked_in_the_log(repo):
     repo.commit("Start", {"a.py": function("mended", 4) + function("calm", 0)}, day=0)
     edit(repo, "Fix a leak", "a.py", day=10)

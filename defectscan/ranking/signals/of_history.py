@@ -69,15 +69,20 @@ def _function_fixes(facts: Facts) -> Floats:
     )
 
 
-def _fix_words(facts: Facts, activity: Activity, index: int) -> Words | None:
+def _fix_words(facts: Facts, activity: Activity, known_from: int, index: int) -> Words | None:
     recent, total = activity.fixes_in_a_year[index], activity.all_fixes[index]
     if not total:
         return None
-    year = time.gmtime(facts.past.now - round(activity.first_fix_age[index] * YEAR)).tm_year
+    first = time.gmtime(facts.past.now - round(activity.first_fix_age[index] * YEAR))
+    # The year in which counting starts may have had earlier fixes, so then the month is named too.
+    oldest = facts.past.edits[0].commit
+    is_cut = bool(oldest.parents) or oldest.time < known_from
+    is_partly_known = is_cut and first.tm_year == time.gmtime(known_from).tm_year
+    start = f"{_MONTHS[first.tm_mon - 1]} {first.tm_year}" if is_partly_known else first.tm_year
     if not recent:
-        when = f"{'in' if total == 1 else 'since'} {year}"
+        when = f"{'in' if total == 1 else 'since'} {start}"
         return Words(f"fixed {_times(total)} {when}", f"{counted(total, 'fix', 'fixes')} {when}")
-    earlier = f"{_times(total)} since {year}, " if total > recent else ""
+    earlier = f"{_times(total)} since {start}, " if total > recent else ""
     return Words(
         f"fixed {earlier}{_times(recent)} in the last year",
         f"{counted(recent, 'fix', 'fixes')} in a year",
@@ -91,13 +96,13 @@ def _times(count: int) -> str:
 FILE_FIXES = Signal(
     "fixes",
     _file_fixes,
-    lambda facts, i: _fix_words(facts, facts.file_activity, i),
+    lambda facts, i: _fix_words(facts, facts.file_activity, facts.past.start, i),
     needs_history=True,
 )
 FIXES = Signal(
     "fixes",
     _function_fixes,
-    lambda facts, row: _fix_words(facts, facts.function_activity, row),
+    lambda facts, row: _fix_words(facts, facts.function_activity, facts.past.functions_start, row),
     needs_history=True,
 )
 
