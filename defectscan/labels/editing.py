@@ -87,7 +87,12 @@ def list_labels(project: Project, progress: Progress) -> Listing:
         for then, now in zip(judged.matches, followed, strict=True)
         if now.label.target != then.label.target or now.label.path != paths[now.label.line]
     }
-    return Listing(labels, unused, moved, warnings_for(file, {}))
+    changed = {
+        now.label.line
+        for then, now in zip(judged.matches, followed, strict=True)
+        if now is then and now.label.function and not now.label.mined
+    }
+    return Listing(labels, unused, moved, changed, warnings_for(file, {}))
 
 
 def remove_labels(project: Project, target: str | None, mined: bool) -> list[Label]:

@@ -15,6 +15,8 @@ class Listing(NamedTuple):
     # By line: why a label is not used, and where its code stands if that has moved.
     unused: dict[int, str]
     moved: dict[int, str]
+    # The lines of users' labels of functions that have been changed or deleted since.
+    changed: set[int]
     notes: list[str]
 
 

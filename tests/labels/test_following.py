@@ -77,6 +77,16 @@ def test_a_label_follows_its_code_and_a_new_one_replaces_it_there(shop, target, 
     assert listed(shop, "label") == ["clean"]
 
 
+def test_the_list_says_which_labels_no_longer_hold_for_todays_code(shop):
+    for target in ("a.py:total", "a.py:rate", "cart.py:size"):
+        shop.run("label", "add", target, "clean")
+    assert listed(shop, "changed") == [False, False, False]
+    shop.commit("Edit", {"a.py": TOTAL.replace("+", "-"), "b.py": RATE, "cart.py": None})
+    assert shown(shop) == {"b.py:rate": "clean"}
+    assert listed(shop, "changed") == [True, False, True]
+    assert shop.run("label", "list").out.count("Changed since") == 2
+
+
 def test_a_moved_label_is_removed_under_either_name(shop):
     for name in ("total", "rate"):
         shop.run("label", "add", f"a.py:{name}", "clean")

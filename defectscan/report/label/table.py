@@ -78,6 +78,8 @@ def render_list(listing: Listing, screen: Screen) -> str:
             code.append("\n").append_text(plain(f"Now {listing.moved[label.line]}"))
         if label.line in unused:
             code.append("\n").append_text(plain(f"Not used: {unused[label.line]}", "yellow"))
+        elif label.line in listing.changed:
+            code.append("\nChanged since, so only training uses it")
         word = plain(label.word, "red" if label.defective else "green")
         commit = label.commit if len(label.commit) < 40 else label.commit[:8]
         unpinned = "none" if label.fingerprint else "now"
@@ -99,6 +101,7 @@ def render_list_json(listing: Listing) -> str:
             "source": label.source,
             "unused": listing.unused.get(label.line),
             "moved_to": listing.moved.get(label.line),
+            "changed": label.line in listing.changed,
         }
         for label in listing.labels
     ]
