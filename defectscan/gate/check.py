@@ -37,6 +37,11 @@ def judge_change(change: OpenChange) -> Verdict:
                 f"This partial clone lacks a version of {file.path}, and defectscan fetches "
                 "nothing. Clone without --filter, or let 'git diff' of the change fetch it."
             )
+    if change.shown and verdict.findings:
+        # Imported here, since it loads history, and a hook must start quickly.
+        from defectscan.gate.trial_merge import BranchView
+
+        verdict.on_branch = list(map(BranchView(change).finding, verdict.findings))
     if not verdict.files:
         why = _why_not_judged(change, found, verdict)
         verdict.why_not_judged = why + _unseen_on_disk(change, found)

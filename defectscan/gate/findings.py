@@ -92,11 +92,11 @@ def _circumstances(pair: Pair, rule: Rule, bar: Bar) -> Iterator[str]:
 def _remedy(pair: Pair, block: GrownBlock, bar: Bar) -> str:
     """Promise a pass for moving the block only where that is enough."""
     if pair.before is None:
-        return f"split it into smaller functions, starting at {_lines(block)}"
+        return f"split it into smaller functions, starting at {block_lines(block)}"
     left = size_of(pair.after).tangle - block.tangle - size_of(pair.before).tangle
     if left <= bar.branch_margin:
-        return f"give {_lines(block)}, or a step in there, a function of its own"
-    return f"move its new logic into other functions, starting at {_lines(block)}"
+        return f"give {block_lines(block)}, or a step in there, a function of its own"
+    return f"move its new logic into other functions, starting at {block_lines(block)}"
 
 
 def _is_whole(block: GrownBlock, pair: Pair) -> bool:
@@ -104,7 +104,7 @@ def _is_whole(block: GrownBlock, pair: Pair) -> bool:
 
 
 def _place(block: GrownBlock, is_new: bool) -> str:
-    name = f"the {block.kind} at {_lines(block)}"
+    name = f"the {block.kind} at {block_lines(block)}"
     if block.was:
         return f"{name} grew from a tangle of {block.was} to {block.tangle}"
     one = block.kind != "blocks"
@@ -113,7 +113,7 @@ def _place(block: GrownBlock, is_new: bool) -> str:
     return f"{name} {'is' if one else 'are'} new, with a tangle of {block.tangle}"
 
 
-def _lines(block: GrownBlock) -> str:
+def block_lines(block: GrownBlock) -> str:
     first, last = block.start_line, block.end_line
     return f"line {first}" if first == last else f"lines {first}-{last}"
 

@@ -62,6 +62,7 @@ class OpenChange:
         # Or the reason why there is no change to judge.
         self.range = found
         self.parents = found.parents if isinstance(found, Range) else ()
+        self.shown = found.shown if isinstance(found, Range) else None
         self.diff = diffs[0]
         self.files = gate.sort_files(diffs, self.parents, tree)
         self._tree, self._start = tree, start

@@ -58,6 +58,8 @@ class Range(NamedTuple):
     branch: Branch | None = None
     # The change as its only parent sees it, where that had to be read to find the range.
     diff: tuple[Change, ...] | None = None
+    # The commit whose files a pull request shows, where the change is a trial merge of it.
+    shown: str | None = None
 
 
 class _OutOfReachError(UserError):
@@ -89,9 +91,11 @@ def find_range(repository: Repository, request: Request) -> Range | str:
     else:
         found = _from_environment(repository, environment)
     # A job's checkout is on no branch, and may be a trial merge of the one that it names.
-    if isinstance(found, Range) and found.branch and (name := job.branch()):
-        return found._replace(branch=Branch(job.merged_tip() or found.branch.tip, name))
-    return found
+    if isinstance(found, str) or not found.branch:
+        return found
+    if name := job.branch():
+        found = found._replace(branch=Branch(job.merged_tip() or found.branch.tip, name))
+    return found._replace(shown=job.shown_tip())
 
 
 def commit_range(commit: Commit) -> Range:

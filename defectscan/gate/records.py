@@ -76,6 +76,8 @@ class _VerdictDetails(_Judged):
     broken_paths: Sequence[str] = ()
     # Whether a failure is to be shown as a warning.
     warn_only: bool = False
+    # For GitHub's trial merge of a branch, the findings with that branch's paths and lines.
+    on_branch: Sequence[Finding] = ()
 
 
 class Verdict(_VerdictDetails, Struct, dict=True, kw_only=True):

@@ -51,10 +51,12 @@ class Job:
 
     def merged_tip(self) -> str | None:
         """That branch's last commit, where the checkout is a trial merge of it into its base."""
-        if self._is_githubs_merge():
-            return self._repository.find_commit("HEAD^2")
         tip = self._get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA")
-        return self._repository.find_commit(tip) if tip else None
+        return self._repository.find_commit(tip) if tip else self.shown_tip()
+
+    def shown_tip(self) -> str | None:
+        """The same on GitHub alone, which shows that commit's files and not the merged ones."""
+        return self._repository.find_commit("HEAD^2") if self._is_githubs_merge() else None
 
     def is_base_checked_out(self) -> bool:
         return self._get("GITHUB_EVENT_NAME") == "pull_request_target"

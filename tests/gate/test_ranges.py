@@ -1,6 +1,7 @@
 """Which change is judged, and what is refused."""
 
 import json
+import re
 
 import pytest
 
@@ -244,3 +245,37 @@ def test_scikit_learn_is_never_imported(pull_request, environment):
     outcome = pull_request.spawn("check", "--base", "main")
     assert (outcome.code, "numpy" in outcome.err) == (1, True)
     assert not any(name in outcome.err for name in ("sklearn", "scipy", "imblearn"))
+
+
+@pytest.mark.parametrize("path_on_main", [PATH, "src/prices.py"])
+def test_github_is_given_the_branchs_lines_where_the_checkout_is_a_trial_merge(
+    repo, environment, path_on_main
+):
+    """The added branches are on lines 92-136 of the branch, and nine lower in the merge."""
+    bound = "def is_over(total):\n    return total > LIMIT\n"
+    fixed = function("settle", 30) + bound.replace(">", ">=")
+    repo.commit("Start", {PATH: function("settle", 30) + bound})
+    repo.commit("Fix a crash at the bound", {PATH: fixed})
+    repo.git("switch", "--quiet", "--create", "topic")
+    tip = repo.commit("Grow", {PATH: function("settle", 45) + bound})
+    repo.git("switch", "--quiet", "main")
+    base = repo.commit("Explain", {PATH: None} | {path_on_main: "# A remark.\n" * 9 + fixed})
+    repo.git("merge", "--quiet", "--no-edit", "topic")
+    merge = repo.git("rev-parse", "HEAD")
+
+    environment(CI_MERGE_REQUEST_TARGET_BRANCH_SHA=base, CI_MERGE_REQUEST_SOURCE_BRANCH_SHA=tip)
+    environment(CI_MERGE_REQUEST_SOURCE_BRANCH_NAME="topic")
+    entries = repo.run("review", "--format", "gitlab").json
+    assert [entry["location"]["lines"]["begin"] for entry in entries] == [150, 101]
+    assert f"{path_on_main}:101" in repo.run("check", "--format", "markdown").out
+
+    environment(GITHUB_BASE_REF="main", GITHUB_REF="refs/pull/1/merge", GITHUB_SHA=merge)
+    annotation = repo.run("check", "--format", "github").out
+    assert f"file={PATH},line=92," in annotation and annotation.count("lines 92-136") == 2
+    assert f"file={PATH},line=141," in repo.run("review", "--format", "github").out
+    for command, lines in (("check", ["92"]), ("review", ["141", "92", "141", "92"])):
+        summary = repo.run(command, "--format", "markdown").out
+        assert re.findall(rf"{PATH}:(\d+)", summary) == lines and "lines 92-136" in summary
+    # Code scanning maps lines to the branch itself, and a program reads the checkout.
+    assert '"startLine":101' in repo.run("check", "--format", "sarif").out.replace(" ", "")
+    assert verdict(repo)["findings"][0]["line"] == 101

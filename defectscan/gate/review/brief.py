@@ -15,6 +15,7 @@ from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.records import BriefedFunction, Briefing, RewrittenFix
 from defectscan.gate.review.rewritten import add_tests, rewritten_fixes
+from defectscan.gate.trial_merge import BranchView
 from defectscan.history.records import History
 from defectscan.ranking.overlay import refuse_bad_reports
 from defectscan.ranking.records import RankedFunction
@@ -50,6 +51,8 @@ def review(workspace: Workspace, request: Request, coverage: Sequence[Path] = ()
         briefing.verdict = verdict
         if verdict.judged is not None:
             _add_edits(briefing, change, coverage)
+        if change.shown:
+            briefing.on_branch = BranchView(change).briefing(briefing)
     return briefing
 
 

@@ -27,8 +27,6 @@ class DroppedTest(NamedTest, frozen=True):
 class _FixDetails:
     # The base's function that `function` names.
     owner: Function | None
-    # The line of `now` in the branch of a pull request, where the change is a trial merge of it.
-    line_on_branch: int
     # How many lines were cut from `lost` and from `restored`.
     more_lost: int = 0
     more_restored: int = 0
@@ -92,6 +90,8 @@ class BriefedFunction(_BriefedDetails, Struct, dict=True, kw_only=True):
 class _BriefingDetails:
     verdict: Verdict
     has_coverage: bool = False
+    # For GitHub's trial merge of a branch, the same with that branch's paths and lines.
+    on_branch: "Briefing | None" = None
 
 
 class Briefing(_BriefingDetails, Struct, dict=True, kw_only=True):

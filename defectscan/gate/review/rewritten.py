@@ -2,23 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from defectscan.change.edits import function_at
 from defectscan.change.tokens import is_same_code
 from defectscan.change.versions import ChangedFile
-from defectscan.errors import UnmeasurableError
 from defectscan.gate.opening import OpenChange
 from defectscan.gate.range import Range
 from defectscan.gate.review.records import UNSEEN, DroppedTest, Place, RewrittenFix
 from defectscan.git.log import Commit, read_commits
-from defectscan.git.objects import NOT_IN_CLONE, list_revision
+from defectscan.git.objects import NOT_IN_CLONE
 from defectscan.history.dates import day_of
 from defectscan.history.log import CodePaths
 from defectscan.history.reading import read_whole_history
 from defectscan.history.records import History
-from defectscan.history.verdicts.comparison import line_in
 from defectscan.history.verdicts.judge import FixLines, Judged, judge_fixes
 from defectscan.history.verdicts.rule import UNDONE
 from defectscan.records import Function, as_ranges
@@ -47,9 +44,6 @@ def rewritten_fixes(change: OpenChange) -> Rewritten:
     judged.sort(key=lambda each: (each.verdict not in UNDONE, -each.fix.time, each.fix.id))
     reverted = _reverted(change, history, [each.fix for each in judged if each.undoing])
     rows = [row for each in judged for row in _rows(each, history, each.fix in reverted)]
-    for row in rows:
-        if row.now:
-            row.line_on_branch = _line_on_branch(change, row.now)
     is_whole = history.is_whole and not lacks_a_file
     return Rewritten(rows, [] if is_whole else [UNSEEN, *history.notes], history)
 
@@ -112,21 +106,6 @@ def _reverted(change: OpenChange, history: History, fixes: Sequence[Commit]) -> 
     text = "\n".join(said)
     named = {edit.lead for edit in history.edits if edit.is_fix and edit.commit.id[:7] in text}
     return {fix for fix in fixes if fix in named or fix.id[:7] in text or fix.subject in text}
-
-
-def _line_on_branch(change: OpenChange, place: Place) -> int:
-    """GitHub checks out a trial merge, but shows the files as the branch has them."""
-    branch = (
-        change.range.branch if isinstance(change.range, Range) and change.range.commit else None
-    )
-    tip = list_revision(change.gate.repository, branch.tip, [place.path]) if branch else {}
-    merged = change.files.judged.get(place.path)
-    with suppress(UnmeasurableError):
-        if merged and place.path in tip:
-            return line_in(
-                merged.lines, change.gate.contents.lines(tip[place.path].blob), place.line
-            )
-    return place.line
 
 
 def _rows(judged: Judged, history: History, is_reverted: bool) -> Iterator[RewrittenFix]:

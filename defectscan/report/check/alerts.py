@@ -1,5 +1,7 @@
 """The gate's verdict for SARIF, GitLab and GitHub."""
 
+from collections.abc import Sequence
+
 from defectscan.gate.records import Finding, Verdict
 from defectscan.report.check import words
 from defectscan.report.formats.alerts import Alert, AlertRule, Level, not_measured
@@ -67,17 +69,17 @@ def gitlab_alerts(verdict: Verdict) -> list[Alert]:
 
 
 def verdict_annotations(verdict: Verdict) -> str:
-    alerts = [*_alerts(verdict), *not_measured(verdict.skipped, "warning")]
+    alerts = [*_alerts(verdict, verdict.on_branch), *not_measured(verdict.skipped, "warning")]
     left_out = [f"Left out: {path} ({why})" for path, why in words.named_left_out(verdict)]
     return render_annotations(alerts, [*left_out, words.summary(verdict)])
 
 
-def _alerts(verdict: Verdict) -> list[Alert]:
+def _alerts(verdict: Verdict, findings: Sequence[Finding] = ()) -> list[Alert]:
     level: Level = "warning" if verdict.warn_only else "error"
     broken = zip(verdict.broken_paths, verdict.broken, strict=True)
     return [
         *(Alert(_BROKEN, level, path, 1, fault) for path, fault in broken),
-        *(_alert(finding, level) for finding in verdict.findings),
+        *(_alert(finding, level) for finding in findings or verdict.findings),
     ]
 
 

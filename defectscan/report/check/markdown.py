@@ -30,13 +30,14 @@ def verdict_markdown(verdict: Verdict) -> str:
 
 def finding_blocks(verdict: Verdict, most: int | None = None) -> list[str]:
     blocks = [code(fault) for fault in verdict.broken]
-    if verdict.failures:
-        rows = [(*_cells(finding), _advice(finding)) for finding in verdict.failures]
+    findings = verdict.on_branch or verdict.findings
+    if failures := [finding for finding in findings if finding.accepted is None]:
+        rows = [(*_cells(finding), _advice(finding)) for finding in failures]
         blocks += [
             table((*_COLUMNS, "To pass"), rows, most),
             f"To keep a function as it is, put the comment `{words.ACCEPT}` in or above it.",
         ]
-    if accepted := [finding for finding in verdict.findings if finding.accepted is not None]:
+    if accepted := [finding for finding in findings if finding.accepted is not None]:
         rows = [(*_cells(finding), code(finding.accepted or "")) for finding in accepted]
         blocks += ["#### Accepted", table((*_COLUMNS, "Reason"), rows, most)]
     return blocks
@@ -78,7 +79,7 @@ def _cells(finding: Finding) -> tuple[str, ...]:
     was = [f"{count} → " for count in (before.branches, before.tangle)] if before else ["", ""]
     return (
         name,
-        code(f"{after.path}:{finding.line}"),
+        code(f"{finding.path}:{finding.line}"),
         f"{was[0]}{after.branches}",
         f"{was[1]}{after.tangle}",
     )

@@ -18,8 +18,8 @@ _UNDONE = AlertRule(
 
 def briefing_annotations(briefing: Briefing) -> str:
     """The gate's findings are left to `check`, since a job may annotate any number of times."""
-    undone = fixes.undone(briefing.rewritten_fixes)
-    alerts = [_alert(fix)._replace(line=fix.line_on_branch) for fix in undone]
+    undone = fixes.undone((briefing.on_branch or briefing).rewritten_fixes)
+    alerts = list(map(_alert, undone))
     return render_annotations(alerts, []) if alerts else ""
 
 

@@ -11,6 +11,7 @@ _MOST_FINDINGS = 10
 
 
 def briefing_markdown(briefing: Briefing) -> str:
+    briefing = briefing.on_branch or briefing
     rewritten = briefing.rewritten_fixes
     undone = [
         block for fix in fixes.undone(rewritten)[: fixes.MOST_FIXES] for block in _undone(fix)
