@@ -2,12 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import takewhile
-from operator import eq
+from functools import cache, partial
 
 from defectscan.change.matching import Matcher
-from defectscan.labels.copies import EarlierCopies, is_judged
+from defectscan.labels.copies import EarlierCopies, is_judged, path_likeness
 from defectscan.labels.evidence import Match, spellings
 from defectscan.pipeline.project import Project
 from defectscan.pipeline.versions import measure_paths
@@ -116,15 +114,6 @@ class _Follower:
 
 def _nearest(paths: set[str], home: str) -> str | None:
     """The path that is most like `home`, by its end and then by its start. None if two tie."""
-    parts = home.split("/")
-
-    def likeness(path: str) -> tuple[int, int]:
-        own = path.split("/")
-        return _shared_start(own[::-1], parts[::-1]), _shared_start(own, parts)
-
+    likeness = partial(path_likeness, home)
     best = sorted(paths, key=likeness, reverse=True)[:2]
     return best[0] if len({*map(likeness, best)}) == len(best) > 0 else None
-
-
-def _shared_start(these: list[str], those: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, these, those)))

@@ -134,6 +134,49 @@ def test_a_label_never_passes_to_a_copy(shop, target, original, is_copied_first)
     assert shown(shop) == {}
 
 
+OTHER = "def other(x):\n    return [x, x + 1, x + 2, x + 3]\n"
+COPIES_WAYS = {
+    "its file is renamed": [{"b.py": None, "c.py": TOTAL + RATE + OTHER}],
+    "it moves": [{"b.py": OTHER, "cart.py": CART + TOTAL + RATE}],
+    "it moves twice": [
+        {"b.py": None, "c.py": TOTAL + RATE + OTHER},
+        {"c.py": TOTAL + RATE + CART},
+        {"c.py": None, "lib/a.py": TOTAL + RATE},
+    ],
+}
+
+
+@pytest.mark.parametrize("target", ["a.py:total", "a.py"])
+@pytest.mark.parametrize("way", COPIES_WAYS)
+def test_a_label_does_not_pass_to_a_copy_that_moves_once_the_original_is_gone(shop, target, way):
+    shop.run("label", "add", target, "clean")
+    shop.commit("Copy", {"b.py": TOTAL + RATE + OTHER})
+    shop.commit("Delete the original", {"a.py": None})
+    for change in COPIES_WAYS[way]:
+        shop.write(change)
+        assert shown(shop) == {}
+        shop.commit("Move the copy")
+        assert shown(shop) == {}
+
+
+@pytest.mark.parametrize("is_copy", [True, False])
+def test_where_one_commit_renames_one_file_and_deletes_the_other_the_rest_of_it_tells(
+    shop, is_copy
+):
+    shop.run("label", "add", "a.py:total", "clean")
+    shop.commit("Copy", {"b.py": TOTAL + OTHER})
+    shop.commit("Tidy", {"a.py": None, "b.py": None, "c.py": TOTAL + (OTHER if is_copy else RATE)})
+    assert shown(shop) == ({} if is_copy else {"c.py:total": "clean"})
+
+
+def test_a_label_follows_the_original_when_it_and_its_copy_move_in_turn(shop):
+    shop.run("label", "add", "a.py:total", "clean")
+    shop.commit("Copy", {"b.py": TOTAL + RATE})
+    for old, new in (("a.py", "c.py"), ("b.py", "lib/a.py"), ("c.py", "d.py")):
+        shop.commit("Rename", {old: None, new: TOTAL + RATE})
+    assert shown(shop) == {"d.py:total": "clean"}
+
+
 def test_without_history_the_label_of_an_edited_function_ends(shop, clone):
     shop.run("label", "add", "a.py:total", "clean")
     shop.commit("Copy", {"b.py": TOTAL})
@@ -152,6 +195,8 @@ def test_a_label_does_not_pass_to_the_same_method_of_another_class(shop):
     shop.commit("Copy", {"cart.py": CART + CART.replace("Cart", "Bag")})
     shop.run("label", "add", "cart.py:Cart.size", "clean")
     shop.commit("Remove", {"cart.py": CART.replace("Cart", "Bag")})
+    assert shown(shop) == {}
+    shop.commit("Rename", {"cart.py": CART.replace("Cart", "Sack")})
     assert shown(shop) == {}
 
 
