@@ -4,11 +4,12 @@ The work is compared with the turn's start. After a pull or a checkout it is als
 commit that was brought, and only what shows against all of them is the agent's.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
 from defectscan.agents import notices, own_work
+from defectscan.agents.borrowed import borrowed_files
 from defectscan.agents.messages import Notice, Outcome, Topic
 from defectscan.agents.watching import Watch
 from defectscan.change.disk import Start
@@ -44,12 +45,45 @@ class WorkJudge(ExitStack):
         super().__init__()
         self._repository, self._start, self._is_told = repository, start, is_told
         self._brought = brought
+        # The commit that holds the work, or None if that is on disk.
+        self._tip: str | None = None
         # By path, the lines that matter in each file of an edit, once it has been judged.
         self.watches: dict[str, list[Watch]] = {}
         self._workspace = Workspace(Location(repository.root, repository), Options())
         self.callback(self._workspace.rest)
 
-    def after_edit(self, paths: Collection[str]) -> Outcome:
+    def after_edit(self, changed: Mapping[str, bytes | None]) -> Outcome:
+        return self._without_borrowed(self._after_edit, changed)
+
+    def at_stop(self, changed: Mapping[str, bytes | None]) -> Outcome:
+        return self._without_borrowed(self._at_stop, changed)
+
+    def of_left_branch(self, branch: own_work.LeftBranch) -> Outcome:
+        self._tip = branch.tip
+        outcome = self.at_stop(branch.changed)
+        return outcome._replace(
+            notices=[notices.on_branch(n, branch.name) for n in outcome.notices]
+        )
+
+    def _without_borrowed(
+        self, judge: Callable[[Collection[str]], Outcome], changed: Mapping[str, bytes | None]
+    ) -> Outcome:
+        """Other branches are searched only if the agent would be blamed for something."""
+        outcome = judge(changed)
+        if all(notice.topic is Topic.STANDING for notice in outcome.notices):
+            return outcome
+        if not (borrowed := borrowed_files(self._repository, self._start, self._brought, changed)):
+            return outcome
+        # A commit can be compared only with another, so there such a file is not judged.
+        if self._tip:
+            return judge(changed.keys() - borrowed)
+        self._start = self._start._replace(files=self._start.files | borrowed)
+        outcome = judge(changed)
+        # These count the lines of another start than the turn's.
+        self.watches = {}
+        return outcome
+
+    def _after_edit(self, paths: Collection[str]) -> Outcome:
         compared = self._compare(paths)
         # A new file may be one that the agent has renamed through a shell.
         if compared and any(file.status == "A" for file in compared[0].change.diff):
@@ -66,7 +100,7 @@ class WorkJudge(ExitStack):
             found = [notice for notice in found if notice.subject in still]
         return Outcome([*found, *self._standing(compared)], _gaps(compared))
 
-    def at_stop(self, paths: Collection[str]) -> Outcome:
+    def _at_stop(self, paths: Collection[str]) -> Outcome:
         # Imported here, since the hook after an edit has no use for the gate.
         from defectscan.gate.check import judge_change
 
@@ -87,14 +121,15 @@ class WorkJudge(ExitStack):
         return Outcome([*self._undone(compared), *tangles], _gaps(compared))
 
     def _compare(self, paths: Collection[str]) -> list[_Comparison]:
-        for commit in self._brought:
+        for commit in () if self._tip else self._brought:
             paths = set(paths).intersection(own_work.differing_source(self._repository, commit))
         starts = [Start(self._start.commit, self._start.files), *map(Start, self._brought)]
         changes = [self._open(start, paths) for start in starts if paths]
         return [_Comparison(change, rewritten_fixes(change)) for change in changes]
 
     def _open(self, start: Start, paths: Collection[str]) -> OpenChange:
-        return self.enter_context(open_change(self._workspace, Request(start=start, paths=paths)))
+        request = Request(commits=self._tip, start=start, paths=paths)
+        return self.enter_context(open_change(self._workspace, request))
 
     def _undone(self, compared: Sequence[_Comparison]) -> Iterator[Notice]:
         for change, rewritten in compared:
@@ -115,7 +150,7 @@ class WorkJudge(ExitStack):
         def holds(commits: Sequence[str]) -> bool:
             return fix.commit in merge_bases(self._repository, [fix.commit, *commits])
 
-        return holds(["HEAD", *self._brought]) and all(
+        return holds([self._tip or "HEAD", *self._brought]) and all(
             fix.commit in {each.commit for each in undone(rewritten.fixes)}
             or not holds(change.parents)
             for change, rewritten in compared

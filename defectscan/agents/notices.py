@@ -35,6 +35,11 @@ def tangle(finding: Finding) -> Notice:
     return Notice(Topic.TANGLE, f"{finding.path}:{finding.function}", lines)
 
 
+def on_branch(notice: Notice, branch: str) -> Notice:
+    first, *rest = notice.lines
+    return notice._replace(lines=[first, f"  On the branch {quoted(branch)}.", *rest])
+
+
 def standing_fixes(
     subject: str, change: OpenChange, history: History, edit: EditedFunction, fixes: Sequence[Touch]
 ) -> Notice:

@@ -2,18 +2,20 @@
 
 The person's work is set aside by recording the files each time that the person hands over. Other
 people's commits are set aside by git's reflog, which says which commits were made here.
+Work that came without its commit is left to `borrowed.py`.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UnmeasurableError
-from defectscan.git.changes import merge_heads, read_diff, read_disk_diff, read_index
+from defectscan.git.changes import merge_bases, merge_heads, read_diff, read_disk_diff, read_index
+from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
-from defectscan.git.reflog import count_moves, list_stashes, moves_since
+from defectscan.git.reflog import HeadMove, count_moves, list_stashes, moves_since
 from defectscan.git.repository import Repository
 from defectscan.metrics.languages import language_of_file
 from defectscan.metrics.limits import MAX_BYTES
@@ -23,6 +25,7 @@ from defectscan.metrics.limits import MAX_BYTES
 _MOST_COPIED_BYTES = 16 << 20
 _WRITES_A_COMMIT = re.compile(r"(commit|revert)\b")
 _MERGES_CLEANLY = re.compile(r"(merge|pull)\b.*: Merge made by ")
+_LEAVES = re.compile(r"checkout: moving from (\S+) to ")
 
 
 class TurnStart(NamedTuple):
@@ -39,12 +42,26 @@ class TurnStart(NamedTuple):
     carried: list[str]
     # The commits of `git stash list`, which hold unfinished work of the person's too.
     stashes: list[str]
+    # The last commit of each branch, which the agent may squash and then delete.
+    branches: list[str]
+
+
+class LeftBranch(NamedTuple):
+    """A branch on which the agent has committed, and which it has left."""
+
+    name: str
+    tip: str
+    # As `brought_commits` gives them.
+    brought: list[str]
+    # The source files that hold its work, and none that the person had left unfinished.
+    changed: dict[str, bytes | None]
 
 
 def take_start(repository: Repository) -> TurnStart:
     """Take all that is on disk now for the person's."""
     commit, disk = repository.find_commit("HEAD"), WorkTree(repository.root, repository)
-    start = TurnStart(commit, count_moves(repository), {}, [], [], list_stashes(repository))
+    stashes, branches = list_stashes(repository), repository.line("rev-parse", "--branches").split()
+    start = TurnStart(commit, count_moves(repository), {}, [], [], stashes, branches)
     room = _MOST_COPIED_BYTES
     for path in differing_source(repository, commit):
         try:
@@ -75,7 +92,8 @@ def next_start(
             else:
                 with suppress(UnmeasurableError):
                     new.files[path] = _content(stored, path)
-    return new._replace(carried=kept)
+    branches = {*new.branches, *(start.branches if kept else ())}
+    return new._replace(carried=kept, branches=sorted(branches))
 
 
 def changed_files(
@@ -104,15 +122,43 @@ def brought_commits(repository: Repository, start: TurnStart) -> list[str]:
     """
     head = repository.find_commit("HEAD")
     tips = [*filter(None, [head]), *merge_heads(repository)]
-    moves = moves_since(repository, start.moves) if head != start.commit else []
+    under = own_commits(moves_since(repository, start.moves) if head != start.commit else [])
+    return sorted({each for tip in tips for each in under.get(tip, [tip]) if each != start.commit})
+
+
+def own_commits(moves: Sequence[HeadMove]) -> dict[str, set[str]]:
+    """For each commit that holds some of the agent's work, the newest others under it."""
     written = {move.identity for move in moves if _WRITES_A_COMMIT.match(move.message)}
-    # For each commit that holds some of the agent's work, the newest others under it.
     under: dict[str, set[str]] = {}
     for move in reversed(moves):
         merges_own_work = _MERGES_CLEANLY.match(move.message) and under.keys() & move.parents
         if move.identity in written or merges_own_work:
             under[move.commit] = {each for p in move.parents for each in under.get(p, [p])}
-    return sorted({each for tip in tips for each in under.get(tip, [tip]) if each != start.commit})
+    return under
+
+
+def left_branches(repository: Repository, start: TurnStart) -> Iterator[LeftBranch]:
+    moves = moves_since(repository, start.moves)
+    under = own_commits(moves)
+    names = {found[1] for move in moves if (found := _LEAVES.match(move.message))}
+    for name in sorted(names) if under else ():
+        tip = repository.find_commit(f"refs/heads/{name}") or ""
+        if tip not in under or merge_bases(repository, [tip, "HEAD"]) == [tip]:
+            continue
+        brought = sorted(under[tip] - {start.commit})
+        diffs = (read_diff(repository, base, tip) for base in (start.commit, *brought))
+        paths = set.intersection(
+            *({p for c in diff for p in (c.path, c.old_path)} for diff in diffs)
+        )
+        paths -= {*start.files, *start.unread, *_popped_paths(repository, start)}
+        changed = {}
+        with closing(BlobReader(repository)) as blobs:
+            tree = StoredTree(list_revision(repository, tip), blobs)
+            for path in sorted(paths):
+                with suppress(UnmeasurableError):
+                    if not tree.has(path) or _is_source(tree, path):
+                        changed[path] = _content(tree, path)
+        yield LeftBranch(name, tip, brought, changed)
 
 
 def differing_source(repository: Repository, commit: str | None) -> list[str]:
@@ -124,14 +170,18 @@ def differing_source(repository: Repository, commit: str | None) -> list[str]:
     return [path for path in dict.fromkeys(paths) if _is_source(disk, path)]
 
 
+def stashed_changes(repository: Repository, stash: str) -> Iterator[Change]:
+    yield from read_diff(repository, f"{stash}^", stash)
+    # A stash keeps untracked files in its third parent.
+    if untracked := repository.find_commit(f"{stash}^3"):
+        yield from read_diff(repository, None, untracked)
+
+
 def _popped_paths(repository: Repository, start: TurnStart) -> Iterator[str]:
     """The files of the person's stashes that are gone. Their work is mixed with the agent's now."""
     left = list_stashes(repository) if start.stashes else []
     for stash in set(start.stashes).difference(left):
-        yield from (change.path for change in read_diff(repository, f"{stash}^", stash))
-        # A stash keeps untracked files in its third parent.
-        if untracked := repository.find_commit(f"{stash}^3"):
-            yield from list_revision(repository, untracked)
+        yield from (change.path for change in stashed_changes(repository, stash))
 
 
 def _is_source(disk: Tree, path: str) -> bool:

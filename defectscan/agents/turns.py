@@ -111,6 +111,9 @@ class _Turn:
             brought = own_work.brought_commits(repository, start)
             with self._judge(repository, start, brought, _STOP_WAIT_SECONDS) as judge:
                 self._add(judge.at_stop(changed))
+        for branch in own_work.left_branches(repository, start):
+            with self._judge(repository, start, branch.brought, _STOP_WAIT_SECONDS) as judge:
+                self._add(judge.of_left_branch(branch))
 
     def _note_left(self, root: Path, changed: Mapping[str, bytes | None]) -> None:
         """Remember how the agent leaves each file, for the next prompt."""
@@ -142,7 +145,7 @@ class _Turn:
         root, link = repository.root, repository.root / ".git"
         is_new = link.is_file() and link.stat().st_mtime > self._conversation.turn_began
         if root not in self._starts and is_new and (moves := moves_since(repository, 0)):
-            self._starts[root] = TurnStart(moves[-1].commit, 1, {}, [], [], [])
+            self._starts[root] = TurnStart(moves[-1].commit, 1, {}, [], [], [], [])
             self._conversation.save_start(root, self._starts[root])
         return self._starts.get(root)
 

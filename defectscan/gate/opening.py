@@ -104,10 +104,11 @@ def open_change(workspace: Workspace, request: Request) -> Iterator[OpenChange]:
         tree = stored(change.commit) if change.commit else tree
 
         def diff(parent: str | None) -> Sequence[Change]:
-            if not change.on_disk:
-                return change.diff or read_diff(repository, parent, change.commit)
             wanted = None if request.paths is None else frozenset(request.paths).__contains__
-            return disk.diff(request.start or Start(parent), wanted)
+            if change.on_disk:
+                return disk.diff(request.start or Start(parent), wanted)
+            files = change.diff or read_diff(repository, parent, change.commit)
+            return [file for file in files if wanted is None or wanted(file.path)]
 
         diffs = [diff(parent) for parent in change.parents or [None]] if change is found else [()]
         rules = stored(change.authority) if change.authority else tree

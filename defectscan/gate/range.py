@@ -31,9 +31,9 @@ class Request(NamedTuple):
     commits: str | None = None
     # The variables that pre-commit, GitHub or GitLab has set. Only a command passes on its own.
     environment: Mapping[str, str] = {}
-    # Judge the files on disk against this, whatever the other fields say.
+    # Judge the files on disk against this, or the commit `commits` against its commit.
     start: Start | None = None
-    # Of the files on disk, judge only these.
+    # With `start`, judge only these files.
     paths: Collection[str] | None = None
 
 
@@ -71,7 +71,8 @@ def find_range(repository: Repository, request: Request) -> Range | str:
     staged, base, worktree, commits, environment, start, _ = request
     if start:
         parents = (start.commit,) if start.commit else ()
-        return Range(parents, None, None, "the change on disk", on_disk=True)
+        scope = f"the commits up to {commits}" if commits else "the change on disk"
+        return Range(parents, commits, None, scope, on_disk=not commits)
     if staged and worktree:
         raise UserError("--staged judges the index, and --worktree the disk. Give one of them.")
     if commits is not None:

@@ -187,3 +187,110 @@ def test_the_copy_of_unfinished_source_is_private_and_short_lived(project, conve
     else:
         agent.event(end, reason="other")
     assert stored() == 0
+
+
+BRINGING = {
+    "squash": ["merge --squash theirs"],
+    "squash and tidy": ["merge --squash theirs", "commit -m Squashed", "branch -D theirs"],
+    "pick": ["cherry-pick -n theirs~2 theirs~1 theirs"],
+    "apply": ["stash apply"],
+    "pop": ["stash pop"],
+}
+
+
+@pytest.mark.parametrize("how", BRINGING)
+def test_what_is_brought_without_its_commit_is_not_the_agents(project, converse, how):
+    """Since their work began, `main` has gained a tangle in one of its files."""
+    tax = function() + "\n\nRATE = 1\nFLOOR = 2\n\n"
+    project.commit("Rate", {"src/tax.py": tax})
+    project.git("switch", "--quiet", "--create", "theirs")
+    theirs = {"src/notes.py": UNFIXED, "src/tax.py": tax + tangled("theirs")}
+    theirs["src/new.py"] = tangled("newer", 13)
+    if how in ("apply", "pop"):
+        project.write(theirs)
+        project.git("stash", "--include-untracked")
+    else:
+        project.commit("Draft", {"src/tax.py": tax + tangled("draft")})
+        project.commit("Tidy", {"src/notes.py": UNFIXED})
+        project.commit("Finish", theirs)
+    project.git("switch", "--quiet", "main")
+    project.commit("Meanwhile", {"src/tax.py": tangled("mains", 15) + "\n\n" + tax})
+    agent = converse(project)
+    agent.prompt()
+    for command in BRINGING[how]:
+        project.git(*command.split())
+    assert "undoes" not in agent.edit("src/notes.py", UNFIXED + "LIMIT = 1\n")
+    agent.edit("src/new.py", theirs["src/new.py"].replace("f2()", "f2(1)"))
+    assert agent.stop() == ""
+    agent.prompt()
+    assert agent.stop() == ""
+
+
+def test_the_agent_answers_for_what_it_adds_to_a_squashed_branch(project, converse):
+    project.git("switch", "--quiet", "--create", "theirs")
+    project.commit("Theirs", {"src/notes.py": NOTES + tangled("theirs")})
+    project.git("switch", "--quiet", "main")
+    agent = converse(project)
+    agent.prompt()
+    project.git("merge", "--squash", "theirs")
+    agent.edit("src/notes.py", UNFIXED + tangled("theirs") + tangled("agents", 14))
+    reason = agent.stop()
+    assert '"agents"' in reason and project.fix[:8] in reason and "theirs" not in reason
+
+
+def test_a_branch_that_was_not_brought_excuses_nothing(project, converse):
+    project.git("switch", "--quiet", "--create", "theirs")
+    project.commit("Theirs", {"src/notes.py": UNFIXED + tangled("route", 14)})
+    project.git("switch", "--quiet", "main")
+    agent = converse(project)
+    agent.prompt()
+    agent.edit("src/notes.py", UNFIXED)
+    assert project.fix[:8] in agent.stop()
+
+
+def test_the_agents_own_branch_stays_its_work_when_it_is_squashed(agent):
+    agent.repo.git("switch", "--quiet", "--create", "own")
+    agent.repo.commit("Route", {"src/route.py": tangled()})
+    agent.repo.git("switch", "--quiet", "main")
+    agent.repo.git("merge", "--squash", "own")
+    agent.repo.git("branch", "--move", "own", "done")
+    assert agent.stop().count('"route"') == 1
+
+
+def test_a_commit_on_a_branch_that_the_agent_leaves_is_judged(project, converse):
+    project.git("switch", "--quiet", "--create", "theirs")
+    project.commit("Theirs", {"src/tax.py": tangled("theirs", 13)})
+    project.git("switch", "--quiet", "main")
+    project.write({"src/new.py": tangled("persons", 15)})
+    agent = converse(project)
+    agent.prompt()
+    project.git("switch", "--quiet", "theirs")
+    files = {"src/notes.py": UNFIXED, "src/tax.py": tangled("theirs", 13) + tangled("agents")}
+    project.commit("Tidy", files)
+    project.git("switch", "--quiet", "main")
+    reason = agent.stop()
+    assert '"agents"' in reason and project.fix[:8] in reason
+    assert reason.count('On the branch "theirs"') == reason.count("theirs") == 2
+    assert "persons" not in reason
+
+
+@pytest.mark.parametrize("work", ["looks", "amends", "squashes", "mends"])
+def test_a_branch_that_the_agent_leaves_no_worse_sends_nobody_back(project, converse, work):
+    project.git("switch", "--quiet", "--create", "theirs")
+    project.commit("Theirs", {"src/notes.py": UNFIXED, "src/tax.py": tangled("theirs")})
+    project.git("switch", "--quiet", "main")
+    agent = converse(project)
+    agent.prompt()
+    project.git(
+        "switch", "--quiet", *(["theirs"] if work in ("looks", "amends") else ["-c", "own"])
+    )
+    if work == "amends":
+        project.git("commit", "--quiet", "--amend", "--message", "Better words")
+    elif work == "squashes":
+        project.git("merge", "--squash", "theirs")
+        project.commit("Squashed")
+    elif work == "mends":
+        project.commit("Route", {"src/route.py": tangled()})
+        project.commit("Simpler", {"src/route.py": tangled(depth=2)})
+    project.git("switch", "--quiet", "main")
+    assert agent.stop() == ""
