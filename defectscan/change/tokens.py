@@ -2,7 +2,8 @@
 
 Comments, docstrings and layout are no tokens. Nor is what a formatter adds or drops: a trailing
 comma, or parentheses round a whole value. A string is spelled in one way, whatever its quotes.
-Python's indentation is code, since each of its blocks ends in a token.
+Python's indentation is code, since each of its blocks ends in a token. So is a line break that
+changes the meaning, which is spelled as a semicolon.
 """
 
 import re
@@ -17,6 +18,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from defectscan.metrics.languages import Language
+from defectscan.metrics.line_breaks import telling_breaks
 from defectscan.metrics.reading import UNQUOTED
 from defectscan.records import TOP_LEVEL, Detail, Lexed
 
@@ -55,6 +57,8 @@ _COMMENT_OR_WORD = re.compile(
     r"""|("(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\w+|\S)""",
     re.DOTALL,
 )
+# A macro's parentheses hold its parameters only if they touch its name.
+_SPACED_MACRO = re.compile(r"#(?:\s|\\\n)*+define(?:\s|\\\n)++\w++(?!(?:\\\n)*+\()")
 _OPENERS = frozenset(("(", "[", "{", "${", "#{", "#["))
 _CLOSERS = frozenset(")]}")
 _BEFORE_VALUE = frozenset(
@@ -144,7 +148,8 @@ def _read_by_reader(lexed: Lexed) -> list[Token]:
     lines, functions = compress(lexed.lines, written), compress(owners, written)
     imports = compress(in_import, written)
     spelled, their_kinds = map(spellings.__getitem__, texts), map(kinds.__getitem__, texts)
-    tokens = list(compress(map(Token, spelled, lines, their_kinds, functions, imports), is_kept))
+    tokens = list(map(Token, spelled, lines, their_kinds, functions, imports))
+    tokens = _with_line_breaks(tokens, is_kept, lexed)
     long_strings = {text for text in spellings.values() if "\n" in text}
     for at in reversed(_positions(tokens, long_strings)):
         first, parts = tokens[at], tokens[at].text.split("\n")
@@ -152,6 +157,18 @@ def _read_by_reader(lexed: Lexed) -> list[Token]:
             replace(first, text=text, line=n) for n, text in enumerate(parts, first.line)
         ]
     return tokens
+
+
+def _with_line_breaks(tokens: list[Token], is_kept: list[bool], lexed: Lexed) -> list[Token]:
+    """The tokens that are kept, with a semicolon for each line break that changes the meaning."""
+    kept: list[Token] = []
+    values = [token.kind != "other" or token.text[0].isdigit() for token in tokens]
+    done = 0
+    for at, is_after in telling_breaks(lexed, values, is_kept):
+        kept += compress(tokens[done : at + is_after], is_kept[done : at + is_after])
+        kept.append(replace(tokens[at], text=";", kind="other"))
+        done = at + is_after
+    return [*kept, *compress(tokens[done:], is_kept[done:])]
 
 
 def _positions(tokens: list[Token], texts: Set[str]) -> list[int]:
@@ -290,11 +307,15 @@ def _passed_over(detail: Detail) -> Iterator[Token]:
         numbers, texts = zip(*group, strict=True)
         text, line, counted = "\n".join(texts), numbers[0], 0
         owners = [index for index, span in functions if line in span] if text.strip() else []
+        spaced = {found.end() for found in _SPACED_MACRO.finditer(text)}
+        end = 0
         for found in _COMMENT_OR_WORD.finditer(text):
             if word := found[1]:
                 line += text.count("\n", counted, found.start())
                 counted = found.start()
-                kind = _kind(word, lexed)
+                if word == "(" and end in spaced:
+                    yield Token(" ", line, "other", owners[-1] if owners else None)
+                end, kind = found.end(), _kind(word, lexed)
                 word = _in_double_quotes(word, lexed.dialect) if kind == "string" else word
                 yield Token(word, line, kind, owners[-1] if owners else None)
 

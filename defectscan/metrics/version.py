@@ -5,7 +5,7 @@ import hashlib
 # Raise it with any change that moves a count.
 EXTRACTOR_VERSION = 10
 # Raise it with any change to the tokens that `change/tokens.py` gives for a file.
-TOKENS_VERSION = 5
+TOKENS_VERSION = 6
 
 
 def measurement_key(data: bytes, dialect: str) -> str:

@@ -52,8 +52,37 @@ SAME = [
     ("ts", "type A = 'a' | 'b'", "type A =\n  | 'a'\n  | 'b';"),
     ("py", "for a in (b, c):\n  (d, e) = a", "for a in b, c:\n  d, e = a"),
     ("vue", "<template>\n<p a='b'/>\n</template>", '<template>\n<p\n  a="b" />\n</template>'),
+    ("c", "#define A(x) x", "#  define  A( x ) \\\n  x"),
+    ("c", "#define A (x)", "#define A \\\n  (x)"),
+    (
+        "go",
+        "package a\nfunc f() { if a { return }; *p = b }",
+        "package a\nfunc f() {\nif a {\nreturn\n}\n*p = b\n}",
+    ),
+    ("go", "package a\nvar x = T{a, b - c, d}", "package a\nvar x = T{\na,\nb -\nc,\nd,\n}"),
+    ("go", "package a\nvar x = T{a}", "package a\nvar x = T{\na,\n}"),
+    ("kt", "fun f() { if (a) (b).c() else return }", "fun f() {\nif (a)\n(b).c()\nelse\nreturn\n}"),
+    ("kt", "val x = f(a - b) + c to (d)", "val x = f(\na\n- b\n) +\nc to\n(d)"),
+    ("kt", "val x = a + b", "val x = (\na\n+ b\n)"),
+    ("kt", "fun f() { a { return@a }; -b }", "fun f() {\na {\nreturn@a\n}\n-b\n}"),
+    ("rb", "a.b.c { |d| d }", "a\n  .b\n  .c { |d|\n  d\n}"),
+    ("rb", "puts a, b", "puts \\\n  a,\n  b"),
+    ("rb", "if a then [b] else c end; d; e", "if a\n  [b]\nelse\n  c\nend\nd\ne"),
+    ("rb", 'x = f({ a: b }, %w[c d], "#{e}")', 'x = f(\n{\na: b,\n},\n%w[\nc\nd\n],\n"#{e}"\n)'),
+    (
+        "scala",
+        "def f(a: A)(b: B)(c: C) = a orElse (b, c)",
+        "def f(a: A)\n (b: B)\n (c: C) =\n a orElse\n (b, c)",
+    ),
+    ("scala", "def f = g(a)(b)(c) ++ (d)", "def f =\n g(a)\n  (b)\n  (c) ++\n  (d)"),
+    ("rb", "class A def f() [a] end end", "class A\ndef f()\n[a]\nend\nend"),
+    ("scala", "def f = if (a) (b, c) else d", "def f =\n if (a)\n  (b, c)\n else d"),
+    ("swift", "func f() { return a - b }", "func f() {\nreturn\na\n- b\n}"),
+    ("swift", "func f() { a = b; (c, d) = e }", "func f() {\na = b\n(c, d) = e\n}"),
 ]
 DIFFERENT = [
+    ("c", "#define A (x)", "#define A(x)"),
+    ("cpp", "#define A/**/(x) x", "#define A(x) x"),
     ("py", "x = a in (b, c)", "x = a in b, c"),
     ("py", "x = lambda: (a, b)", "x = lambda: a, b"),
     ("py", "#!/usr/bin/python2\nf()", "#!/usr/bin/python3\nf()"),
@@ -125,6 +154,50 @@ def test_comments_and_a_formatters_work_are_no_change(suffix, old, new):
 @pytest.mark.parametrize(("suffix", "old", "new"), DIFFERENT)
 def test_what_changes_the_meaning_is_a_change(suffix, old, new):
     assert not is_same_code(tokens(suffix, old), tokens(suffix, new))
+
+
+BODIES = {
+    "go": "package a\nfunc f() {\n%s\n}",
+    "kt": "fun f() {\n%s\n}",
+    "kts": "%s",
+    "rb": "def f\n%s\nend",
+    "js": "function f() {\n%s\n}",
+    "swift": "func f() {\n%s\n}",
+    "scala": "def f = {\n%s\n}",
+}
+# By each language's rules, a line break at the bar ends the statement, and a space does not.
+BREAKS = {
+    "go": ["return|x", "break|a", "a = b|(c).d()", "a = b|*c", "type T struct {\nA|B\n}"],
+    "kt": ["return|x", "return@a|x", "a = b|(c)", "a = b()|- c", "a = b|[c]", "g { a|++ b }"],
+    "kts": ["a = 1|+ b"],
+    "rb": ["return|x", "next|1", "yield|x", "puts|x", "a.b|:c", "a = @b|- c", "a(1)|{ b }"],
+    "js": ["return|x", "break|a", "a|++ b"],
+    "swift": ["a = b|(c)", "a = b()|[c]"],
+    "scala": ["return|x"],
+}
+
+
+@pytest.mark.parametrize(("suffix", "code"), [(s, code) for s in BREAKS for code in BREAKS[s]])
+def test_a_line_break_that_ends_a_statement_is_code_and_equals_a_semicolon(suffix, code):
+    joined, broken, parted = (
+        tokens(suffix, BODIES[suffix] % code.replace("|", gap)) for gap in (" ", "\n", "; ")
+    )
+    assert not is_same_code(joined, broken)
+    assert is_same_code(broken, parted)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "lines"),
+    [
+        ("c", "#define A(x) x\n", "#define A (x) x\n", 2),
+        ("go", BODIES["go"] % "return g()", BODIES["go"] % "return\ng()", 3),
+        ("rb", BODIES["rb"] % "a = b", BODIES["rb"] % "a = b\nc", 1),
+    ],
+)
+def test_a_review_counts_the_lines_whose_meaning_changed(repo, suffix, old, new, lines):
+    repo.commit("Start", {f"a.{suffix}": old})
+    repo.write({f"a.{suffix}": new})
+    assert repo.run("review", "--worktree", "--format", "json").json["lines_changed"] == lines
 
 
 @pytest.mark.parametrize(
