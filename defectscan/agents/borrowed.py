@@ -10,7 +10,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from defectscan.agents.own_work import TurnStart, own_commits, stashed_changes
+from defectscan.agents.own_work import TurnStart, content_of, own_commits, stashed_changes
+from defectscan.discovery.trees import StoredTree
 from defectscan.errors import UnmeasurableError
 from defectscan.git.log import Change, parse_diffs
 from defectscan.git.objects import BlobReader, is_absent, list_revision
@@ -23,6 +24,8 @@ _MOST_COMMITS = 200
 
 # None stands for a file that is absent.
 _Content = bytes | None
+# A file's old blob and its new one.
+_Patch = tuple[str, str]
 
 
 def borrowed_files(
@@ -32,46 +35,50 @@ def borrowed_files(
     changed: Mapping[str, _Content],
 ) -> dict[str, _Content]:
     """Those of `changed` that hold such work, as the start would have them with it."""
-    patches = _patches(_others_changes(repository, start, brought, changed), changed)
-    entries = list_revision(repository, start.commit) if start.commit and patches else {}
+    commits: dict[str, list[_Patch]] = defaultdict(list)
+    for change in _others_changes(repository, start, brought, changed):
+        if change.path in changed:
+            commits[change.path].append((change.old_blob, change.new_blob))
+    entries = list_revision(repository, start.commit) if start.commit and commits else {}
     found: dict[str, _Content] = {}
     with closing(BlobReader(repository)) as blobs:
-
-        def read(blob: str) -> _Content:
-            return None if is_absent(blob) else blobs.read(blob, MAX_BYTES)
-
-        for path, own in patches.items():
-            for blob_pair in own:
-                # A partial clone lacks the contents of most other branches.
-                with suppress(UnmeasurableError, GitError):
-                    if path in found or path in start.files:
-                        before = found.get(path, start.files.get(path))
-                    else:
-                        before = read(entries[path].blob) if path in entries else None
-                    old, new = map(read, blob_pair)
-                    if (old is None, new is None) != (before is None, changed[path] is None):
-                        continue
-                    work = _lines_changed(before, changed[path])
-                    if _is_mostly_in(_lines_changed(old, new), work):
-                        merged = _merged(repository, before, old, new) if old and new else new
-                        if _is_mostly_in(_lines_changed(before, merged), work):
-                            found[path] = merged
+        stored = StoredTree(entries, blobs)
+        for path, patches in commits.items():
+            with suppress(UnmeasurableError):
+                first = start.files[path] if path in start.files else content_of(stored, path)
+                now = changed[path]
+                # The first way suits a few picked commits, and the second a squashed branch.
+                ways = patches, [*_joined(patches), *patches]
+                versions = [_with_patches(blobs, first, now, way) for way in ways]
+                nearest = min(versions, key=lambda each: _lines_changed(each, now).total())
+                if nearest != first:
+                    found[path] = nearest
     return found
 
 
-def _patches(changes: Iterable[Change], paths: Collection[str]) -> dict[str, list[tuple[str, str]]]:
-    """By path, pairs of an old blob and a new one: all that a branch did, and then each commit."""
-    wholes: dict[str, dict[str, str]] = defaultdict(dict)
-    steps: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for change in changes:
-        if change.path in paths:
-            first = wholes[change.path]
-            first[change.new_blob] = first.pop(change.old_blob, change.old_blob)
-            steps[change.path].append((change.old_blob, change.new_blob))
-    return {
-        path: list(dict.fromkeys([*((old, new) for new, old in wholes[path].items()), *own]))
-        for path, own in steps.items()
-    }
+def _joined(patches: Iterable[_Patch]) -> list[_Patch]:
+    """Each row of patches that follow one another, as one."""
+    firsts: dict[str, str] = {}
+    for old, new in patches:
+        firsts[new] = firsts.pop(old, old)
+    return [(old, new) for new, old in firsts.items()]
+
+
+def _with_patches(
+    blobs: BlobReader, content: _Content, now: _Content, patches: Iterable[_Patch]
+) -> _Content:
+    """A file's content, with those of the patches that lead towards what it holds now."""
+    for patch in patches:
+        # A partial clone lacks the contents of most other branches.
+        with suppress(UnmeasurableError, GitError):
+            old, new = (None if is_absent(blob) else blobs.read(blob, MAX_BYTES) for blob in patch)
+            work = _lines_changed(content, now)
+            fits = (old is None, new is None) == (content is None, now is None)
+            if fits and _is_mostly_in(_lines_changed(old, new), work):
+                merged = _merged(blobs.repository, content, old, new) if old and new else new
+                if _is_mostly_in(_lines_changed(content, merged), work):
+                    content = merged
+    return content
 
 
 def _others_changes(

@@ -65,7 +65,7 @@ def take_start(repository: Repository) -> TurnStart:
     room = _MOST_COPIED_BYTES
     for path in differing_source(repository, commit):
         try:
-            content = start.files[path] = _content(disk, path, min(room, MAX_BYTES))
+            content = start.files[path] = content_of(disk, path, min(room, MAX_BYTES))
             room -= len(content or b"")
         except UnmeasurableError:
             start.unread.append(path)
@@ -91,7 +91,7 @@ def next_start(
                 new.files.pop(path, None)
             else:
                 with suppress(UnmeasurableError):
-                    new.files[path] = _content(stored, path)
+                    new.files[path] = content_of(stored, path)
     branches = {*new.branches, *(start.branches if kept else ())}
     return new._replace(carried=kept, branches=sorted(branches))
 
@@ -109,7 +109,7 @@ def changed_files(
         paths = dict.fromkeys([*differing_source(repository, start.commit), *start.carried])
     for path in paths:
         with suppress(UnmeasurableError):
-            content = _content(disk, path)
+            content = content_of(disk, path)
             if path not in unjudged and (path not in start.files or start.files[path] != content):
                 changed[path] = content
     return changed
@@ -157,7 +157,7 @@ def left_branches(repository: Repository, start: TurnStart) -> Iterator[LeftBran
             for path in sorted(paths):
                 with suppress(UnmeasurableError):
                     if not tree.has(path) or _is_source(tree, path):
-                        changed[path] = _content(tree, path)
+                        changed[path] = content_of(tree, path)
         yield LeftBranch(name, tip, brought, changed)
 
 
@@ -192,5 +192,5 @@ def _is_source(disk: Tree, path: str) -> bool:
     return language is not None and language.readable and not disk.is_link(path)
 
 
-def _content(tree: Tree, path: str, limit: int = MAX_BYTES) -> bytes | None:
+def content_of(tree: Tree, path: str, limit: int = MAX_BYTES) -> bytes | None:
     return tree.read(path, limit) if tree.has(path) else None
