@@ -8,6 +8,7 @@ import msgspec
 
 from defectscan.agents.quoting import plain
 from defectscan.agents.served import Served
+from defectscan.report.scan.headline import hidden_note
 
 Fields = dict[str, Any]
 
@@ -28,10 +29,11 @@ def riskiest(served: Served, path: Path, top: int) -> Fields:
             "line": function.start_line,
             "risk": function.risk,
             "reasons": function.reasons,
+            **({"label": function.label} if function.label else {}),
         }
         for function in scan.functions or ()
     ]
-    return {"functions": functions, "notes": scan.notes}
+    return {"functions": functions, "notes": [*scan.notes, *filter(None, [hidden_note(scan)])]}
 
 
 def explain(served: Served, path: Path, function: str | int | None) -> Fields:

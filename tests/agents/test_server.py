@@ -42,6 +42,20 @@ async def refusal(client, tool, **arguments):
     return result.content[0].text
 
 
+def test_the_riskiest_functions_say_what_labels_did_to_their_order(project):
+    project.run("label", "add", "src/notes.py:count_notes", "defective")
+    project.run("label", "add", "src/notes.py:delete_note", "clean")
+
+    async def talk(client):
+        ranked = await answer(client, "riskiest", path="notes.py")
+        assert [(f["name"], f["label"]) for f in ranked["functions"]] == [
+            ("count_notes", "defective")
+        ]
+        assert ranked["notes"][-1] == "1 function labelled clean is hidden."
+
+    converse(project.path / "src", talk)
+
+
 def test_the_tools_answer_about_the_files_as_they_are_now(project):
     async def talk(client):
         tools = (await client.list_tools()).tools

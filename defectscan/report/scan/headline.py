@@ -18,12 +18,15 @@ def opening(scan: Scan, quoted: Callable[[str], str] = str) -> list[str]:
         paragraphs = [_no_change(where)]
     else:
         paragraphs = [f"There is no {'file' if scan.functions is None else 'function'} to list."]
-    if scan.reviewed and scan.folders is None:
-        hidden = counted(
-            scan.reviewed, "function labelled clean is", "functions labelled clean are"
-        )
-        paragraphs[0] += f" {hidden} hidden."
+    if scan.folders is None and (hidden := hidden_note(scan)):
+        paragraphs[0] += f" {hidden}"
     return list(filter(None, paragraphs))
+
+
+def hidden_note(scan: Scan) -> str:
+    """How many functions a list leaves out since they were reviewed, or '' for none."""
+    hidden = counted(scan.reviewed, "function labelled clean is", "functions labelled clean are")
+    return f"{hidden} hidden." if scan.reviewed else ""
 
 
 def _rows(scan: Scan) -> str:
