@@ -2,6 +2,7 @@
 
 git keeps no lasting record of these, nor of `cherry-pick --no-commit`. So a change to a file counts
 as borrowed if a stash or an unmerged commit makes it, and most of it is in the agent's work.
+Commits are searched only where git may have brought one, so that a port by hand is still judged.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +22,12 @@ from defectscan.metrics.limits import MAX_BYTES
 
 # Of the unmerged commits that touch the agent's files, this many of the newest are looked at.
 _MOST_COMMITS = 200
+_UNMERGED = (
+    *("--ignore-missing", "--topo-order", "--no-merges", f"--max-count={_MOST_COMMITS}"),
+    *("--reverse", "--branches", "--remotes", "--stdin"),
+)
+# A squash merge leaves the first of these until the next commit, and a cherry-pick the second.
+_PREPARED_MESSAGES = ("SQUASH_MSG", "MERGE_MSG")
 
 # None stands for a file that is absent.
 _Content = bytes | None
@@ -85,23 +92,19 @@ def _others_changes(
     repository: Repository, start: TurnStart, brought: Sequence[str], paths: Collection[str]
 ) -> Iterator[Change]:
     """Those of the unmerged commits, the oldest first, and of the person's stashes."""
-    tips = [*start.branches, "FETCH_HEAD", *(f"^{c}" for c in (start.commit, *brought) if c)]
-    asked = "\n".join([*tips, "--", *(path for path in paths if "\n" not in path), ""])
-    options = ("--ignore-missing", "--topo-order", "--no-merges", f"--max-count={_MOST_COMMITS}")
-    listed = repository.run(
-        "rev-list",
-        *options,
-        "--reverse",
-        "--branches",
-        "--remotes",
-        "--stdin",
-        stdin=for_git(asked),
-    )
     # A commit that the agent has amended looks like its own, but was there at the start.
-    own = own_commits(moves_since(repository, start.moves)).keys() - start.branches
-    others = "".join(f"{commit}\n" for commit in listed.decode().split() if commit not in own)
-    diffs = repository.run("diff-tree", "--stdin", "-r", "-z", "--raw", stdin=others.encode())
-    yield from (change for _, changes in parse_diffs(diffs) for change in changes)
+    written = own_commits(moves_since(repository, start.moves)).keys()
+    if not (written or any(repository.git_path(name).exists() for name in _PREPARED_MESSAGES)):
+        # Only an earlier turn can have brought anything.
+        paths = set(paths).intersection(start.carried)
+    if paths:
+        tips = [*start.branches, "FETCH_HEAD", *(f"^{c}" for c in (start.commit, *brought) if c)]
+        asked = "\n".join([*tips, "--", *(path for path in paths if "\n" not in path), ""])
+        listed = repository.run("rev-list", *_UNMERGED, stdin=for_git(asked)).decode().split()
+        own = written - set(start.branches)
+        others = "".join(f"{commit}\n" for commit in listed if commit not in own)
+        diffs = repository.run("diff-tree", "--stdin", "-r", "-z", "--raw", stdin=others.encode())
+        yield from (c for _, changes in parse_diffs(diffs) for c in changes if c.path in paths)
     for stash in start.stashes:
         yield from stashed_changes(repository, stash)
 

@@ -238,9 +238,10 @@ def test_the_agent_answers_for_what_it_adds_to_a_squashed_branch(project, conver
     assert '"agents"' in reason and project.fix[:8] in reason and "theirs" not in reason
 
 
-def test_a_branch_that_was_not_brought_excuses_nothing(project, converse):
+@pytest.mark.parametrize("more", ["", tangled("route", 14)])
+def test_a_branch_that_was_not_brought_excuses_nothing(project, converse, more):
     project.git("switch", "--quiet", "--create", "theirs")
-    project.commit("Theirs", {"src/notes.py": UNFIXED + tangled("route", 14)})
+    project.commit("Theirs", {"src/notes.py": UNFIXED + more})
     project.git("switch", "--quiet", "main")
     agent = converse(project)
     agent.prompt()
