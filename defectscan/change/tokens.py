@@ -162,13 +162,14 @@ def _read_by_reader(lexed: Lexed) -> list[Token]:
 def _with_line_breaks(tokens: list[Token], is_kept: list[bool], lexed: Lexed) -> list[Token]:
     """The tokens that are kept, with a semicolon for each line break that changes the meaning."""
     kept: list[Token] = []
-    values = [token.kind != "other" or token.text[0].isdigit() for token in tokens]
+    values = (token.kind != "other" or token.text[0].isdigit() for token in tokens)
     done = 0
     for at, is_after in telling_breaks(lexed, values, is_kept):
         kept += compress(tokens[done : at + is_after], is_kept[done : at + is_after])
         kept.append(replace(tokens[at], text=";", kind="other"))
         done = at + is_after
-    return [*kept, *compress(tokens[done:], is_kept[done:])]
+    kept += compress(tokens[done:], is_kept[done:])
+    return kept
 
 
 def _positions(tokens: list[Token], texts: Set[str]) -> list[int]:
@@ -325,7 +326,8 @@ def _give_decorators_to_functions(tokens: list[Token], dialect: str) -> None:
     sign = {"rust": "#", "php": "#[", "csharp": "["}.get(dialect, "@")
     if not _positions(tokens, {sign}):
         return
-    firsts = {token.function: at for at, token in reversed(list(enumerate(tokens)))}
+    backwards = map(attrgetter("function"), reversed(tokens))
+    firsts = dict(zip(backwards, reversed(range(len(tokens))), strict=True))
     for function, first in sorted(firsts.items(), key=lambda each: each[1]):
         start, depth = first, 0
         for at in range(first - 1, max(first - _MOST_DECORATOR_TOKENS, -1), -1):

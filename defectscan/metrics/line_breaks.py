@@ -4,7 +4,7 @@ These languages' readers count no end of a statement. Most ends are plain from t
 them, and a formatter moves other line breaks freely, so only the telling ones are found here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from defectscan.metrics.reading import FIELD_END
 from defectscan.records import Lexed
@@ -33,13 +33,13 @@ _AFTER_A_VALUE = frozenset(("++", "--", "!!"))
 
 
 def telling_breaks(
-    lexed: Lexed, values: Sequence[bool], kept: Sequence[bool]
+    lexed: Lexed, values: Iterable[bool], kept: Sequence[bool]
 ) -> Iterator[tuple[int, bool]]:
     """Each is the position of a word, and whether the break comes after it or before it.
 
-    The positions and the two lists count only the words that are written. `values` tells the names
-    and literals, and `kept` the words that are more than a formatter's punctuation. A break belongs
-    to the word that makes it telling, so that a new line seldom changes its neighbour.
+    Only the words that are written are counted. Of those, `values` tells the names and literals,
+    and `kept` the words that are more than a formatter's punctuation. A break belongs to the word
+    that makes it telling, so that a new line seldom changes its neighbour.
     """
     dialect = lexed.dialect.removesuffix("-script")
     if dialect not in _TAKES_A_VALUE:
@@ -49,12 +49,13 @@ def telling_breaks(
     # The last two words that were kept.
     before = ("", "")
     last, is_value, takes_value, is_broken = 0, False, False, False
-    for at, (word, follows_break) in enumerate(_words(lexed, dialect)):
+    words = zip(_words(lexed, dialect), values, strict=True)
+    for at, ((word, follows_break), is_operand) in enumerate(words):
         has_statements, is_head = groups[-1]
         is_broken |= follows_break and has_statements
         if word in _CLOSERS and groups[1:]:
             groups.pop()
-        elif word[-1] in "([{" and not values[at]:
+        elif word[-1] in "([{" and not is_operand:
             groups.append((word[-1] == "{" or dialect == "go", _opens_head(before, dialect)))
         if not kept[at]:
             continue
@@ -62,14 +63,14 @@ def telling_breaks(
             yield last, True
         elif is_broken and is_value and word in _STARTS_ANEW[dialect]:
             yield at, False
-        is_name = values[at] and word.rstrip("?!").isidentifier()
+        is_name = is_operand and word.rstrip("?!").isidentifier()
         takes_value = word in _TAKES_A_VALUE[dialect] or (
             is_name and _may_take_a_value(before, is_broken, dialect)
         )
         if word in _CLOSERS:
             is_value = not (is_head and word == ")")
         else:
-            is_value = values[at] or word in _AFTER_A_VALUE
+            is_value = is_operand or word in _AFTER_A_VALUE
         last, is_broken, before = at, False, (before[1], word)
     if takes_value:
         yield last, True
