@@ -6,6 +6,7 @@ import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -104,6 +105,33 @@ def test_refresh_notices_a_clone_in_the_place_of_a_work_tree(project, clone, tmp
         again = clone(project, option)
         analysis.refresh()
         assert before != plain(analysis.scan()) == cold(again, "scan")
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_copy_gets_the_past_of_its_original_once_that_is_deleted(project, is_committed):
+    """The copy itself does not change, so only the other file shows that its trace is outdated."""
+
+    def fixes_of_the_copy():
+        return next(file.fixes for file in analysis.scan().files if file.path == "copy.py")
+
+    shutil.copy(project.path / "b.py", project.path / "copy.py")
+    if is_committed:
+        project.commit("Copy")
+    with Analysis(project.path) as analysis:
+        assert fixes_of_the_copy() == 0
+        project.write({"b.py": None})
+        analysis.refresh()
+        assert fixes_of_the_copy() == 1
+
+
+def test_a_held_commit_gains_from_a_fetch(project, clone):
+    project.git("config", "uploadpack.allowFilter", "true")
+    partial = clone(project, "--filter=blob:none")
+    with Analysis(partial.path) as analysis:
+        before = plain(analysis.scan(rev="HEAD"))
+        partial.git("log", "--patch")
+        analysis.refresh()
+        assert before != plain(analysis.scan(rev="HEAD")) == cold(partial, "scan", "--rev", "HEAD")
 
 
 def test_a_held_commit_is_told_of_a_replacement(project):
@@ -239,3 +267,36 @@ def test_an_edit_that_keeps_the_size_and_the_time_is_seen(project):
     os.utime(project.path / "b.py", ns=(status.st_atime_ns, status.st_mtime_ns))
     time.sleep(0.11)
     assert "other" in names(project.run("scan", "--format", "json").json)
+
+
+def stop_the_clock(monkeypatch, path, saved, now):
+    """However often the file is saved, its times stay at `saved`. Both are in seconds."""
+    lstat, times = os.lstat, dict.fromkeys(["st_mtime_ns", "st_ctime_ns"], int(saved * 10**9))
+
+    def with_the_same_times(name, **options):
+        status = lstat(name, **options)
+        if name != str(path):
+            return status
+        fields = {field: getattr(status, field) for field in dir(status) if field[:3] == "st_"}
+        return SimpleNamespace(**fields | times)
+
+    monkeypatch.setattr(os, "lstat", with_the_same_times)
+    monkeypatch.setattr(time, "time_ns", lambda: int(now * 10**9))
+
+
+@pytest.mark.parametrize(("saved", "now"), [(100.5, 100.51), (100, 101.9)], ids=["ext4", "FAT"])
+def test_a_second_save_within_a_tick_is_seen(project, monkeypatch, saved, now):
+    stop_the_clock(monkeypatch, project.path / "b.py", saved, now)
+    for name in ("first", "other"):
+        project.write({"b.py": function(name)})
+        assert name in names(project.run("scan", "--format", "json").json)
+
+
+def test_a_file_that_refresh_is_given_is_read_whatever_its_times_say(project, monkeypatch):
+    stop_the_clock(monkeypatch, project.path / "b.py", saved=100, now=200)
+    project.write({"b.py": function("first")})
+    with Analysis(project.path) as analysis:
+        analysis.scan()
+        project.write({"b.py": function("other")})
+        analysis.refresh("b.py")
+        assert "other" in names(plain(analysis.scan()))

@@ -17,6 +17,13 @@ def assert_warm_is_cold(repo, *options):
     return cold.json
 
 
+def add_many_commits(repo):
+    """The cache holds the list of commits, and what their messages say, only if they are many."""
+    empty = f"commit refs/heads/main\ncommitter T <t@t> {START + 9 * DAY} +0000\ndata 4\nTidy\n"
+    stream = "reset refs/heads/main\nfrom refs/heads/main^0\n" + 50 * empty
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=repo.path, input=stream.encode())
+
+
 @pytest.fixture
 def origin(repo):
     repo.git("config", "uploadpack.allowFilter", "true")
@@ -54,6 +61,24 @@ def test_a_graft_changes_nothing(origin):
     assert assert_warm_is_cold(origin) == before
 
 
+def test_a_shallow_clone_that_is_deepened_finds_its_older_fixes(origin, clone):
+    add_many_commits(origin)
+    shallow = clone(origin, "--depth=51")
+    assert by_path(shallow)["a.py"]["fixes"] == 0
+    shallow.git("fetch", "--unshallow")
+    assert by_path(shallow)["a.py"]["fixes"] == 1
+
+
+def test_a_commit_that_the_cache_knows_may_be_amended_and_pruned(origin):
+    add_many_commits(origin)
+    edit(origin, "Fix a leak", "a.py", day=10)
+    assert by_path(origin)["a.py"]["fixes"] == 2
+    origin.git("commit", "--amend", "-m", "Tune", GIT_COMMITTER_DATE=f"@{START + 11 * DAY} +0000")
+    origin.git("reflog", "expire", "--expire=now", "--all")
+    origin.git("prune")
+    assert by_path(origin)["a.py"]["fixes"] == 1
+
+
 def test_a_rename_that_a_fetch_reveals_counts_as_one_file(origin, clone):
     """Eight renamed files would be too many for a fix if each counted as two."""
     names = [f"old{number}.py" for number in range(8)]
@@ -61,10 +86,7 @@ def test_a_rename_that_a_fetch_reveals_counts_as_one_file(origin, clone):
     for name in names:
         origin.git("mv", name, name.replace("old", "new"))
     edit(origin, "Fix a crash", *(name.replace("old", "new") for name in names))
-    # The cache holds what messages say only once there are many of them.
-    empty = f"commit refs/heads/main\ncommitter T <t@t> {START + 9 * DAY} +0000\ndata 4\nTidy\n"
-    stream = "reset refs/heads/main\nfrom refs/heads/main^0\n" + 50 * empty
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=origin.path, input=stream.encode())
+    add_many_commits(origin)
     partial = clone(origin, "--filter=blob:none")
     by_path(partial)
     partial.git("log", "--patch")
