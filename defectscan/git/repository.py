@@ -139,15 +139,16 @@ class Repository:
         return {key: value if has_value else "true" for key, has_value, value in parts}
 
     def refresh(self) -> None:
-        """Ask git again for its configuration and its own files when they are next needed."""
-        vars(self).pop("settings", None)
-        vars(self).pop("_own_files", None)
+        """Ask git again for all that is read only once, when it is next needed."""
+        for name in ("settings", "_own_files", "has_replacements"):
+            vars(self).pop(name, None)
 
     def shallow_commits(self) -> frozenset[str]:
         """The commits whose parents a shallow clone lacks."""
         path = self.git_path("shallow")
         return frozenset(path.read_text().split()) if path.is_file() else frozenset()
 
+    @cached_property
     def has_replacements(self) -> bool:
         """Whether `git replace` has been used here."""
         return bool(self.run("rev-parse", "--glob=refs/replace"))

@@ -136,6 +136,6 @@ def _notes_on_gaps(paths: Sequence[str]) -> list[str]:
 
 def _notes_on_replacements(repository: Repository) -> list[str]:
     """A fetch does not bring replacements, so with them two clones would rank differently."""
-    if not repository.has_replacements():
+    if not repository.has_replacements:
         return []
     return ["Commits are read as they are stored, without what 'git replace' has joined on."]

@@ -138,7 +138,7 @@ class Workspace:
         fetched = None
         with suppress(OSError):
             fetched = os.stat(repository.git_path("objects") / "pack").st_mtime_ns
-        parents = repository.shallow_commits(), repository.has_replacements()
+        parents = repository.shallow_commits(), repository.has_replacements
         return repository.settings, repository.attribute_files(), parents, fetched
 
     def close(self) -> None:
