@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from defectscan.agents.own_work import TurnStart, content_of, own_commits, stashed_changes
 from defectscan.discovery.trees import StoredTree
@@ -33,6 +34,8 @@ _PREPARED_MESSAGES = ("SQUASH_MSG", "MERGE_MSG")
 _Content = bytes | None
 # A file's old blob and its new one.
 _Patch = tuple[str, str]
+# Which side of a conflict is kept: the start's, or the borrowed work's.
+Side = Literal["ours", "theirs"]
 
 
 def borrowed_files(
@@ -40,6 +43,7 @@ def borrowed_files(
     start: TurnStart,
     brought: Sequence[str],
     changed: Mapping[str, _Content],
+    side: Side,
 ) -> dict[str, _Content]:
     """Those of `changed` that hold such work, as the start would have them with it."""
     commits: dict[str, list[_Patch]] = defaultdict(list)
@@ -56,7 +60,7 @@ def borrowed_files(
                 now = changed[path]
                 # The first way suits a few picked commits, and the second a squashed branch.
                 ways = patches, [*_joined(patches), *patches]
-                versions = [_with_patches(blobs, first, now, way) for way in ways]
+                versions = [_with_patches(blobs, first, now, way, side) for way in ways]
                 nearest = min(versions, key=lambda each: _lines_changed(each, now).total())
                 if nearest != first:
                     found[path] = nearest
@@ -64,7 +68,7 @@ def borrowed_files(
 
 
 def _joined(patches: Iterable[_Patch]) -> list[_Patch]:
-    """Each row of patches that follow one another, as one."""
+    """Each chain of patches, in which one starts from what the last has left, as one patch."""
     firsts: dict[str, str] = {}
     for old, new in patches:
         firsts[new] = firsts.pop(old, old)
@@ -72,7 +76,7 @@ def _joined(patches: Iterable[_Patch]) -> list[_Patch]:
 
 
 def _with_patches(
-    blobs: BlobReader, content: _Content, now: _Content, patches: Iterable[_Patch]
+    blobs: BlobReader, content: _Content, now: _Content, patches: Iterable[_Patch], side: Side
 ) -> _Content:
     """A file's content, with those of the patches that lead towards what it holds now."""
     for patch in patches:
@@ -82,7 +86,7 @@ def _with_patches(
             work = _lines_changed(content, now)
             fits = (old is None, new is None) == (content is None, now is None)
             if fits and _is_mostly_in(_lines_changed(old, new), work):
-                merged = _merged(blobs.repository, content, old, new) if old and new else new
+                merged = _merged(blobs.repository, side, content, old, new) if old and new else new
                 if _is_mostly_in(_lines_changed(content, merged), work):
                     content = merged
     return content
@@ -91,8 +95,7 @@ def _with_patches(
 def _others_changes(
     repository: Repository, start: TurnStart, brought: Sequence[str], paths: Collection[str]
 ) -> Iterator[Change]:
-    """Those of the unmerged commits, the oldest first, and of the person's stashes."""
-    # A commit that the agent has amended looks like its own, but was there at the start.
+    """The changes of the unmerged commits, the oldest first, and of the person's stashes."""
     written = own_commits(moves_since(repository, start.moves)).keys()
     if not (written or any(repository.git_path(name).exists() for name in _PREPARED_MESSAGES)):
         # Only an earlier turn can have brought anything.
@@ -101,6 +104,7 @@ def _others_changes(
         tips = [*start.branches, "FETCH_HEAD", *(f"^{c}" for c in (start.commit, *brought) if c)]
         asked = "\n".join([*tips, "--", *(path for path in paths if "\n" not in path), ""])
         listed = repository.run("rev-list", *_UNMERGED, stdin=for_git(asked)).decode().split()
+        # A commit that the agent has amended looks like its own, but was there at the start.
         own = written - set(start.branches)
         others = "".join(f"{commit}\n" for commit in listed if commit not in own)
         diffs = repository.run("diff-tree", "--stdin", "-r", "-z", "--raw", stdin=others.encode())
@@ -119,10 +123,10 @@ def _is_mostly_in(patch: Counter[tuple[str, bytes]], work: Counter[tuple[str, by
     return 2 * (patch & work).total() > patch.total()
 
 
-def _merged(repository: Repository, *versions: _Content) -> bytes:
-    """The first version, with the change from the second to the third, which wins a conflict."""
+def _merged(repository: Repository, side: Side, *versions: _Content) -> bytes:
+    """The first version, with the change from the second to the third."""
     with TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("ours", "base", "theirs")]
         for file, content in zip(files, versions, strict=True):
             file.write_bytes((content or b"").replace(b"\r\n", b"\n"))
-        return repository.run("merge-file", "--stdout", "--theirs", *map(str, files))
+        return repository.run("merge-file", "--stdout", f"--{side}", *map(str, files))

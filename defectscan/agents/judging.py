@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from defectscan.agents import notices, own_work
-from defectscan.agents.borrowed import borrowed_files
+from defectscan.agents.borrowed import Side, borrowed_files
 from defectscan.agents.messages import Notice, Outcome, Topic
 from defectscan.agents.watching import Watch
 from defectscan.change.disk import Start
@@ -25,6 +25,10 @@ from defectscan.pipeline.project import Location, Options
 from defectscan.ranking.workspace import Workspace
 from defectscan.records import TOP_LEVEL, Function
 from defectscan.report.review.fixes import undone
+
+# Where borrowed work conflicts with the start, the agent has chosen between them. It answers for a
+# fix that it dropped there, and not for a tangle that it kept.
+_SIDE_OF_A_CONFLICT: dict[Topic, Side] = {Topic.TANGLE: "theirs", Topic.UNDONE: "ours"}
 
 
 class _Comparison(NamedTuple):
@@ -69,18 +73,19 @@ class WorkJudge(ExitStack):
         self, judge: Callable[[Collection[str]], Outcome], changed: Mapping[str, bytes | None]
     ) -> Outcome:
         """Other branches are searched only if the agent would be blamed for something."""
-        outcome = judge(changed)
-        if all(notice.topic is Topic.STANDING for notice in outcome.notices):
-            return outcome
-        if not (borrowed := borrowed_files(self._repository, self._start, self._brought, changed)):
-            return outcome
-        # A commit can be compared only with another, so there such a file is not judged.
-        if self._tip:
-            return judge(changed.keys() - borrowed)
-        self._start = self._start._replace(files=self._start.files | borrowed)
-        outcome = judge(changed)
-        # These count the lines of another start than the turn's.
-        self.watches = {}
+        outcome, start = judge(changed), self._start
+        for topic, side in _SIDE_OF_A_CONFLICT.items():
+            others = [notice for notice in outcome.notices if notice.topic is not topic]
+            if others == outcome.notices:
+                continue
+            if borrowed := borrowed_files(self._repository, start, self._brought, changed, side):
+                self._start = start._replace(files=start.files | borrowed)
+                # A commit can be compared only with another, so there such a file is not judged.
+                again = judge(changed.keys() - borrowed if self._tip else changed)
+                own = [notice for notice in again.notices if notice.topic is topic]
+                outcome = outcome._replace(notices=[*own, *others])
+                # The watches now count the lines of another start than the turn's.
+                self.watches = {}
         return outcome
 
     def _after_edit(self, paths: Collection[str]) -> Outcome:
@@ -122,7 +127,7 @@ class WorkJudge(ExitStack):
 
     def _compare(self, paths: Collection[str]) -> list[_Comparison]:
         for commit in () if self._tip else self._brought:
-            paths = set(paths).intersection(own_work.differing_source(self._repository, commit))
+            paths = set(paths) & own_work.not_brought(self._repository, self._start, commit)
         starts = [Start(self._start.commit, self._start.files), *map(Start, self._brought)]
         changes = [self._open(start, paths) for start in starts if paths]
         return [_Comparison(change, rewritten_fixes(change)) for change in changes]

@@ -42,7 +42,7 @@ class TurnStart(NamedTuple):
     carried: list[str]
     # The commits of `git stash list`, which hold unfinished work of the person's too.
     stashes: list[str]
-    # The last commit of each branch, which the agent may squash and then delete.
+    # The last commit of each branch, since the agent may squash a branch and then delete it.
     branches: list[str]
 
 
@@ -63,7 +63,7 @@ def take_start(repository: Repository) -> TurnStart:
     stashes, branches = list_stashes(repository), repository.line("rev-parse", "--branches").split()
     start = TurnStart(commit, count_moves(repository), {}, [], [], stashes, branches)
     room = _MOST_COPIED_BYTES
-    for path in differing_source(repository, commit):
+    for path in _differing_source(repository, commit):
         try:
             content = start.files[path] = content_of(disk, path, min(room, MAX_BYTES))
             room -= len(content or b"")
@@ -106,7 +106,7 @@ def changed_files(
     if paths is None:
         # A file of the person's that is as the commit has it again, as after `git stash`, is not
         # among these.
-        paths = dict.fromkeys([*differing_source(repository, start.commit), *start.carried])
+        paths = dict.fromkeys([*_differing_source(repository, start.commit), *start.carried])
     for path in paths:
         with suppress(UnmeasurableError):
             content = content_of(disk, path)
@@ -124,6 +124,18 @@ def brought_commits(repository: Repository, start: TurnStart) -> list[str]:
     tips = [*filter(None, [head]), *merge_heads(repository)]
     under = own_commits(moves_since(repository, start.moves) if head != start.commit else [])
     return sorted({each for tip in tips for each in under.get(tip, [tip]) if each != start.commit})
+
+
+def not_brought(repository: Repository, start: TurnStart, commit: str) -> set[str]:
+    """The files that a brought commit does not account for.
+
+    They differ from it, or a merge has dropped the start's side of them, as `--theirs` does.
+    """
+    paths = set(_differing_source(repository, commit))
+    if start.commit and merge_bases(repository, [start.commit, "HEAD"]) == [start.commit]:
+        for base in merge_bases(repository, [start.commit, commit]):
+            paths.update(change.path for change in read_diff(repository, base, start.commit))
+    return paths
 
 
 def own_commits(moves: Sequence[HeadMove]) -> dict[str, set[str]]:
@@ -161,7 +173,7 @@ def left_branches(repository: Repository, start: TurnStart) -> Iterator[LeftBran
         yield LeftBranch(name, tip, brought, changed)
 
 
-def differing_source(repository: Repository, commit: str | None) -> list[str]:
+def _differing_source(repository: Repository, commit: str | None) -> list[str]:
     """The source files that git does not know to be as the commit has them."""
     disk = WorkTree(repository.root, repository)
     index = read_index(repository, with_untracked=True)

@@ -1,6 +1,7 @@
 """The agent answers for its own work, and for nobody else's."""
 
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -295,3 +296,41 @@ def test_a_branch_that_the_agent_leaves_no_worse_sends_nobody_back(project, conv
         project.commit("Simpler", {"src/route.py": tangled(depth=2)})
     project.git("switch", "--quiet", "main")
     assert agent.stop() == ""
+
+
+@pytest.mark.parametrize("keeps_the_fix", [False, True])
+@pytest.mark.parametrize("how", ["merge", "merge --squash", "cherry-pick --no-commit"])
+def test_the_agent_answers_for_a_fix_that_it_drops_in_a_conflict(
+    project, converse, how, keeps_the_fix
+):
+    """Their older branch has edited the line above the fix. Its tangle is in a conflict too."""
+    project.commit("Rate", {"src/tax.py": function() + "RATE = 1\n"})
+    project.git("switch", "--quiet", "--create", "theirs", "HEAD~2")
+    tax = function() + tangled("theirs")
+    project.commit("Theirs", {"src/notes.py": UNFIXED.replace("find", "get"), "src/tax.py": tax})
+    project.git("switch", "--quiet", "main")
+    agent = converse(project)
+    agent.prompt()
+    command = ["git", *how.split(), "theirs"]
+    said = subprocess.run(command, cwd=project.path, capture_output=True).stdout
+    assert said.count(b"CONFLICT") == 2
+    notes = (NOTES if keeps_the_fix else UNFIXED).replace("find", "get")
+    project.write({"src/notes.py": notes, "src/tax.py": tax + "RATE = 1\n"})
+    project.git("add", "--all")
+    reason = agent.stop()
+    assert (project.fix[:8] in reason, "theirs" in reason) == (not keeps_the_fix, False)
+
+
+def test_the_leftover_branch_that_wrote_a_bug_does_not_excuse_its_return(repo, converse):
+    start = "def is_over(total):\n    log(total)\n    return False\n"
+    faulty = start.replace("    return", "    check(total > LIMIT)\n    return")
+    repo.commit("Start", {"a.py": start})
+    repo.git("switch", "--quiet", "--create", "squashed")
+    repo.commit("Check", {"a.py": faulty})
+    repo.git("switch", "--quiet", "main")
+    repo.commit("Check (#1)", {"a.py": faulty})
+    fix = repo.commit("Fix a crash at the bound", {"a.py": faulty.replace(">", ">=")})
+    agent = converse(repo)
+    agent.prompt()
+    repo.commit("Tidy", {"a.py": faulty})
+    assert fix[:8] in agent.stop()
