@@ -18,8 +18,8 @@ _MOST_BYTES = 2 << 20
 # The histogram diff keeps moved code together best, but its time grows with the square of a
 # table's length. The patience diff is nearly as good, and stays quick.
 _MOST_BYTES_FOR_HISTOGRAM = 100_000
-# A file's versions are read in a row, so a twelfth of git's usual room for them is enough. Ids are
-# printed whole, since git takes time to find their shortest form.
+# A file's versions are read in a row, so a twelfth of git's usual room for them is enough. Ids get
+# a fixed length, since git takes time to find their shortest form.
 _CONFIG = "[core]\ndeltaBaseCacheLimit = 8m\nabbrev = 40\n"
 _SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
 _NEXT_FILE = b"\ndiff --git a/"

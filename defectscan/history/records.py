@@ -138,7 +138,7 @@ class History:
         self.is_whole = is_whole
         # The note that many commits start like a fix and are none, or ''. Only `scan` shows it.
         self.passed_over_note = passed_over_note
-        # As `Log.expires`.
+        # The time from which it must be read again, as `Log.expires` explains.
         self.expires = expires
         self._indices = {file.path: index for index, file in enumerate(files)}
         self._firsts = list(accumulate((len(file.functions) for file in files), initial=0))

@@ -56,19 +56,18 @@ class EarlierCopies:
         if self._project.repository:
             with suppress(UserError, OSError):
                 if seen := self._last_seen(label, judged):
-                    copies = set(self._holders(judged, seen, paths))
-                    for name in self._holders(judged, None, paths).keys() - copies:
-                        for (path, _), function in self._origin(
-                            name, judged, seen, label.path
-                        ).items():
-                            is_named = not label.function or function.answers_to(judged.name)
-                            if not (path == label.path and is_named):
-                                copies.add(name)
-                    return copies
+                    then = set(self._holders(judged, seen, paths))
+                    newer = self._holders(judged, None, paths).keys() - then
+                    return then | {n for n in newer if self._was_a_copy(n, label, judged, seen)}
         return None
 
-    def _origin(self, name: _Name, judged: Function, seen: str, home: str) -> dict[_Name, Function]:
-        """What a function was in the commit `seen`, move by move. Empty if it was written since."""
+    def _was_a_copy(self, name: _Name, label: Label, judged: Function, seen: str) -> bool:
+        """Whether a function, followed back move by move, is not the labelled one in `seen`.
+
+        One that was written since that commit was no copy then.
+        """
+        home = label.path
+        # The commit that put the function where `name` says, or None for the project's tree.
         after: str | None = None
         for _ in range(_MOST_STEPS):
             before = f"{after}^" if after else self._project.revision or "HEAD"
@@ -78,14 +77,13 @@ class EarlierCopies:
                 # Where nothing tells them apart, it is the original that moved.
                 name = max(sorted(sources), key=lambda each: (sources[each], each[0] == home))
             if function := self._holders(judged, seen, [name[0]]).get(name):
-                return {name: function}
+                is_named = not label.function or function.answers_to(judged.name)
+                return not (name[0] == home and is_named)
             commits = self._commits(seen, before, name[0])
-            holds = (
-                commit for commit in commits if name in self._holders(judged, commit, name[:1])
-            )
+            holds = (each for each in commits if name in self._holders(judged, each, [name[0]]))
             if not (after := next(holds, None)):
                 break
-        return {}
+        return False
 
     def _sources(
         self, name: _Name, judged: Function, before: str, after: str | None
