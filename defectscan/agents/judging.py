@@ -116,6 +116,10 @@ class WorkJudge(ExitStack):
         if verdicts and verdicts[0].failures and start.files.keys() & paths:
             carried = {path: start.files[path] for path in start.files.keys() & start.carried}
             verdicts.append(judge_change(self._open(Start(start.commit, carried), paths)))
+        # On a branch that is left, a function may have come from a file that is not judged.
+        if verdicts and verdicts[0].failures and self._tip:
+            for base in list(map(Start, self._brought)) or [Start(start.commit)]:
+                verdicts.append(judge_change(self._open(base, None)))
         failing = [{(each.path, each.start_line) for each in v.failures} for v in verdicts]
         tangles = [
             notices.tangle(finding)
@@ -132,7 +136,7 @@ class WorkJudge(ExitStack):
         changes = [self._open(start, paths) for start in starts if paths]
         return [_Comparison(change, rewritten_fixes(change)) for change in changes]
 
-    def _open(self, start: Start, paths: Collection[str]) -> OpenChange:
+    def _open(self, start: Start, paths: Collection[str] | None) -> OpenChange:
         request = Request(commits=self._tip, start=start, paths=paths)
         return self.enter_context(open_change(self._workspace, request))
 

@@ -334,3 +334,14 @@ def test_the_leftover_branch_that_wrote_a_bug_does_not_excuse_its_return(repo, c
     agent.prompt()
     repo.commit("Tidy", {"a.py": faulty})
     assert fix[:8] in agent.stop()
+
+
+def test_a_tangle_that_moves_out_of_an_unfinished_file_on_a_left_branch_is_old(project, converse):
+    project.commit("Route", {"src/tax.py": tangled() + "RATE = 1\n"})
+    project.write({"src/tax.py": tangled() + "RATE = 2\n"})
+    agent = converse(project)
+    agent.prompt()
+    project.git("switch", "--quiet", "--create", "own")
+    project.commit("Move", {"src/route.py": tangled(), "src/tax.py": "RATE = 2\n"})
+    project.git("switch", "--quiet", "main")
+    assert agent.stop() == ""
