@@ -99,6 +99,7 @@ def _words(lexed: Lexed, dialect: str) -> Iterator[tuple[str, bool]]:
     ends = {(at, first): last for at, first, last in lexed.more_lines}
     rows = lexed.text.split("\n")
     continued = {number for number, row in enumerate(rows, 1) if row.endswith("\\")}
+    continued -= {comment.end_line for comment in lexed.comments}
     line, is_broken = 0, False
     for at, (word, first) in enumerate(zip(lexed.words, lexed.lines, strict=True)):
         is_broken |= not is_marked and first > line and line not in continued

@@ -66,6 +66,7 @@ SAME = [
     ("kt", "val x = a + b", "val x = (\na\n+ b\n)"),
     ("kt", "fun f() { a { return@a }; -b }", "fun f() {\na {\nreturn@a\n}\n-b\n}"),
     ("rb", "a.b.c { |d| d }", "a\n  .b\n  .c { |d|\n  d\n}"),
+    ("rb", "a # See C:\\\n(b)", "a\n(b)"),
     ("rb", "puts a, b", "puts \\\n  a,\n  b"),
     ("rb", "if a then [b] else c end; d; e", "if a\n  [b]\nelse\n  c\nend\nd\ne"),
     ("rb", 'x = f({ a: b }, %w[c d], "#{e}")', 'x = f(\n{\na: b,\n},\n%w[\nc\nd\n],\n"#{e}"\n)'),
