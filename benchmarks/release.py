@@ -29,9 +29,9 @@ from defectscan.api import Analysis
 
 REPOSITORIES = Path(__file__).with_suffix(".csv")
 OURS = Path(sys.executable).with_name("defectscan")
-FIRST_SCANS, ROUNDS, COMMITS, HELD_EDITS = 3, 5, 100, 1000
+FIRST_SCANS, ROUNDS, COMMITS, HELD_EDITS = 5, 9, 100, 1000
 # The other version reads all history again after each commit, so it is timed on a few of them.
-EVERY = 20
+EVERY = 5
 _CALL = re.compile(rb"(?m)^[ \t]+[^#/*\n'\"]*?\b[a-z]\w{3,}(?<!while)(?<!switch)(?<!catch)(?=\()")
 
 
@@ -134,19 +134,18 @@ _OF_A_FIRST_SCAN = ("A first `scan`", "Its main process's processor time", "Its 
 
 def measure(race: Race, held_edits: int) -> None:
     race.replay()
-    for _ in range(FIRST_SCANS - 1):
-        race.first_scans()
-    race.time("A second `scan`", "scan")
-    race.time("`scan --help`", "scan --help")
     listing = race.folder.with_name("listing")
     race.run(0, "scan", "--format=json", f"--output={listing}")
     files = json.loads(listing.read_bytes())["files"]
     listing.write_text("\n".join(sorted(file["path"] for file in files)))
     lizard = OURS.with_name("lizard"), "-Ehalstead", "-t2", "-f", listing
-    race.figures["A first `scan`, over `lizard -Ehalstead`"] = (
-        race.figures[_OF_A_FIRST_SCAN[0]][0],
-        [run(race.folder, race.caches[0], *lizard).seconds],
-    )
+    ours, lizards = race.figures["A first `scan`, over `lizard -Ehalstead`"]
+    for _ in range(FIRST_SCANS - 1):
+        race.first_scans()
+        ours.append(race.figures[_OF_A_FIRST_SCAN[0]][0][-1])
+        lizards.append(run(race.folder, race.caches[0], *lizard).seconds)
+    race.time("A second `scan`", "scan")
+    race.time("`scan --help`", "scan --help")
     edit = editor(race.folder, files[0])
     race.time("`scan` after an edit", "scan", edit)
     race.time("`review --worktree` after an edit", "review --worktree", edit)
