@@ -158,6 +158,11 @@ class SourceFile(NamedTuple):
     functions: tuple[Function, ...]
     doubt: str | None = None
 
+    @property
+    def function_count(self) -> int:
+        """As a person counts them, without the top level."""
+        return sum(function.name != TOP_LEVEL for function in self.functions)
+
 
 class Omission(Struct, frozen=True, order=True):
     """A file that is left out or skipped, and why."""

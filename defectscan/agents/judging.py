@@ -6,6 +6,7 @@ commit that was brought, and only what shows against all of them is the agent's.
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import NamedTuple
 
 from defectscan.agents import notices, own_work
@@ -18,7 +19,7 @@ from defectscan.gate.opening import OpenChange, open_change
 from defectscan.gate.range import Request
 from defectscan.gate.review.records import RewrittenFix
 from defectscan.gate.review.rewritten import Rewritten, add_tests, rewritten_fixes
-from defectscan.git.changes import merge_bases
+from defectscan.git.changes import is_reached
 from defectscan.git.repository import Repository
 from defectscan.history.records import Touch
 from defectscan.pipeline.project import Location, Options
@@ -155,10 +156,7 @@ class WorkJudge(ExitStack):
         """Not if a commit that was brought has undone it already, or a checkout left it out."""
         if not self._brought:
             return True
-
-        def holds(commits: Sequence[str]) -> bool:
-            return fix.commit in merge_bases(self._repository, [fix.commit, *commits])
-
+        holds = partial(is_reached, self._repository, fix.commit)
         return holds([self._tip or "HEAD", *self._brought]) and all(
             fix.commit in {each.commit for each in undone(rewritten.fixes)}
             or not holds(change.parents)

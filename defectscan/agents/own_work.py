@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from defectscan.discovery.trees import StoredTree, Tree, WorkTree
 from defectscan.errors import UnmeasurableError
-from defectscan.git.changes import merge_bases, merge_heads, read_diff, read_disk_diff, read_index
+from defectscan.git.changes import (
+    is_reached,
+    merge_bases,
+    merge_heads,
+    read_diff,
+    read_disk_diff,
+    read_index,
+)
 from defectscan.git.log import Change
 from defectscan.git.objects import BlobReader, list_revision
 from defectscan.git.reflog import HeadMove, count_moves, list_stashes, moves_since
@@ -132,7 +139,7 @@ def not_brought(repository: Repository, start: TurnStart, commit: str) -> set[st
     They differ from it, or a merge has dropped the start's side of them, as `--theirs` does.
     """
     paths = set(_differing_source(repository, commit))
-    if start.commit and merge_bases(repository, [start.commit, "HEAD"]) == [start.commit]:
+    if start.commit and is_reached(repository, start.commit, ["HEAD"]):
         for base in merge_bases(repository, [start.commit, commit]):
             paths.update(change.path for change in read_diff(repository, base, start.commit))
     return paths
@@ -155,7 +162,7 @@ def left_branches(repository: Repository, start: TurnStart) -> Iterator[LeftBran
     names = {found[1] for move in moves if (found := _LEAVES.match(move.message))}
     for name in sorted(names) if under else ():
         tip = repository.find_commit(f"refs/heads/{name}") or ""
-        if tip not in under or merge_bases(repository, [tip, "HEAD"]) == [tip]:
+        if tip not in under or is_reached(repository, tip, ["HEAD"]):
             continue
         brought = sorted(under[tip] - {start.commit})
         diffs = (read_diff(repository, base, tip) for base in (start.commit, *brought))

@@ -25,6 +25,12 @@ _FILES_HELD = 16
 _FEWEST_BYTES_TO_KEEP = 8000
 
 
+def lines_of(data: bytes) -> list[str]:
+    """A source file's lines, as its functions number them."""
+    text: str = webencodings.decode(data, "utf-8")[0]
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
 class Contents:
     """Reads, lexes and measures contents by their blob's id, and remembers the last ones."""
 
@@ -77,8 +83,7 @@ class Contents:
             file.outcome = outcome
 
     def _lines(self, blob: str) -> list[str]:
-        text: str = webencodings.decode(self.read(blob), "utf-8")[0]
-        return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return lines_of(self.read(blob))
 
     def _tokens(self, blob: str, language: Language) -> list[Token]:
         """A process that is asked after each edit meets the same old versions again and again."""

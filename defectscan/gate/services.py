@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from defectscan.errors import UserError
-from defectscan.git.changes import merge_bases
+from defectscan.git.changes import is_reached
 from defectscan.git.log import read_commits
 from defectscan.git.repository import Repository
 
@@ -40,7 +40,7 @@ class Job:
                 f"The pull request's last commit, {head[:10]}, is not in this checkout. "
                 f"Run 'git fetch origin {head}' first, or use defectscan's action, which does."
             )
-        return None if merge_bases(self._repository, [commit, "HEAD"]) == [commit] else commit
+        return None if is_reached(self._repository, commit, ["HEAD"]) else commit
 
     def branch(self) -> str | None:
         """The name of the branch that is to be merged, or that was pushed."""

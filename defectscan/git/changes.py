@@ -111,6 +111,11 @@ def merge_bases(repository: Repository, commits: Sequence[str]) -> list[str]:
         return []
 
 
+def is_reached(repository: Repository, commit: str, tips: Sequence[str]) -> bool:
+    """Whether a commit, given by its full id, is one of the tips or an ancestor of one."""
+    return commit in merge_bases(repository, [commit, *tips])
+
+
 def read_touches(repository: Repository, revision: str, path: str, *options: str) -> list[Commit]:
     """The commits that touched `path`. They are not sorted, so git can stop at `--max-age`."""
     arguments = ("--encoding=UTF-8", _WITHOUT_AUTHOR, *options, revision, "--", path)

@@ -24,7 +24,7 @@ from defectscan.ranking.order import Ranking
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.state import summarise
 from defectscan.ranking.target import Target
-from defectscan.records import SCHEMA, TOP_LEVEL, as_ranges
+from defectscan.records import SCHEMA, as_ranges
 from defectscan.storage import PROJECT_FOLDER
 
 _MOST_FIXES = 10
@@ -82,7 +82,7 @@ def _file_measures(ranking: Ranking, index: int) -> dict[str, Measure]:
     files, history = ranking.evidence.files, ranking.evidence.history
     columns: dict[str, Sequence[float]] = {
         "lines": [file.lines for file in files],
-        "functions": [sum(each.name != TOP_LEVEL for each in file.functions) for file in files],
+        "functions": [file.function_count for file in files],
         "branches": [
             sum(each.counts.cyclomatic_complexity - 1 for each in file.functions) for file in files
         ],

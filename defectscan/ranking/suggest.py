@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-import webencodings
-
+from defectscan.change.versions import lines_of
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.labels.evidence import spellings, unlabelled
 from defectscan.labels.matching import match_file
@@ -59,6 +58,4 @@ def source_lines(project: Project, suggestion: Suggestion) -> list[str]:
         data = project.tree.read(file.path, MAX_BYTES)
     except UnmeasurableError as error:
         raise UserError(f"Cannot read {file.path}: {error}.") from error
-    text: str = webencodings.decode(data, "utf-8")[0]
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return lines[function.start_line - 1 : function.end_line]
+    return lines_of(data)[function.start_line - 1 : function.end_line]

@@ -10,7 +10,6 @@ from defectscan.model.formula import probability
 from defectscan.ranking.code import file_totals
 from defectscan.ranking.facts import Facts
 from defectscan.ranking.signals.signal import Signal, Words
-from defectscan.records import TOP_LEVEL
 from defectscan.wording import counted
 
 # About the code risk of one small function. It keeps a file with none from being infinitely safe.
@@ -41,8 +40,7 @@ def function_size(facts: Facts, row: int) -> Words:
 
 def _file_size(facts: Facts, index: int) -> Words:
     file = facts.files[index]
-    lines = counted(file.lines, "line")
-    functions = sum(function.name != TOP_LEVEL for function in file.functions)
+    lines, functions = counted(file.lines, "line"), file.function_count
     return Words(f"{lines} in {functions:,} functions" if functions > 1 else lines, lines)
 
 
