@@ -5,14 +5,13 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-import webencodings
-
 from defectscan.change.kept_tokens import keep_tokens, recall_tokens
 from defectscan.change.tokens import Token, tokens_of
 from defectscan.errors import UnmeasurableError
 from defectscan.features import Counts
 from defectscan.git.objects import is_absent
 from defectscan.metrics.languages import Language, language_of_file
+from defectscan.metrics.text import source_text
 from defectscan.pipeline.measuring import measure_contents
 from defectscan.pipeline.project import Project
 from defectscan.records import TOP_LEVEL, Detail, Function, Measurement, SourceFile
@@ -23,12 +22,6 @@ _FILES_IN_MEMORY = 64
 _FILES_HELD = 16
 # A smaller file is lexed too quickly for its tokens to be worth a place in the cache.
 _FEWEST_BYTES_TO_KEEP = 8000
-
-
-def lines_of(data: bytes) -> list[str]:
-    """A source file's lines, as its functions number them."""
-    text: str = webencodings.decode(data, "utf-8")[0]
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 class Contents:
@@ -83,7 +76,7 @@ class Contents:
             file.outcome = outcome
 
     def _lines(self, blob: str) -> list[str]:
-        return lines_of(self.read(blob))
+        return source_text(self.read(blob)).split("\n")
 
     def _tokens(self, blob: str, language: Language) -> list[Token]:
         """A process that is asked after each edit meets the same old versions again and again."""

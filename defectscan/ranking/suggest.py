@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from defectscan.change.versions import lines_of
 from defectscan.errors import UnmeasurableError, UserError
 from defectscan.labels.evidence import spellings, unlabelled
 from defectscan.labels.matching import match_file
 from defectscan.labels.stored import project_labels
 from defectscan.metrics.limits import MAX_BYTES
+from defectscan.metrics.text import source_text
 from defectscan.pipeline.project import Project
 from defectscan.ranking.records import RankedFunction
 from defectscan.ranking.state import model_of
@@ -58,4 +58,4 @@ def source_lines(project: Project, suggestion: Suggestion) -> list[str]:
         data = project.tree.read(file.path, MAX_BYTES)
     except UnmeasurableError as error:
         raise UserError(f"Cannot read {file.path}: {error}.") from error
-    return lines_of(data)[function.start_line - 1 : function.end_line]
+    return source_text(data).split("\n")[function.start_line - 1 : function.end_line]

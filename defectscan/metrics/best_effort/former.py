@@ -9,11 +9,10 @@ from functools import partial
 from itertools import accumulate
 from operator import attrgetter
 
-import webencodings
-
 from defectscan.metrics.best_effort.reader import read
 from defectscan.metrics.reading import CLOSERS, OPENERS, Span, Tokens
 from defectscan.metrics.tally import tally
+from defectscan.metrics.text import source_text
 from defectscan.records import TOP_LEVEL, Function
 
 
@@ -21,8 +20,7 @@ def by_former_digest(
     data: bytes, dialect: str, functions: Sequence[Function]
 ) -> dict[int, list[Function]]:
     """`functions` are today's of this file. Raises only UnmeasurableError."""
-    text = webencodings.decode(data, "utf-8")[0].replace("\r\n", "\n").replace("\r", "\n")
-    reading = read(text, dialect)
+    reading = read(source_text(data), dialect)
     functions = [function for function in functions if function.name != TOP_LEVEL]
     if dialect == "scala":
         reading.spans = list(_definitions(reading.tokens, functions))
